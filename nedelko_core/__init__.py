@@ -1,0 +1,3 @@
+from .distributions import *
+from .methods import *
+from .rules import *

@@ -1,0 +1,44 @@
+"""The array type, and the checks that users' arrays pass on their way in."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+
+LARGEST = 1e150  # beyond this, squares overflow
+
+
+def finite(name: str, values: ArrayLike) -> Array:
+    """`values` as an array of floats, or a ValueError that names what is wrong with them."""
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError("complex numbers are not supported")
+        array = np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be a rectangular array of real numbers: {error}") from None
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} contains {'NaN' if np.isnan(array).any() else 'an infinite value'}")
+    return array
+
+
+def labelled(X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> tuple[Array, Array, Array]:
+    """Check a sample X (..., N, d), y (..., N), and return it with weights (..., N) that sum to 1."""
+    X, y = finite("X", X), finite("y", y)
+    if X.ndim < 2:
+        raise ValueError(f"X must have the shape (rows, features), not {X.shape}")
+    if X.size == 0:
+        raise ValueError(f"X is empty: its shape is {X.shape}")
+    if np.abs(X).max() > LARGEST:
+        raise ValueError(f"X contains a value beyond ±{LARGEST:g}: rescale the features")
+    weights = np.ones(X.shape[-2]) if weights is None else finite("weights", weights)
+    for name, column in (("y", y), ("weights", weights)):
+        if column.shape[-1:] != X.shape[-2:-1]:
+            raise ValueError(f"{name} must have one entry a row: X has the shape {X.shape}, {name} {column.shape}")
+    if (np.abs(y) != 1).any():
+        raise ValueError(f"y must hold the labels -1 and +1, not {y[np.abs(y) != 1][0]:g}")
+    total = weights.sum(-1, keepdims=True)
+    if (weights < 0).any() or (total == 0).any():
+        raise ValueError("weights must not be negative, nor all zero")
+    return X, y, weights / total

@@ -1,0 +1,88 @@
+"""The Bayes rule and the Bayes risk of a weighted sum of parts."""
+
+from collections.abc import Callable, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from ..arrays import Array
+from ..rules import LinearRule
+from .labellings import Coin, Graded
+from .part import Part
+from .shapes import Ellipse, Normal, Point, Spread
+
+# Consecutive Fibonacci numbers, which make the most even lattices. An ellipse's edge needs the fine one.
+COARSE, FINE = (6765, 4181), (121393, 75025)
+
+
+def linear_bayes_rule(parts: Sequence[Part], risk: Callable[[LinearRule], Array]) -> LinearRule | None:
+    """The Bayes rule, if it is one of the lines that the parts suggest."""
+    parts = _informative(parts)
+    lines = [labelling.bayes_rule for part in parts if isinstance(labelling := part.labelling, Graded)]
+    if len(lines) == len(parts) and len({part.labelling for part in parts}) == 1:
+        return lines[0]
+    lines += [line for pair in combinations(parts, 2) if (line := _between_normals(*pair))]
+    if len(parts) == 2 and lines and all(isinstance(part.labelling, Coin) for part in parts):
+        return lines[0]
+    best = min([*lines, LinearRule([0, 0], 1), LinearRule([0, 0], -1)], key=lambda line: float(risk(line)))
+    for lattice in COARSE, FINE:
+        for _, X, positive, negative in _probes(parts, lattice):
+            if ((positive - negative) * best.predict(X) < -1e-9 * (positive + negative)).any():
+                return None
+    return best
+
+
+def bayes_risk(parts: Sequence[Part]) -> float:
+    """E min(g, 1 − g), on a lattice laid over each part."""
+    informative = _informative(parts)
+    risk = (1 - sum(part.weight for part in informative)) / 2
+    for weight, _, positive, negative in _probes(informative, FINE):
+        risk += weight * np.mean(np.minimum(positive, negative) / (positive + negative))
+    return max(float(risk), 0)
+
+
+def point_masses(parts: Sequence[Part], X: Array) -> Array:
+    """P(x, +1) and P(x, −1) of exactly these points, on a new first axis."""
+    masses = np.zeros((2, *X.shape[:-1]))
+    for part in parts:
+        if isinstance(part.shape, Point):
+            masses += part.weight * np.equal(X, part.shape.centre).all(-1) * np.array(part.labelling.factors(X))
+    return masses
+
+
+def _informative(parts: Sequence[Part]) -> list[Part]:
+    """A fair coin costs every rule the same, so it cannot move the Bayes rule."""
+    return [part for part in parts if part.labelling != Coin(0.5)]
+
+
+def _between_normals(first: Part, second: Part) -> LinearRule | None:
+    """The Bayes rule of two normals that lean toward opposite classes and share a covariance."""
+    match first, second:
+        case Part(_, Normal() as one, Coin(p)), Part(_, Normal() as other, Coin(q)) if (p - 0.5) * (q - 0.5) < 0:
+            covariance = one.root @ one.root.T
+            if np.abs(covariance - other.root @ other.root.T).max() > 1e-12 * min(one.axes) ** 2:
+                return None
+            whiten = np.linalg.inv(one.root)
+            w = whiten.T @ (whiten @ np.subtract(one.centre, other.centre))
+            log_odds = np.log(first.weight * (p - 0.5) / (second.weight * (0.5 - q)))
+            sign = np.sign(p - 0.5)
+            return LinearRule(sign * w, sign * (log_odds - w @ np.add(one.centre, other.centre) / 2))
+    return None
+
+
+def _probes(parts: Sequence[Part], lattice: tuple[int, int]) -> list[tuple[float, Array, Array, Array]]:
+    """For each part: its weight, points spread evenly by its mass, and both classes' density or mass at them."""
+    count, stride = lattice
+    share, turn = (np.arange(count) + 0.5) / count, 2 * np.pi * (np.arange(count) * stride % count + 0.5) / count
+    circle = np.column_stack([np.cos(turn), np.sin(turn)])
+    probes = []
+    for part in parts:
+        if isinstance(part.shape, Spread):
+            radius = np.sqrt(share if isinstance(part.shape, Ellipse) else -2 * np.log(share))
+            X = part.shape.place(radius[:, None] * circle)
+            positive, negative = np.sum([other.weight * other.densities(X) for other in parts], axis=0)
+        else:
+            X = np.array([part.shape.centre])
+            positive, negative = point_masses(parts, X)
+        probes.append((part.weight, X, positive, negative))
+    return probes

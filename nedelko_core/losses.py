@@ -1,0 +1,116 @@
+"""Losses of the margin M = y·f(x). A loss knows nothing of its solver."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from scipy.special import expit
+
+from .arrays import Array
+
+# Where the logistic function bends, spaced so that a short Gauss rule is exact to 1e-9 between neighbours.
+SIGMOID_KNOTS = (-20.0, -11.0, -5.5, -2.0, 0.0, 2.0, 5.5, 11.0, 20.0)
+
+
+@dataclass(frozen=True)
+class Loss:
+    label: ClassVar[str]
+
+    def __call__(self, margins: Array) -> Array:
+        raise NotImplementedError
+
+    def derivatives(self, margins: Array) -> tuple[Array, Array]:
+        """The first and second derivatives."""
+        raise NotImplementedError
+
+    @property
+    def knots(self) -> tuple[float, ...]:
+        """The values of f at which to split an integral of this loss."""
+        return SIGMOID_KNOTS
+
+
+@dataclass(frozen=True)
+class ZeroOne(Loss):
+    """1 on an error, else 0."""
+
+    label = "0-1"
+
+    def __call__(self, margins: Array) -> Array:
+        return (margins < 0).astype(float)
+
+    def derivatives(self, margins: Array) -> tuple[Array, Array]:
+        return np.zeros_like(margins), np.zeros_like(margins)
+
+
+@dataclass(frozen=True)
+class Hinge(Loss):
+    """(1 − M)₊, the loss of SVM. With `rounding`, a parabola replaces the kink where |M − 1| < rounding."""
+
+    label = "Hinge"
+    rounding: float = 0.0
+
+    def __call__(self, margins: Array) -> Array:
+        loss = np.maximum(1 - margins, 0)
+        if self.rounding:
+            loss += np.maximum(self.rounding - np.abs(1 - margins), 0) ** 2 / (4 * self.rounding)
+        return loss
+
+    def derivatives(self, margins: Array) -> tuple[Array, Array]:
+        if not self.rounding:
+            return -(margins < 1).astype(float), np.zeros_like(margins)
+        inside = (1 - margins) / self.rounding
+        return -np.clip((inside + 1) / 2, 0, 1), (np.abs(inside) < 1) / (2 * self.rounding)
+
+    @property
+    def knots(self) -> tuple[float, ...]:
+        return tuple(sorted({side + edge for side in (-1, 1) for edge in (-self.rounding, self.rounding)}))
+
+
+@dataclass(frozen=True)
+class LogLoss(Loss):
+    """ln(1 + e^−M), the loss of logistic regression."""
+
+    label = "Logistic"
+
+    def __call__(self, margins: Array) -> Array:
+        return np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)
+
+    def derivatives(self, margins: Array) -> tuple[Array, Array]:
+        odds = np.exp(np.minimum(margins, 700))
+        doubt = 1 / (1 + odds)
+        return -doubt, doubt * odds * doubt
+
+
+@dataclass(frozen=True)
+class Squared(Loss):
+    """(1 − M)², the loss of least squares."""
+
+    label = "Squared"
+
+    def __call__(self, margins: Array) -> Array:
+        return (1 - margins) ** 2
+
+    def derivatives(self, margins: Array) -> tuple[Array, Array]:
+        return 2 * (margins - 1), np.full_like(margins, 2)
+
+    @property
+    def knots(self) -> tuple[float, ...]:
+        return (-6, -3.5, -2, -1, 0, 1, 2, 3.5, 6)
+
+
+@dataclass(frozen=True)
+class Sigmoid(Loss):
+    """2/(1 + e^M), the loss of the single-layer perceptron. It is not convex."""
+
+    label = "Sigmoid"
+
+    def __call__(self, margins: Array) -> Array:
+        return 2 * expit(-margins)
+
+    def derivatives(self, margins: Array) -> tuple[Array, Array]:
+        doubt = expit(-margins)
+        slope = -2 * doubt * (1 - doubt)
+        return slope, slope * (2 * doubt - 1)
+
+
+LOSSES = {"zero_one": ZeroOne(), "hinge": Hinge(), "logistic": LogLoss(), "squared": Squared(), "sigmoid": Sigmoid()}

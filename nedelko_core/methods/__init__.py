@@ -1,0 +1,4 @@
+from .base import Method
+from .fisher import Fisher
+from .logistic import Logistic
+from .svm import SVM

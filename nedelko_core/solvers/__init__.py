@@ -1,0 +1,1 @@
+"""Batched algorithms, one a file. They trust their input: the methods check it."""

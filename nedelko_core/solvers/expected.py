@@ -1,0 +1,117 @@
+"""Fits on a distribution: Newton's method on the expected loss, with the nodes laid anew along each w."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+
+from ..arrays import Array
+from ..losses import Hinge, LogLoss, Loss
+from ..quadrature import bisect
+from ..rules import LinearRule, Status
+from .batch import Batch, overwrite
+from .discriminant import discriminant
+from .hinge import hinge
+from .logistic import logistic
+from .newton import Local, newton, penalised
+
+# The hinge's kink is rounded ever less. Only a point mass on the margin, or w = 0, needs the last two.
+ROUNDINGS = (1e-1, 1e-3, 1e-5, 1e-7)
+
+
+@runtime_checkable
+class Population(Protocol):
+    """What a solver needs of a distribution."""
+
+    def class_shares(self) -> Array: ...
+    def class_errors(self, rule: LinearRule) -> Array: ...
+    def nodes(self, rule: LinearRule, levels: Sequence[float]) -> tuple[Array, Array, Array]: ...
+    def outline(self) -> tuple[Array, Array, Array] | None: ...
+    @property
+    def discrete(self) -> bool: ...
+
+
+class _Criterion:
+    """κ‖w‖²/2 + E loss(M) for each κ, in the units θ of the standardised distribution."""
+
+    def __init__(self, model: Population, kappa: Array) -> None:
+        X, y, weights = model.nodes(LinearRule([1, 0]), ())
+        self.model, self.kappa = model, kappa
+        self.moments = Batch.of(X[None], y[None], weights[None] / weights.sum())[np.zeros(len(kappa), dtype=int)]
+        self.penalty = np.pad(self.moments.penalty(kappa), ((0, 0), (0, 1)))
+
+    def rule(self, theta: Array, status: Array | int = 0) -> LinearRule:
+        w = theta[:, :-1] / self.moments.scale[0]
+        return LinearRule(w, theta[:, -1] - w @ self.moments.centre[0], status)
+
+    def fisher(self, ridge: Array) -> Array:
+        rule = discriminant(self.moments, ridge, use_shares=True)
+        return np.column_stack([rule.w * self.moments.scale, rule.decision(self.moments.centre[0])])
+
+    def expander(self, loss: Loss) -> Callable[[Array | slice, Array], Local]:
+        def expand(rows: Array | slice, theta: Array) -> Local:
+            X, y, weights = self.model.nodes(self.rule(theta), loss.knots)
+            z = ((X - self.moments.centre[0]) / self.moments.scale[0]).swapaxes(1, 2)
+            signed = np.concatenate([z, np.ones_like(z[:, :1])], axis=1) * y
+            return penalised(loss, np.vecmat(theta, signed), signed, weights, self.penalty[rows], theta)
+
+        return expand
+
+    def finish(self, theta: Array, converged: Array) -> LinearRule:
+        # What symmetry makes zero comes out as quadrature error.
+        return self.rule(np.where(np.abs(theta) > 1e-9, theta, 0), ~converged * int(Status.UNCONVERGED))
+
+
+def expected_logistic(model: Population, kappa: Array) -> LinearRule:
+    criterion = _Criterion(model, kappa)
+    if model.discrete:
+        return logistic(criterion.moments, kappa)
+    theta, _, converged = newton(criterion.expander(LogLoss()), criterion.fisher(4 * kappa), floor=1e-9)
+    return _with_hard_margin(model, kappa, criterion.finish(theta, converged), Status.SEPARABLE)
+
+
+def expected_hinge(model: Population, kappa: Array) -> LinearRule:
+    criterion = _Criterion(model, kappa)
+    if model.discrete:
+        return hinge(criterion.moments, kappa)
+    theta = start = 0.7 * criterion.fisher(2.5 * kappa)
+    for stage, rounding in enumerate(ROUNDINGS):
+        previous = theta
+        theta, _, converged = newton(criterion.expander(Hinge(rounding)), start, floor=1e-7)
+        # Next to a kink the optimum moves in proportion to the rounding.
+        start = theta + (theta - previous) / 100 * (stage > 0)
+    constant = np.abs(theta[:, :-1]).max(-1) < 100 * ROUNDINGS[-1] / np.maximum(criterion.penalty.max(-1), 1)
+    positive, negative = model.class_shares()
+    lead = positive - negative if abs(positive - negative) > 1e-9 else 0
+    theta[constant] = 0, 0, np.sign(lead)
+    rule = criterion.finish(theta, converged | constant)
+    return _with_hard_margin(model, kappa, rule if lead else _centre_intercept(model, rule), Status(0))
+
+
+def _centre_intercept(model: Population, rule: LinearRule) -> LinearRule:
+    """With equal classes and a band that holds nearly everything, w0 hardly matters: set it from the far tails."""
+
+    def beyond_band(line: LinearRule, shift: Array | float) -> Array:
+        positive = model.class_errors(LinearRule(-line.w, 1 - line.w0 - shift))[..., 0]
+        negative = model.class_errors(LinearRule(-line.w, -1 - line.w0 - shift))[..., 1]
+        return np.array([positive, negative])
+
+    flat = (beyond_band(rule, 0).sum(0) < 1e-4) & ~rule.has(Status.CONSTANT)
+    if not flat.any():
+        return rule
+    twice = rule[np.tile(np.flatnonzero(flat), (2, 1))]
+    edges = np.array([[-1e-300], [1e-300]])  # the two ends of the interval on which the slope is zero
+    ends = bisect(lambda shift: np.subtract(*beyond_band(twice, shift)) > edges, -2, 2, halvings=26)
+    shift = np.round(twice.w0[0] + ends.mean(0), 6)
+    return overwrite(rule, flat, LinearRule(twice.w[0], shift, twice.status[0]))
+
+
+def _with_hard_margin(model: Population, kappa: Array, rule: LinearRule, status: Status) -> LinearRule:
+    """Where κ = 0 and a line parts the classes' supports, put the widest such line in the place of `rule`."""
+    if kappa.all() or (outline := model.outline()) is None:
+        return rule
+    X, y, weights = outline
+    line = hinge(Batch.of(X[None], y[None], weights[None]), np.zeros(1))
+    if line.margins(X, y).min() < 1 - 1e-6:
+        return rule
+    return overwrite(rule, kappa == 0, LinearRule(line.w, line.w0, status))

@@ -1,0 +1,80 @@
+"""Logistic regression on samples, with its limit where no finite optimum exists."""
+
+import numpy as np
+
+from ..arrays import Array
+from ..losses import LogLoss
+from ..rules import LinearRule, Status
+from .batch import Batch, overwrite
+from .hinge import hinge
+from .linalg import FLAT, add_diagonal, along, null_space, solve_positive
+from .newton import Local, newton, penalised
+
+# Stands for an infinite weight: large enough to fix the line, small enough to leave f eight digits on it.
+STEEP = 1e8
+
+
+def logistic(batch: Batch, kappa: Array) -> LinearRule:
+    """The minimum of κ‖w‖²/2 + mean ln(1 + e^−M), or its limit as κ → 0⁺."""
+    rule, margins, growth = _descend(batch, kappa)
+    unused = batch.weights == 0
+    separable = (kappa == 0) & ((margins > 0) | unused).all(-1)
+    if separable.any():
+        line = hinge(batch[separable], kappa[separable])
+        rule = overwrite(rule, separable, LinearRule(line.w, line.w0, line.status | int(Status.SEPARABLE)))
+    # Margins that still grow when the criterion has stopped falling are on their way to infinity.
+    for row in np.flatnonzero((kappa == 0) & ~separable & ((growth > 0.1) & ~unused).any(-1)):
+        stuck = (np.abs(growth[row]) < 0.01) & (margins[row] < 20) & ~unused[row]
+        if stuck.any() and (line_through := _touching_limit(batch[row : row + 1], stuck)):
+            rule = overwrite(rule, np.array([row]), line_through)
+    return rule
+
+
+def _descend(batch: Batch, kappa: Array) -> tuple[LinearRule, Array, Array]:
+    """Newton's rule, its margins, and how much its last step raised them."""
+    penalty = np.pad(batch.penalty(kappa), ((0, 0), (0, 1)))
+    signed, unpenalised = batch.signed, kappa == 0
+
+    def expand(rows: Array | slice, theta: Array) -> Local:
+        columns, weights = signed[rows], batch.weights[rows]
+        margins = np.vecmat(theta, columns)
+        local = penalised(LogLoss(), margins, columns, weights, penalty[rows], theta)
+        return local._replace(solved=unpenalised[rows] & (np.vecdot(margins <= 0, weights) == 0))
+
+    theta, step, converged = newton(expand, _start(batch, penalty[:, :-1]))
+    w = theta[:, :-1] / batch.scale * batch.gap.any(-1, keepdims=True)
+    rows, _, null = null_space(batch.covariance, batch.scale)
+    w[rows] -= along(null, w[rows])  # of all equally good weights, the penalty picks the shortest
+    status = ~converged * int(Status.UNCONVERGED)
+    status[rows] |= unpenalised[rows] * int(Status.SINGULAR)
+    at_centre = np.where(np.abs(theta[:, -1]) > FLAT, theta[:, -1], 0)
+    return batch.rule(w, at_centre, status), np.vecmat(theta, signed), np.vecmat(step, signed)
+
+
+def _start(batch: Batch, penalty: Array) -> Array:
+    """Newton's first step from the best constant rule, lengthened toward Fisher's discriminant."""
+    positive, negative = batch.shares.T
+    variance = (positive * negative)[:, None]
+    damping = 1e-9 * (1 + np.einsum("bii->bi", batch.covariance))
+    w = solve_positive(add_diagonal(batch.covariance, penalty / variance + damping), batch.gap)
+    explained = variance * np.einsum("bd,bd->b", w, batch.gap)[:, None]
+    return np.column_stack([w / np.maximum(1 - explained, 0.3), np.log(positive / negative)])
+
+
+def _touching_limit(sample: Batch, stuck: Array) -> LinearRule | None:
+    """The limit for one sample whose classes are separable but for points that lie on the boundary itself.
+
+    Across the boundary the weights are infinite, along the widest margin of the other points. Within it they are
+    the ordinary fit to the points there. Returns None if no such boundary passes through the `stuck` points.
+    """
+    signed, used = sample.signed[0], sample.weights[0] > 0
+    lengths, axes = np.linalg.eigh(signed[:, stuck] @ signed[:, stuck].T)
+    off_boundary = np.linalg.norm(axes[:, lengths < FLAT * lengths[-1]].T @ signed, axis=0) > 1e-7
+    if not (off_boundary & used).any():
+        return None
+    across = hinge(sample, np.zeros(1), targets=off_boundary[None].astype(float))
+    if (across.margins(sample.X, sample.y)[0] < off_boundary - 1e-6)[used].any():
+        return None
+    weights = sample.weights * ~off_boundary
+    within = _descend(Batch.of(sample.X, sample.y, weights / weights.sum()), np.zeros(1))[0]
+    return LinearRule(STEEP * across.w + within.w, STEEP * across.w0 + within.w0, Status.SEPARABLE)

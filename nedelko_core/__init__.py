@@ -1,3 +1,4 @@
 from .distributions import *
 from .methods import *
 from .rules import *
+from .studies import *

@@ -19,8 +19,8 @@ class Loss:
     def __call__(self, margins: Array) -> Array:
         raise NotImplementedError
 
-    def derivatives(self, margins: Array) -> tuple[Array, Array]:
-        """The first and second derivatives."""
+    def expansion(self, margins: Array) -> tuple[Array, Array, Array]:
+        """The loss with its first and second derivatives, which can share their work."""
         raise NotImplementedError
 
     @property
@@ -38,8 +38,8 @@ class ZeroOne(Loss):
     def __call__(self, margins: Array) -> Array:
         return (margins < 0).astype(float)
 
-    def derivatives(self, margins: Array) -> tuple[Array, Array]:
-        return np.zeros_like(margins), np.zeros_like(margins)
+    def expansion(self, margins: Array) -> tuple[Array, Array, Array]:
+        return self(margins), np.zeros_like(margins), np.zeros_like(margins)
 
 
 @dataclass(frozen=True)
@@ -55,11 +55,11 @@ class Hinge(Loss):
             loss += np.maximum(self.rounding - np.abs(1 - margins), 0) ** 2 / (4 * self.rounding)
         return loss
 
-    def derivatives(self, margins: Array) -> tuple[Array, Array]:
+    def expansion(self, margins: Array) -> tuple[Array, Array, Array]:
         if not self.rounding:
-            return -(margins < 1).astype(float), np.zeros_like(margins)
+            return self(margins), -(margins < 1).astype(float), np.zeros_like(margins)
         inside = (1 - margins) / self.rounding
-        return -np.clip((inside + 1) / 2, 0, 1), (np.abs(inside) < 1) / (2 * self.rounding)
+        return self(margins), -np.clip((inside + 1) / 2, 0, 1), (np.abs(inside) < 1) / (2 * self.rounding)
 
     @property
     def knots(self) -> tuple[float, ...]:
@@ -75,10 +75,11 @@ class LogLoss(Loss):
     def __call__(self, margins: Array) -> Array:
         return np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)
 
-    def derivatives(self, margins: Array) -> tuple[Array, Array]:
-        odds = np.exp(np.minimum(margins, 700))
-        doubt = 1 / (1 + odds)
-        return -doubt, doubt * odds * doubt
+    def expansion(self, margins: Array) -> tuple[Array, Array, Array]:
+        odds = np.exp(np.minimum(-margins, 700))
+        value, chance = np.log1p(odds), 1 / (1 + odds)
+        odds *= chance
+        return np.maximum(value, -margins, out=value), -odds, odds * chance
 
 
 @dataclass(frozen=True)
@@ -90,8 +91,8 @@ class Squared(Loss):
     def __call__(self, margins: Array) -> Array:
         return (1 - margins) ** 2
 
-    def derivatives(self, margins: Array) -> tuple[Array, Array]:
-        return 2 * (margins - 1), np.full_like(margins, 2)
+    def expansion(self, margins: Array) -> tuple[Array, Array, Array]:
+        return self(margins), 2 * (margins - 1), np.full_like(margins, 2)
 
     @property
     def knots(self) -> tuple[float, ...]:
@@ -107,10 +108,10 @@ class Sigmoid(Loss):
     def __call__(self, margins: Array) -> Array:
         return 2 * expit(-margins)
 
-    def derivatives(self, margins: Array) -> tuple[Array, Array]:
+    def expansion(self, margins: Array) -> tuple[Array, Array, Array]:
         doubt = expit(-margins)
         slope = -2 * doubt * (1 - doubt)
-        return slope, slope * (2 * doubt - 1)
+        return 2 * doubt, slope, slope * (2 * doubt - 1)
 
 
 LOSSES = {"zero_one": ZeroOne(), "hinge": Hinge(), "logistic": LogLoss(), "squared": Squared(), "sigmoid": Sigmoid()}

@@ -92,6 +92,10 @@ class Parametrised:
         for name, declaration in _declarations(self.__class__).items():
             object.__setattr__(self, name, declaration.check(name, getattr(self, name)))
 
+    def settings(self) -> dict[str, Any]:
+        """The declared fields' values, by name."""
+        return {name: getattr(self, name) for name in _declarations(self.__class__)}
+
     def parameters(self) -> dict[str, tuple[Number | Choice, Any]]:
         """Each single parameter's declaration and value, by key."""
         found: dict[str, tuple[Number | Choice, Any]] = {}

@@ -1,6 +1,7 @@
 """Batched one-dimensional integration and root finding."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,9 +24,15 @@ def panels(cuts: Array, reach: float) -> tuple[Array, Array]:
     inside = np.abs(cuts) < reach
     cuts = np.sort(np.where(inside, cuts, reach), axis=-1)[..., : inside.sum(-1).max(initial=0)]
     edges = join([-reach], cuts, [reach])
-    widths = np.diff(edges)[..., None]
-    shape = (*edges.shape[:-1], widths.shape[-2] * len(_NODES))
-    return (edges[..., :-1, None] + widths * _NODES).reshape(shape), (widths * _WEIGHTS).reshape(shape)
+    to_nodes, to_weights = _from_edges(edges.shape[-1] - 1)
+    return edges @ to_nodes, np.diff(edges) @ to_weights
+
+
+@cache
+def _from_edges(count: int) -> tuple[Array, Array]:
+    """Matrices that turn the panels' edges into nodes, and their widths into weights: BLAS is the quickest way."""
+    starts, ends = np.eye(count + 1, count), np.eye(count + 1, count, -1)
+    return np.kron(starts, 1 - _NODES) + np.kron(ends, _NODES), np.kron(np.eye(count), _WEIGHTS)
 
 
 def bisect(passed: Callable[[Array], Array], low: ArrayLike, high: ArrayLike, halvings: int = 60) -> Array:

@@ -25,7 +25,7 @@ NOISE_WEIGHT = Number(
 NOISE_SD = Number("Noise spread", "The standard deviation of the noise.", steps(1, 20, 0.5), low=1e-6)
 BALANCE = Number("Class balance", "The chance of class +1, noise apart.", steps(0.05, 0.95, 0.05), 1e-6, 1 - 1e-6)
 SIZE = Number("n", "", low=1, high=math.inf, whole=True)
-RULES_AT_ONCE = 512  # keeps the quadrature's arrays in the processor's cache
+RULES_AT_ONCE = 1024  # keeps the quadrature's arrays in the processor's cache
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,6 +136,23 @@ class Distribution(Parametrised):
         X, y, weights = zip(*(part.nodes(rule, levels) for part in self.parts), strict=True)
         weighted = (part.weight * piece for part, piece in zip(self.parts, weights, strict=True))
         return np.concatenate(X, axis=-2), join(*y), join(*weighted)
+
+    def lattice(self, count: int) -> tuple[Array, Array, Array]:
+        """A fixed weighted sample with `count` places a part, each once for either class that it can have."""
+        X = [part.shape.lattice(count) for part in self.parts]
+        shares = [p.weight / len(x) * np.array(p.labelling.factors(x)) for p, x in zip(self.parts, X, strict=True)]
+        weights = np.concatenate(shares, axis=1)
+        classes, places = np.nonzero(weights)
+        return np.concatenate(X)[places], 1 - 2 * classes, weights[classes, places]
+
+    def curved_risk(self, rule: Any) -> float:
+        """The risk of anything with a `predict`, on a lattice: within about 0.001, where `risk` is exact."""
+        X, y, weights = self._lattice
+        return float(weights @ (rule.predict(X) != y))
+
+    @cached_property
+    def _lattice(self) -> tuple[Array, Array, Array]:
+        return self.lattice(10946)
 
     @property
     def discrete(self) -> bool:

@@ -1,6 +1,6 @@
 """The Bayes rule and the Bayes risk of a weighted sum of parts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -9,10 +9,9 @@ from ..arrays import Array
 from ..rules import LinearRule
 from .labellings import Coin, Graded
 from .part import Part
-from .shapes import Ellipse, Normal, Point, Spread
+from .shapes import Normal, Point
 
-# Consecutive Fibonacci numbers, which make the most even lattices. An ellipse's edge needs the fine one.
-COARSE, FINE = (6765, 4181), (121393, 75025)
+COARSE, FINE = 1597, 121393  # lattice sizes; the coarse one only rules lines out quickly
 
 
 def linear_bayes_rule(parts: Sequence[Part], risk: Callable[[LinearRule], Array]) -> LinearRule | None:
@@ -25,8 +24,8 @@ def linear_bayes_rule(parts: Sequence[Part], risk: Callable[[LinearRule], Array]
     if len(parts) == 2 and lines and all(isinstance(part.labelling, Coin) for part in parts):
         return lines[0]
     best = min([*lines, LinearRule([0, 0], 1), LinearRule([0, 0], -1)], key=lambda line: float(risk(line)))
-    for lattice in COARSE, FINE:
-        for _, X, positive, negative in _probes(parts, lattice):
+    for count in COARSE, FINE:
+        for _, X, positive, negative in _probes(parts, count):
             if ((positive - negative) * best.predict(X) < -1e-9 * (positive + negative)).any():
                 return None
     return best
@@ -70,19 +69,12 @@ def _between_normals(first: Part, second: Part) -> LinearRule | None:
     return None
 
 
-def _probes(parts: Sequence[Part], lattice: tuple[int, int]) -> list[tuple[float, Array, Array, Array]]:
-    """For each part: its weight, points spread evenly by its mass, and both classes' density or mass at them."""
-    count, stride = lattice
-    share, turn = (np.arange(count) + 0.5) / count, 2 * np.pi * (np.arange(count) * stride % count + 0.5) / count
-    circle = np.column_stack([np.cos(turn), np.sin(turn)])
-    probes = []
+def _probes(parts: Sequence[Part], count: int) -> Iterator[tuple[float, Array, Array, Array]]:
+    """For each part: its weight, its lattice, and both classes' density or mass there."""
     for part in parts:
-        if isinstance(part.shape, Spread):
-            radius = np.sqrt(share if isinstance(part.shape, Ellipse) else -2 * np.log(share))
-            X = part.shape.place(radius[:, None] * circle)
-            positive, negative = np.sum([other.weight * other.densities(X) for other in parts], axis=0)
-        else:
-            X = np.array([part.shape.centre])
+        X = part.shape.lattice(count)
+        if isinstance(part.shape, Point):
             positive, negative = point_masses(parts, X)
-        probes.append((part.weight, X, positive, negative))
-    return probes
+        else:
+            positive, negative = np.sum([other.weight * other.densities(X) for other in parts], axis=0)
+        yield part.weight, X, positive, negative

@@ -41,7 +41,7 @@ class Part(Parametrised):
         return self.shape.density(X) * np.array(self.labelling.factors(X))
 
     def class_errors(self, w: Array, w0: Array) -> Array:
-        """P(y = +1, f < 0) and P(y = −1, f ≥ 0) on a new last axis, for w (..., 2) of length 1 or 0."""
+        """P(y = +1, f < 0) and P(y = −1, f ≥ 0) on a new last axis, for w (..., 2) of length about 1, or 0."""
         shape, labelling = self.shape, self.labelling
         offset = w @ shape.centre + w0
         if isinstance(shape, Point):
@@ -56,9 +56,10 @@ class Part(Parametrised):
         slope, direction, level = _in_frame(shape, np.array(labelling.w), np.array(labelling.w0))
         a, b, c = (u @ direction)[..., None], np.abs(u @ _turned(direction))[..., None], offset[..., None]
         t, weights = shape.along(join(ratio(np.array(labelling.knots) - level, slope), shape.bends(a, b, c)))
-        below = shape.cdf_across(t, ratio(-(a * t + c), b))
+        steepness = -1 / np.maximum(b, 1e-140)
+        below = weights * shape.cdf_across(t, (a * t + c) * steepness)
         positive, negative = labelling.profile(slope * t + level)
-        return np.stack([np.vecdot(weights * below, positive), np.vecdot(weights * (1 - below), negative)], -1)
+        return np.stack([np.vecdot(below, positive), np.vecdot(weights - below, negative)], -1)
 
     def nodes(self, rule: LinearRule, levels: Sequence[float]) -> tuple[Array, Array, Array]:
         """A weighted sample for each rule that stands in for the part: X (..., K, 2), y (K,), weights (..., K).

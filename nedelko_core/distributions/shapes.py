@@ -34,6 +34,9 @@ CENTRE = Pair(*(Number(f"Centre {name}", "Where the part lies.", steps(-10, 10, 
 class Point(Parametrised):
     centre: tuple[float, float] = declare((0.0, 0.0), CENTRE)
 
+    def lattice(self, count: int) -> Array:
+        return np.array([self.centre])
+
 
 @dataclass(frozen=True)
 class Spread(Parametrised):
@@ -61,6 +64,13 @@ class Spread(Parametrised):
         """A closed curve on which the density is level."""
         turn = np.linspace(0, 2 * np.pi, count + 1)
         return self.place(radius * np.column_stack([np.cos(turn), np.sin(turn)]))
+
+    def lattice(self, count: int) -> Array:
+        """Points that share the mass equally and evenly. A Fibonacci number of them is the most even."""
+        index = np.arange(count)
+        radius = np.sqrt(-2 * np.log((index + 0.5) / count))
+        turn = 2 * np.pi * (index * round(count * (5**0.5 - 1) / 2) % count + 0.5) / count
+        return self.place(self.from_normal(np.column_stack([radius * np.cos(turn), radius * np.sin(turn)])))
 
     def from_normal(self, z: Array) -> Array:
         """Turn standard normal draws into draws of z, smoothly."""
@@ -127,7 +137,7 @@ class Normal(Spread):
         return ndtr(s)
 
     def bends(self, a: Array, b: Array, c: Array) -> Array:
-        return ratio(b * self._CUTS - c, a)
+        return np.where(b < np.abs(a), ratio(b * self._CUTS - c, a), np.inf)  # a gentler rise needs no cuts
 
 
 @dataclass(frozen=True)
@@ -162,7 +172,7 @@ class Ellipse(Spread):
         return (1 - t * t) / 3
 
     def cdf_across(self, t: Array, s: Array) -> Array:
-        return np.clip(0.5 + ratio(s, 2 * np.sqrt(1 - t * t)), 0, 1)
+        return np.clip(0.5 + s / np.sqrt(4 * (1 - t * t) + 1e-30), 0, 1)
 
     def bends(self, a: Array, b: Array, c: Array) -> Array:
         """The two ends of the chord."""

@@ -33,6 +33,7 @@ class Method(Parametrised):
     loss: ClassVar[Loss | None] = None
     penalty_name: ClassVar[str | None] = None  # the parameter along which paths run
     estimates_posterior: ClassVar[bool] = False  # whether σ(f) estimates P(y = +1 | x)
+    max_points: ClassVar[float] = math.inf
 
     def solve(self, batch: Batch, penalty: Array) -> LinearRule:
         """Fit samples that hold both classes, each with its own penalty."""

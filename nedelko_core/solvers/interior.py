@@ -4,15 +4,23 @@ import numpy as np
 
 from ..arrays import Array
 from .linalg import add_diagonal, solve_positive
+from .pivoting import Vertex
 
 
-def interior_point(signed: Array, weights: Array, targets: Array, penalty: Array) -> tuple[Array, Array]:
-    """θ near the minimum of Σ penalty·θ²/2 + Σ weights·(targets − θ·signed)₊, and which points seem on the margin."""
-    theta, on_margin = np.zeros(signed.shape[:2]), np.zeros(weights.shape, dtype=bool)
-    for row, used in enumerate(weights > 0):
-        ridge = np.append(np.maximum(penalty[row], 1e-12), 0)
-        theta[row], on_margin[row, used] = _solve(signed[row][:, used], weights[row, used], targets[row, used], ridge)
-    return theta, on_margin
+def interior_point(signed: Array, weights: Array, targets: Array, penalty: Array) -> Vertex:
+    """θ near the minimum of Σ penalty·θ²/2 + Σ weights·(targets − θ·signed)₊, and a basis of points on its margin."""
+    from scipy.linalg import qr
+
+    count, width, _ = signed.shape
+    found = Vertex(np.zeros((count, width)), np.zeros((width, count), dtype=int), np.zeros(count, dtype=int))
+    for row in range(count):
+        used, ridge = np.flatnonzero(weights[row]), np.append(np.maximum(penalty[row], 1e-12), 0)
+        found.theta[row], on_margin = _solve(signed[row][:, used], weights[row, used], targets[row, used], ridge)
+        if on_margin.any():
+            r, order = qr(signed[row][:, used[on_margin]], mode="r", pivoting=True)
+            found.size[row] = rank = (np.abs(np.diag(r)) > 1e-7 * abs(r[0, 0])).sum()
+            found.basis[:rank, row] = used[on_margin][order[:rank]]
+    return found
 
 
 def _solve(signed: Array, weights: Array, targets: Array, ridge: Array) -> tuple[Array, Array]:

@@ -29,16 +29,16 @@ class Minimum(NamedTuple):
 
 def penalised(loss: Loss, margins: Array, signed: Array, weights: Array, penalty: Array, theta: Array) -> Local:
     """Σ penalty·θ²/2 + Σ weights·loss(margins), where the margins (B, N) are θ·signed."""
-    slope, curvature = loss.derivatives(margins)
+    value, slope, curvature = loss.expansion(margins)
     return Local(
-        np.vecdot(loss(margins), weights) + np.einsum("bi,bi,bi->b", penalty, theta, theta) / 2,
+        np.vecdot(value, weights) + np.einsum("bi,bi,bi->b", penalty, theta, theta) / 2,
         np.matvec(signed, slope * weights) + penalty * theta,
         add_diagonal((signed * (curvature * weights)[:, None]) @ signed.swapaxes(1, 2), penalty),
     )
 
 
 def newton(
-    expand: Callable[[Array | slice, Array], Local], start: Array, floor: float = FLAT, tolerance: float = 1e-11
+    expand: Callable[[Array | slice, Array], Local], start: Array, floor: float = FLAT, tolerance: float = 1e-10
 ) -> Minimum:
     """Minimise each row's criterion, until a step promises less than `tolerance` of its value.
 

@@ -10,6 +10,7 @@ only round-off, so the second decides ties however small κ is: that gives the l
 Arrays with an entry a point have the batch axis first. Small ones have it last, which NumPy runs far faster.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ from .linalg import frame
 # computed from the final basis with the true targets.
 SHAKE = 1e-9
 ROUND_OFF = 1e-12
+INFINITY_BITS = np.float64(np.inf).view(np.uint64)
 
 
 class Problem(NamedTuple):
@@ -53,6 +55,10 @@ class Face(NamedTuple):
         f = margins * self.labels
         return _transposed(self.r_inverse, (f[1:] - f[0]) * self.used)
 
+    def with_intercept(self, w: Array, margins: Array) -> Array:
+        """θ (d + 1, B): w, and the intercept that gives the first point its margin."""
+        return np.vstack([w, margins[0] * self.labels[0] - np.einsum("ib,ib->b", w, self.anchor)])
+
     def multipliers(self, force: Array) -> Array:
         """The weights on the basis's points (d + 1, B), signed by class, that balance a force on w in the axes q."""
         others = _times(self.r_inverse, force * self.used)
@@ -63,16 +69,24 @@ class Face(NamedTuple):
         return np.vstack([others.sum(0), others])
 
 
-def pivot(problem: Problem, theta: Array, on_margin: Array | None) -> tuple[Array, Array]:
-    """The optimal w (B, d) and whether it was reached, from a guess θ and perhaps at the points on its margins."""
+class Vertex(NamedTuple):
+    """A rule θ (B, d + 1), and a basis: the first `size` (B,) points of `basis` (d + 1, B)."""
+
+    theta: Array
+    basis: Array
+    size: Array
+
+
+def pivot(problem: Problem, theta: Array, known: Sequence[Array] | None = None) -> tuple[Vertex, Array]:
+    """The optimum and whether it was reached, from a guess θ, and perhaps a basis with its size."""
     signed, weights, targets, kappa, noise, scale = problem
     count, width, n = signed.shape
     shake = SHAKE / np.maximum(kappa, 1)
-    shaken = targets + shake[:, None] * np.random.default_rng(0).random(n)
-    w, basis, size, slack = _enter(problem, theta, shaken, on_margin)
-    answer, converged, rows = np.empty((count, width - 1)), np.zeros(count, dtype=bool), np.arange(count)
+    w, basis, size, slack = _enter(problem, theta, known, shake)
+    answer, rows = Vertex(theta.copy(), basis.copy(), size.copy()), np.arange(count)
+    converged = np.zeros(count, dtype=bool)
 
-    for _ in range(200 + 100 * width):
+    for _ in range(500 + 200 * width):
         local, slots = np.arange(len(rows)), np.arange(width)[:, None]
         face = Face.of(signed, basis, size)
         violated = np.matvec(signed, weights * (slack < 0)).T
@@ -99,8 +113,11 @@ def pivot(problem: Problem, theta: Array, on_margin: Array | None) -> tuple[Arra
 
         done = settled & (slope <= 0)
         if done.any():
-            exact = face.pinned(targets[rows, basis]) + free_pull / kappa
-            answer[rows[done]], converged[rows[done]] = _times(face.q, exact).T[done], True
+            margins = targets[rows, basis]
+            exact = _times(face.q, face.pinned(margins) + free_pull / kappa)
+            finished = rows[done]
+            answer.theta[finished], converged[finished] = face.with_intercept(exact, margins).T[done], True
+            answer.basis[:, finished], answer.size[finished] = basis[:, done], size[done]
             if done.all():
                 return answer, converged
 
@@ -108,8 +125,7 @@ def pivot(problem: Problem, theta: Array, on_margin: Array | None) -> tuple[Arra
         longest = np.abs(descent).max(0) + settled
         move = face.pinned(release) + descent / longest
         slope = np.where(settled, slope, np.einsum("ib,ib->b", descent, move))
-        move = _times(face.q, move)
-        direction = np.vstack([move, release[0] * face.labels[0] - np.einsum("ib,ib->b", move, face.anchor)])
+        direction = face.with_intercept(_times(face.q, move), release)
 
         if done.any():
             keep = np.flatnonzero(~done)
@@ -137,51 +153,53 @@ def pivot(problem: Problem, theta: Array, on_margin: Array | None) -> tuple[Arra
         basis[size[caught], caught] = entering[caught]
         size[caught] += 1
 
-    answer[rows] = w.T
+    answer.theta[rows, :-1] = w.T
     return answer, converged
 
 
-def _enter(problem: Problem, theta: Array, targets: Array, on_margin: Array | None) -> tuple[Array, ...]:
-    """Move a guess onto its first basis. Returns w, the basis, its size, and each margin less its target.
+def _enter(problem: Problem, theta: Array, known: Sequence[Array] | None, shake: Array) -> tuple[Array, ...]:
+    """Move a guess onto its first basis. Returns w, the basis, its size, and each margin less its shaken target.
 
     A slack of infinity marks a point that can neither pull nor be hit: one in the basis, or one of no weight.
     """
-    signed, local = problem.signed, np.arange(len(theta))
-    slack = np.where(problem.weights > 0, np.vecmat(theta, signed) - targets, np.inf)
-    basis, size = np.tile(np.abs(slack).argmin(-1), (signed.shape[1], 1)), np.ones(len(theta), dtype=int)
-    if on_margin is not None:
-        from scipy.linalg import qr
-
-        for row in np.flatnonzero(on_margin.any(-1)):
-            candidates = np.flatnonzero(on_margin[row])
-            r, order = qr(signed[row][:, candidates] / np.append(problem.scale[:, row], 1)[:, None], mode="r", pivoting=True)
-            size[row] = (np.abs(np.diag(r)) > 1e-7 * abs(r[0, 0])).sum()
-            basis[: size[row], row] = candidates[order[: size[row]]]
+    signed, local, width = problem.signed, np.arange(len(theta)), theta.shape[1]
+    slack = np.vecmat(theta, signed) - problem.targets
+    slack -= np.outer(shake, np.random.default_rng(0).random(slack.shape[1]))
+    slack[problem.weights == 0] = np.inf
+    basis, size = known or (np.zeros((width, len(theta)), dtype=int), np.zeros(len(theta), dtype=int))
+    if not size.all():
+        basis, size = np.where(size > 0, basis, np.abs(slack).argmin(-1)), np.maximum(size, 1)
+    basis = np.where(np.arange(width)[:, None] < size, basis, basis[0])
     face, missing = Face.of(signed, basis, size), -slack[local, basis]
-    move = _times(face.q, face.pinned(missing))
-    shift = missing[0] * face.labels[0] - np.einsum("ib,ib->b", move, face.anchor)
-    slack += np.vecmat(np.column_stack([move.T, shift]), signed)
-    slack[local, np.where(np.arange(len(basis))[:, None] < size, basis, basis[0])] = np.inf
-    return theta[:, :-1].T + move, basis, size, slack
+    move = face.with_intercept(_times(face.q, face.pinned(missing)), missing)
+    slack += np.vecmat(np.ascontiguousarray(move.T), signed)
+    slack[local, basis] = np.inf
+    return theta[:, :-1].T + move[:-1], basis, size, slack
 
 
 def _line_search(slack: Array, change: Array, weights: Array, slope: Array, curvature: Array) -> tuple[Array, Array]:
-    """The best step along a ray that starts downhill by `slope`, and the point whose kink stops it, or −1."""
+    """A step along a ray that starts downhill by `slope`, and the point whose kink stops it, or −1.
+
+    It is the best step that crosses only the nearest kinks. Stopping short is harmless: the next round goes on.
+    """
     local, n = np.arange(len(slack)), slack.shape[1]
-    with np.errstate(divide="ignore", invalid="ignore"):
-        urgency = change / slack  # negative for a point on its way to its kink, which it reaches at −1/urgency
-        order = urgency.argsort(-1)
-        order += n * local[:, None]
-        ahead = -1 / np.minimum(urgency.take(order), -1e-200)
-        jumps = np.abs(change * weights).take(order)
-        lost = jumps.cumsum(-1)
-        # Stopping a hair early is harmless; passing a kink after which the loss is flat is not.
-        stops = (lost + (curvature[:, None] + 1e-150) * ahead >= (1 - 1e-9) * slope[:, None]) | (ahead >= 1e200)
-        stops[:, -1] = True
-        stop = stops.argmax(-1)
-        smooth = (slope - np.where(stop > 0, lost[local, stop - 1], 0)) / curvature
-    kink = ahead[local, stop]
-    return np.minimum(smooth, kink), np.where(kink <= smooth, order[local, stop] - n * local, -1)
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        # As unsigned integers, the times ahead sort first. With the index in their last bits, a sort does the work
+        # of an argsort at a third of its cost.
+        keys, index_bits = (slack / -change).view(np.uint64), np.uint64(2 ** n.bit_length() - 1)
+        keys &= ~index_bits
+        keys |= np.arange(n, dtype=np.uint64)
+        keys.sort(-1)
+        nearest = np.ascontiguousarray(keys[:, : 8 + n // 12].T)
+        order = (nearest & index_bits).view(np.int64) + n * local
+        speed = change.take(order)
+        ahead = np.where(nearest < INFINITY_BITS, slack.take(order) / -speed, np.inf)
+        lost = (np.abs(speed) * weights.take(order)).cumsum(0)
+        # The margin of safety is for a kink after which the loss is flat: that one must not be passed.
+        stop = (lost + curvature * ahead < (1 - 1e-9) * slope)[:-1].sum(0)
+        smooth = (slope - np.where(stop > 0, lost[stop - 1, local], 0)) / curvature
+    kink = ahead[stop, local]
+    return np.minimum(smooth, kink), np.where(kink <= smooth, order[stop, local] - n * local, -1)
 
 
 def _snap(values: Array, noise: Array) -> Array:

@@ -7,7 +7,7 @@ from scipy.special import expit
 
 import nedelko_core as nk
 
-SIZES = [(3, 2), (5, 2), (8, 2), (14, 2), (40, 2), (7, 1), (9, 3), (25, 4), (30, 8)]
+SIZES = [(3, 2), (5, 2), (8, 2), (14, 2), (40, 2), (7, 1), (9, 3), (25, 4), (30, 8), (200, 2)]
 
 
 def grids(count, n, d):

@@ -1,0 +1,44 @@
+"""The `nedelko` command."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..text import terminal_text
+from ..version import __version__
+from . import fit, search, study
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if not arguments or (arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")):
+        return serve(arguments)
+    parser = argparse.ArgumentParser(
+        prog="nedelko",
+        description="With no command, serves the dashboard on localhost. Options such as --server.port=9000 go to Streamlit.",
+    )
+    parser.add_argument("--version", action="version", version=f"nedelko {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in study, fit, search:
+        module.register(commands)
+    options = parser.parse_args(arguments)
+    try:
+        options.run(options)
+    except (ValueError, OSError) as error:
+        print(terminal_text(f"nedelko: {error}"), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("\nnedelko: interrupted", file=sys.stderr)
+        return 130
+    return 0
+
+
+def serve(options: list[str]) -> int:
+    from streamlit.web.cli import main as streamlit
+
+    root = Path(__file__).parents[2]
+    app = root / "nedelko_app" / "app.py"  # where a wheel puts it
+    os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
+    return streamlit(["run", str(app if app.exists() else root / "app.py"), *options], prog_name="streamlit")

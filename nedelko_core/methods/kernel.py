@@ -1,0 +1,62 @@
+"""The kernel trick, once for all methods: map the points to features whose dot products are the kernel."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Array, finite, labelled
+from ..parameters import Choice, Number, Parametrised, decades, declare, steps
+from ..rules import LinearRule
+from .base import Method
+
+MAX_POINTS = 2000  # the kernel matrix is N × N
+KIND = Choice("Kernel", "(γ·x·x′ + 1)^degree, or exp(−γ‖x − x′‖²).", {"poly": "Polynomial", "rbf": "RBF"})
+DEGREE = Number("Degree", "Degree 1 gives a line, and degree 2 any conic.", steps(1, 5, 1), 1, 10, whole=True)
+GAMMA = Number("Kernel's γ", "A larger γ makes each point's reach shorter.", decades(0.02, 5), low=1e-9)
+
+
+@dataclass(frozen=True, eq=False)
+class KernelRule:
+    """f(x) = Σ coefficients·K(x, points) + w0. `linear` is the same rule in the space of features."""
+
+    kernel: "Kernel"
+    points: Array
+    coefficients: Array
+    linear: LinearRule
+
+    @property
+    def status(self) -> Any:
+        return self.linear.status
+
+    def decision(self, X: ArrayLike) -> Array:
+        return self.kernel.matrix(finite("X", X), self.points) @ self.coefficients + self.linear.w0
+
+    def predict(self, X: ArrayLike) -> Array:
+        return np.where(self.decision(X) >= 0, 1, -1)
+
+
+@dataclass(frozen=True)
+class Kernel(Parametrised):
+    """Any method, run in a kernel's space of features. Its penalty becomes the norm in that space."""
+
+    method: Method
+    kind: str = declare("rbf", KIND)
+    degree: int = declare(2, DEGREE)
+    gamma: float = declare(0.3, GAMMA)
+
+    def matrix(self, X: Array, points: Array) -> Array:
+        from sklearn.metrics.pairwise import pairwise_kernels
+
+        return pairwise_kernels(X, points, self.kind, filter_params=True, degree=self.degree, gamma=self.gamma)
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> KernelRule:
+        X, y, _ = labelled(X, y)
+        if X.ndim != 2 or len(X) > MAX_POINTS:
+            raise ValueError(f"a kernel takes one sample of up to {MAX_POINTS:,} points; X has the shape {X.shape}")
+        spectrum, axes = np.linalg.eigh(self.matrix(X, X))
+        kept = spectrum > 1e-13 * spectrum[-1]
+        roots, axes = np.sqrt(spectrum[kept]), axes[:, kept]
+        linear = self.method.fit(axes * roots, y)
+        return KernelRule(self, X, axes @ (linear.w / roots), linear)

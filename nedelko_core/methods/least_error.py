@@ -1,0 +1,29 @@
+"""Minimising the number of errors itself."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array
+from ..losses import ZeroOne
+from ..rules import LinearRule
+from ..solvers.batch import Batch
+from ..solvers.expected import Population, least_risk
+from ..solvers.sweep import MAX_POINTS, fewest_errors
+from .base import Method
+
+
+@dataclass(frozen=True)
+class LeastError(Method):
+    """A line with the fewest training errors, exactly. Many tie. It takes up to 2 features and 2,000 points."""
+
+    label = "Least error"
+    colour = "#8a9a1b"
+    loss = ZeroOne()
+    max_points = MAX_POINTS
+
+    def solve(self, batch: Batch, penalty: Array) -> LinearRule:
+        return fewest_errors(batch)
+
+    def solve_distribution(self, model: Population, penalty: Array) -> LinearRule:
+        return least_risk(model).reshape(1)[np.zeros(len(penalty), dtype=int)]

@@ -1,0 +1,42 @@
+"""The single-layer perceptron."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from ..arrays import Array
+from ..losses import Sigmoid
+from ..parameters import Number, decades, declare
+from ..rules import LinearRule
+from ..solvers.batch import Batch
+from ..solvers.descent import gradient_descent
+from ..solvers.expected import Population, grid_sample
+from .base import Method
+
+STEPS = Number("Perceptron's steps", "How many gradient steps it takes.", decades(1, 500, (1, 2, 5)), 1, 1e5, whole=True)
+RATE = Number("Learning rate", "The length of a gradient step, as a multiple of the gradient.", decades(0.1, 10), 1e-9)
+
+
+@dataclass(frozen=True)
+class Perceptron(Method):
+    """Gradient descent on mean 2/(1 + e^M), from w = 0, on standardised features.
+
+    This loss usually falls for ever as w grows, so the number of steps is part of the method.
+    """
+
+    label = "Perceptron"
+    colour = "#e8629f"
+    loss = Sigmoid()
+
+    steps: int = declare(100, STEPS)
+    rate: float = declare(2.0, RATE)
+
+    def solve(self, batch: Batch, penalty: Array) -> LinearRule:
+        path = gradient_descent(batch, self.loss, np.zeros(batch.signed.shape[:2]), self.rate)
+        theta = next(islice(path, self.steps, None))
+        theta = np.where(np.abs(theta) > 1e-10, theta, 0)
+        return batch.rule(theta[:, :-1] / batch.scale, theta[:, -1])
+
+    def solve_distribution(self, model: Population, penalty: Array) -> LinearRule:
+        return self._fit(*grid_sample(model), penalty)

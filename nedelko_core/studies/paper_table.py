@@ -1,0 +1,46 @@
+"""The paper's experiment, and the table that it printed."""
+
+from typing import Any
+
+from ..distributions import Distribution, paper_model
+from ..methods import SVM, Fisher, Logistic
+from .results import Estimate
+from .runner import Study
+
+# The paper's "κ = 0" was run at 0.0001.
+COLUMNS = {"Fisher": Fisher(), "Logistic": Logistic(), "SVM κ=0.0001": SVM(1e-4), "SVM κ=0.2": SVM(0.2), "SVM κ=1/3": SVM(1 / 3)}
+PRINTED = {  # the Bayes risk, then the first four columns
+    1: (0.216, 0.235, 0.237, 0.241, 0.259),
+    2: (0.244, 0.313, 0.309, 0.305, 0.326),
+    3: (0.345, 0.380, 0.382, 0.389, 0.428),
+    4: (0.359, 0.433, 0.430, 0.431, 0.464),
+    5: (0.320, 0.365, 0.352, 0.364, 0.414),
+    6: (0.202, 0.220, 0.223, 0.226, 0.256),
+    7: (0.207, 0.228, 0.232, 0.233, 0.258),
+}
+_ROWS = {paper_model(number): row for number, row in PRINTED.items()}
+PRINTED_STDERR = 0.002
+PAPER_N = 30
+ERRATUM = (
+    "The paper's κ = 0.2 column does not reproduce: it is too high in every row, and close to what κ = 1/3 gives. "
+    "The cause is unknown, so κ keeps its definition here and κ = 1/3 stands beside it."
+)
+
+
+def paper_study(repeats: int = 10_000, seed: int = 0) -> Study:
+    return Study({str(number): paper_model(number) for number in PRINTED}, COLUMNS, PAPER_N, repeats, seed)
+
+
+def printed_bayes(model: Distribution) -> float | None:
+    return _ROWS[model][0] if model in _ROWS else None
+
+
+def printed(model: Distribution, method: Any, n: int) -> float | None:
+    """The paper's mean risk for exactly these settings, if it has one."""
+    columns = list(COLUMNS.values())[:4]
+    return _ROWS[model][1 + columns.index(method)] if n == PAPER_N and model in _ROWS and method in columns else None
+
+
+def disagrees(estimate: Estimate, printed_value: float) -> bool:
+    """Whether the two differ by more than three standard errors of their difference."""
+    return abs(estimate.mean - printed_value) > 3 * (estimate.stderr**2 + PRINTED_STDERR**2) ** 0.5

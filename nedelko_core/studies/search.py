@@ -1,0 +1,107 @@
+"""The paper's open problem: find the distribution on which one method leads its rivals by most."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..distributions import Coin, Mixture, Normal, Part, Posterior
+from ..parameters import SEED, Number, decades
+from .results import Estimate
+from .runner import Study, study
+
+GENERATIONS = Number("Generations", "How long the search runs.", decades(2, 1000, (1, 2, 5)), 1, 1e4, whole=True)
+POPULATION = 24  # candidates in each generation of each family
+AXIS, PLACE, TURN = (0.2, 4.0), (-10.0, 10.0), (-90.0, 90.0)
+
+
+def _normals_and_outliers(*numbers: float) -> list[Part]:
+    """Two normals with one covariance, and a cluster labelled by a fair coin."""
+    gap, first, second, angle, balance, weight, x1, x2, spread = numbers
+    return [
+        Part(round(balance * (1 - weight), 2), Normal((gap, 0), (first, second), angle), Coin(1)),
+        Part(round((1 - balance) * (1 - weight), 2), Normal((-gap, 0), (first, second), angle), Coin(0)),
+        Part(weight, Normal((x1, x2), (spread, spread)), Coin(0.5)),
+    ]
+
+
+def _one_posterior(*numbers: float) -> list[Part]:
+    """A main cluster and a second one, both labelled by the same logistic posterior."""
+    slope, centre, first, second, angle, weight, x1, x2, across, along = numbers
+    posterior = Posterior((slope, 0))
+    return [
+        Part(round(1 - weight, 2), Normal((centre, 0), (first, second), angle), posterior),
+        Part(weight, Normal((x1, x2), (across, along)), posterior),
+    ]
+
+
+# Every member of these has a linear Bayes rule. The bounds keep it within reach of the sliders.
+FAMILIES: list[tuple[Callable[..., list[Part]], list[tuple[float, float]]]] = [
+    (_normals_and_outliers, [(0.1, 4), AXIS, AXIS, TURN, (0.5, 0.9), (0, 0.4), PLACE, PLACE, AXIS]),
+    (_one_posterior, [(0.2, 5), (-3, 3), AXIS, AXIS, TURN, (0, 0.5), PLACE, PLACE, AXIS, AXIS]),
+]
+
+
+class Finding(NamedTuple):
+    model: Mixture
+    lead: Estimate  # on fresh samples
+    search_lead: float  # on the search's own samples, and so biased in its favour
+
+
+@dataclass(frozen=True)
+class Progress:
+    share: float
+    model: Mixture
+    lead: float
+
+
+def search(
+    method: Any,
+    rivals: Mapping[str, Any],
+    n: int = 30,
+    *,
+    trail: bool = False,
+    generations: int = 60,
+    repeats: int = 1000,
+    confirm: int = 100_000,
+    seed: int = 0,
+    progress: Callable[[Progress], Any] | None = None,
+) -> Finding:
+    """Maximise the method's lead, its best rival's mean risk less its own; or with `trail`, minimise it.
+
+    Differential evolution compares all candidates on the same `repeats` random draws. The lead of the best is then
+    measured on `confirm` fresh samples.
+    """
+    from scipy.optimize import differential_evolution
+
+    if not isinstance(rivals, Mapping) or not rivals:
+        raise ValueError("rivals must be a mapping of names to methods, with at least one entry")
+    generations, seed = GENERATIONS.check("generations", generations), SEED.check("seed", seed)
+    methods: dict[Any, Any] = {None: method, **rivals}
+    sign, budget = 1 if trail else -1, len(FAMILIES) * POPULATION * (generations + 1)
+    best, tried = Progress(0, Mixture((Part(),)), sign * np.inf), 0
+    for count in repeats, confirm:
+        Study({"": best.model}, methods, n, count, seed)  # refuses bad arguments before the long part
+
+    def cost(numbers: Array, family: Callable[..., list[Part]]) -> float:
+        nonlocal best, tried
+        model = Mixture(tuple(part for part in family(*numbers.round(2)) if part.weight))
+        lead = study({"": model}, methods, n, repeats, seed).lead("", None).mean
+        tried += 1
+        better = sign * lead < sign * best.lead
+        best = Progress(tried / budget, model if better else best.model, lead if better else best.lead)
+        if progress:
+            progress(best)
+        return sign * lead
+
+    rng = np.random.default_rng(seed)
+    for family, bounds in FAMILIES:
+        start = rng.uniform(*np.transpose(bounds), size=(POPULATION, len(bounds)))
+        differential_evolution(cost, bounds, (family,), maxiter=generations, init=start, tol=0, polish=False, rng=rng)
+    return Finding(best.model, study({"": best.model}, methods, n, confirm, seed + 1).lead("", None), best.lead)
+
+
+def default_rivals(key: str) -> list[str]:
+    return [rival for rival in ("fisher", "logistic", "svm") if rival != key]

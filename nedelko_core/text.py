@@ -1,0 +1,59 @@
+"""Numbers as people read them, and users' words kept from being read as anything but words."""
+
+import math
+import re
+from typing import Any
+
+
+def fixed(value: Any, digits: int = 4, unit: str = "") -> str:
+    """A fixed number of decimals, with a true minus sign; a dash where there is no number."""
+    if math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "∞"
+    style = ".3g" if abs(value) >= 1e5 else f"z.{digits}f"
+    return f"{value:{style}}{unit}".replace("-", "−")
+
+
+def weight(value: float) -> str:
+    """Three decimals, or three figures of a value so small that decimals would hide it."""
+    return f"{value:.3g}".replace("-", "−") if 1e-12 < abs(value) < 0.01 else fixed(value, 3)
+
+
+def short(value: float) -> str:
+    """A setting, as on a slider."""
+    if math.isinf(value):
+        return "∞"
+    return f"{int(value):,}" if value == int(value) and abs(value) < 1e15 else f"{value:.6g}".replace("-", "−")
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return repr(value).removesuffix(".0")
+
+
+def listed(names: Any, most: int = 8) -> str:
+    names = list(names)
+    return ", ".join(map(str, names[:most])) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def spreadsheet_text(value: Any) -> Any:
+    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    risky = isinstance(value, str) and re.match(r"\s*[=+\-@]", value) and not re.fullmatch(r"[+-]?[\d.]+", value)
+    return f"'{value}" if risky else value
+
+
+def markdown_text(text: str) -> str:
+    """In a code span nothing is markup: no links, emoji, icons or formulas."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {' '.join(text.split())} {fence}"
+
+
+def terminal_text(text: str) -> str:
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+
+
+def latex_text(text: str) -> str:
+    words = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "[": "{[}", "−": "$-$"}
+    words |= {"κ": r"$\kappa$", "λ": r"$\lambda$", "<": "$<$", ">": "$>$", "|": "$|$", "₁": "$_1$", "₂": "$_2$"}
+    return "".join(words.get(char, f"\\{char}" if char in "&%$#_{}" else char) for char in text)

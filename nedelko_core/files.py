@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .catalogue import MODELS
+from .catalogue import MODELS, nearest_named
 from .distributions import Distribution, Mixture
 from .distributions.tables import mixture_from_table, mixture_to_table
 from .methods import METHODS
@@ -45,10 +45,8 @@ def _method(table: dict[str, Any]) -> Any:
 
 
 def _model_table(model: Distribution) -> dict[str, Any]:
+    if key := nearest_named(model):
+        return {"model": key, **model.settings()}
     if isinstance(model, Mixture):
         return mixture_to_table(model)
-    settings = model.settings()
-    kin = [key for key, (_, named) in MODELS.items() if type(named) is type(model) and filled(named, settings) == model]
-    if not kin:
-        raise ValueError(f"{model} cannot be written to a file")
-    return {"model": next((key for key in kin if MODELS[key][1] == model), kin[0]), **settings}
+    raise ValueError(f"{model} cannot be written to a file")

@@ -1,5 +1,6 @@
 """Linear decision rules."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntFlag
 from typing import Any
@@ -51,6 +52,10 @@ class LinearRule:
         along = end - start
         w = np.array([along[1], -along[0]]) / (np.hypot(*along) or 1)
         return cls(w, -w @ start)
+
+    @classmethod
+    def concatenate(cls, batches: Sequence["LinearRule"]) -> "LinearRule":
+        return cls(*(np.concatenate([getattr(batch, name) for batch in batches]) for name in ("w", "w0", "status")))
 
     def __getitem__(self, index: Any) -> "LinearRule":
         return LinearRule(self.w[index], np.asarray(self.w0)[index], np.asarray(self.status)[index])

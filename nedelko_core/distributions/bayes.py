@@ -16,7 +16,7 @@ COARSE, FINE = 1597, 121393  # lattice sizes; the coarse one only rules lines ou
 
 def linear_bayes_rule(parts: Sequence[Part], risk: Callable[[LinearRule], Array]) -> LinearRule | None:
     """The Bayes rule, if it is one of the lines that the parts suggest."""
-    parts = _informative(parts)
+    parts = [part for part in parts if part.informative]
     lines = [labelling.bayes_rule for part in parts if isinstance(labelling := part.labelling, Graded)]
     if len(lines) == len(parts) and len({part.labelling for part in parts}) == 1:
         return lines[0]
@@ -33,7 +33,7 @@ def linear_bayes_rule(parts: Sequence[Part], risk: Callable[[LinearRule], Array]
 
 def bayes_risk(parts: Sequence[Part]) -> float:
     """E min(g, 1 − g), on a lattice laid over each part."""
-    informative = _informative(parts)
+    informative = [part for part in parts if part.informative]
     risk = (1 - sum(part.weight for part in informative)) / 2
     for weight, _, positive, negative in _probes(informative, FINE):
         risk += weight * np.mean(np.minimum(positive, negative) / (positive + negative))
@@ -47,11 +47,6 @@ def point_masses(parts: Sequence[Part], X: Array) -> Array:
         if isinstance(part.shape, Point):
             masses += part.weight * np.equal(X, part.shape.centre).all(-1) * np.array(part.labelling.factors(X))
     return masses
-
-
-def _informative(parts: Sequence[Part]) -> list[Part]:
-    """A fair coin costs every rule the same, so it cannot move the Bayes rule."""
-    return [part for part in parts if part.labelling != Coin(0.5)]
 
 
 def _between_normals(first: Part, second: Part) -> LinearRule | None:

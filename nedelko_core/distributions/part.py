@@ -28,6 +28,11 @@ class Part(Parametrised):
         if not isinstance(self.labelling, Coin | Graded):
             raise ValueError(f"labelling must be a Coin or a Posterior, not {self.labelling!r}")
 
+    @property
+    def informative(self) -> bool:
+        """A fair coin costs every rule the same, so it cannot move the Bayes rule."""
+        return self.labelling != Coin(0.5)
+
     def draw(self, normal: Array, uniform: Array) -> tuple[Array, Array]:
         """Turn standard normal (n, 2) and uniform (n,) draws into points, and whether each is of class +1."""
         if isinstance(self.shape, Point):

@@ -48,6 +48,10 @@ class Method(Parametrised):
         """The two values of f (..., 2) at the edges of the band to draw, or NaN where there is none."""
         return np.full((*np.shape(rule.w0), 2), np.nan)
 
+    def effort(self, n: int) -> float:
+        """Roughly what a fit to n points costs, in SVM fits. Pages ration a shared server by it."""
+        return 1
+
     @property
     def penalty(self) -> float:
         return getattr(self, self.penalty_name) if self.penalty_name else 0.0
@@ -124,8 +128,7 @@ class Method(Parametrised):
         for start in range(0, count, size):
             rows = np.unravel_index(np.arange(start, min(start + size, count)), grid)
             pieces.append(self.fit_batch(Batch.of(X[rows], y[rows], weights[rows]), penalty[rows]))
-        fields = (np.concatenate([getattr(piece, name) for piece in pieces]) for name in ("w", "w0", "status"))
-        return LinearRule(*fields).reshape(*shape)
+        return LinearRule.concatenate(pieces).reshape(*shape)
 
 
 def symmetric_band(rule: LinearRule, edge: float) -> Array:

@@ -27,3 +27,6 @@ class LeastError(Method):
 
     def solve_distribution(self, model: Population, penalty: Array) -> LinearRule:
         return least_risk(model).reshape(1)[np.zeros(len(penalty), dtype=int)]
+
+    def effort(self, n: int) -> float:
+        return n / 5

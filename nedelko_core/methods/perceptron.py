@@ -40,3 +40,6 @@ class Perceptron(Method):
 
     def solve_distribution(self, model: Population, penalty: Array) -> LinearRule:
         return self._fit(*grid_sample(model), penalty)
+
+    def effort(self, n: int) -> float:
+        return self.steps / 20

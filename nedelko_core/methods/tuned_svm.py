@@ -37,3 +37,6 @@ class TunedSVM(Method):
 
     def band(self, rule: LinearRule, class_means: Array) -> Array:
         return symmetric_band(rule, 1)
+
+    def effort(self, n: int) -> float:
+        return len(CANDIDATES) * self.folds

@@ -1,0 +1,1 @@
+"""What the pages share: state and links, controls, caches, and the live plot."""

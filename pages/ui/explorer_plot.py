@@ -1,0 +1,136 @@
+"""The Explorer's plot: drawn at once for the current κ, then given the path over κ, then the mean risks."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from nedelko_core import SVM, LinearRule, Method, Scenario
+from nedelko_core.edits import edits_to_text
+from nedelko_core.figures import layers
+from nedelko_core.figures.plot import Trace, View
+from nedelko_core.figures.scene import fit_marks, your_line_marks
+from nedelko_core.figures.theme import INK
+from nedelko_core.text import fixed
+
+from . import live, means, scene
+from .live import Card, Frame, Handle, Slider
+from .page import Page
+from .workload import give_way
+
+MEAN = "mean risk at this N"
+
+
+@dataclass
+class ExplorerPlot:
+    page: Page
+    scenario: Scenario
+    view: View
+    slider: Slider
+    focus: Sequence[Method]  # whose bands to draw; if just one, its errors too
+    contours: bool = False
+    others: bool = False
+    handles: Sequence[Handle] = ()
+
+    def show(self) -> None:
+        scenario, sample = self.scenario, scene.familiar(self.scenario).sample
+        fits = [scene.fit(scenario, method) for method in scenario.methods]
+        plot = scene.picture(self.page, scenario, self.view, fits, self.contours)
+        cards = [scene.bayes_card(scenario.model)]
+        if self.handles:
+            start, end = (handle.at for handle in self.handles)
+            plot.marks += your_line_marks(start, end, self.view)
+            cards.append(self._your_card(LinearRule.through(start, end)))
+        for method in scenario.methods:
+            (marks,), (card,) = self._drawn(method)
+            plot.marks += [] if method == self._svm else marks
+            cards.append(card)
+
+        known = self._svm and scene.known_fit(scenario, self._svm, self.slider.stops)
+        legend = [*scene.CLASSES]
+        if sample and len(self.focus) == 1 and not self.page.concealed:
+            legend += [scene.SUPPORT] * (self.focus[0] == self._svm) + [("✕", INK, f"{self.focus[0].label}'s error")]
+        send = live.show(
+            self.page,
+            [plot],
+            cards,
+            slider=self.slider if self._svm else None,
+            frames=(self._path() if known else {}) | self._current(),
+            handles=self.handles,
+            edits=edits_to_text(scenario.edits) if sample else None,
+            legend=legend + [scene.EDITED] * bool(sample and scenario.edits),
+        )
+
+        def follow_up() -> None:
+            if self._svm and not known:
+                give_way(0.03)  # lets the plot go out first
+                send(self._path() | self._current())
+            if sample and not self._knows_other_samples():
+                give_way(0.2)  # long enough to be skipped while a control is still moving
+                for method in scenario.methods:
+                    means.mean_risk(scenario.model, method, scenario.n)
+                    if self.others:
+                        means.other_rules(scenario.model, method, scenario.n, scenario.seed)
+                send(self._current())
+
+        if not self.page.concealed:
+            self.page.later(follow_up)
+
+    @cached_property
+    def _svm(self) -> Method | None:
+        return next((method for method in self.scenario.methods if isinstance(method, SVM)), None)
+
+    def _path(self) -> dict[int, Frame]:
+        assert self._svm
+        rows = zip(*self._drawn(self._svm, self.slider.stops), strict=True)
+        return {index: Frame([marks], [card]) for index, (marks, card) in enumerate(rows)}
+
+    def _current(self) -> dict[int, Frame]:
+        """The frame at the slider's own stop, with as much about other samples as is known by now."""
+        marks, cards, scenario = [], [], self.scenario
+        for method in scenario.methods:
+            rules = means.other_rules.known(scenario.model, method, scenario.n, scenario.seed)
+            if self.others and rules and not self.page.concealed:
+                marks.append(layers.lines(rules, self.view, method.colour, width=1, opacity=0.3, legendgroup="others"))
+            (own,), (card,) = self._drawn(method)
+            marks += own if method == self._svm else []
+            cards.append(card)
+        return {self.slider.index if self._svm else 0: Frame([marks], cards)}
+
+    def _drawn(self, method: Method, penalties: tuple | None = None) -> tuple[list[list[Trace]], list[Card]]:
+        scenario, sample = self.scenario, scene.familiar(self.scenario).sample
+        fit = scene.fit(scenario, method, penalties)
+        marks = fit_marks(fit, self.view, sample if list(self.focus) == [method] else None, method in self.focus)
+        cards = scene.cards(fit, scenario.model, self.view)
+        if sample:
+            mean = None if penalties else means.mean_risk.known(scenario.model, method, scenario.n)
+            fact = MEAN, f"{fixed(mean.mean, 3)} ± {fixed(mean.stderr, 3 + (mean.stderr < 5e-4))}" if mean else "…"
+            cards = [card._replace(facts=[*card.facts, fact]) for card in cards]
+        if sample and (earlier := self._before_last_edit):
+            ghosts = layers.segments(scene.fit(earlier, method, penalties).rules, 0, self.view)
+            for row, ends in zip(marks, ghosts, strict=True):
+                row.insert(0, layers.joined(ends, method.colour, opacity=0.28, legendgroup="ghost"))
+        return [[] for _ in marks] if self.page.concealed else marks, cards
+
+    @cached_property
+    def _before_last_edit(self) -> Scenario | None:
+        earlier = replace(self.scenario, edits=self.scenario.edits[:-1])
+        try:
+            return earlier if self.scenario.edits and scene.familiar(earlier).sample else None
+        except ValueError:  # it had no points
+            return None
+
+    def _knows_other_samples(self) -> bool:
+        model, n, seed = self.scenario.model, self.scenario.n, self.scenario.seed
+        return all(
+            means.mean_risk.known(model, method, n) and (not self.others or means.other_rules.known(model, method, n, seed))
+            for method in self.scenario.methods
+        )
+
+    def _your_card(self, rule: LinearRule) -> Card:
+        scenario = scene.familiar(self.scenario)
+        risk = scenario.model.risk(rule)
+        facts = [("over Bayes", fixed(max(risk - scenario.model.bayes_risk(), 0)))]
+        if scenario.n < math.inf and (sample := scenario.sample):
+            facts.append(("training error", fixed((rule.predict(sample.X) != sample.y).mean(), 3)))
+        return Card("Your line", INK, fixed(risk), "risk", facts)

@@ -1,0 +1,65 @@
+"""A page's state, which is the text of its link. Each visitor has one for each page, and keeps it across pages."""
+
+import re
+from typing import Any
+
+import streamlit as st
+
+from nedelko_core.text import markdown_text
+
+from . import codecs
+from .codecs import Kind
+
+ALWAYS_WRITTEN = {"model", "n", "seed", "kappa", "noise_weight"}
+
+
+class Link:
+    def __init__(self, page: str) -> None:
+        session, address = st.session_state, st.query_params.to_dict()
+        self._texts: dict[str, str] = session.setdefault(f"link:{page}", {})
+        self.written: dict[str, str] = {}  # the link, as far as this run has read it
+        self.notices: list[str] = []
+        self._asked: set[str] = set()
+
+        same_page, touched = session.get("page") == page, session.pop("touched", False)
+        # A control's change outranks the address bar, which may lag behind it. The menu clears the address.
+        self._adopted = not touched and (address != session.get("address") if same_page else bool(address))
+        self._from_history = self._adopted and same_page
+        if self._adopted:
+            self._texts.clear()
+            self._texts.update(address)
+        session["page"], session["address"] = page, address
+
+    def get(self, key: str, kind: Kind, default: Any) -> Any:
+        """The key's value. A bad one gets the default, and a notice."""
+        self._asked.add(key)
+        value = default
+        if key in self._texts:
+            try:
+                value = codecs.read(kind, self._texts[key])
+            except ValueError as error:
+                reason = str(error).split(", not ")[0]
+                reason = reason if re.match(r"(it|each|choose|there|an edit|a mixture)\b", reason) else "it cannot be read"
+                given = markdown_text(f"{key}={self._texts.pop(key)[:60]}")
+                self.notices.append(f"The link has {given}, but {reason}. The default stands in its place.")
+        if value != default or key in ALWAYS_WRITTEN:
+            self.written[key] = codecs.write(kind, value)
+        return value
+
+    def update(self, **texts: str | None) -> None:
+        """Set keys to these texts, or with None back to their defaults. Call it from a callback."""
+        st.session_state["touched"] = True
+        for key, text in texts.items():
+            if text is None:
+                self._texts.pop(key, None)
+            else:
+                self._texts[key] = text
+
+    def publish(self) -> None:
+        """Put the link in the address bar. Call it once every key has been read."""
+        if self._adopted and (unknown := [key[:30] for key in self._texts if key not in self._asked]):
+            self.notices.append(f"The link has {markdown_text(', '.join(unknown[:8]))}, which has no effect here.")
+        # Rewriting an address that the Back button just reached would trap the visitor there.
+        if self.written != st.session_state["address"] and not self._from_history and not st.session_state.get("dragging"):
+            st.query_params.from_dict(self.written)
+            st.session_state["address"] = dict(self.written)

@@ -1,0 +1,28 @@
+"""What must happen before any page runs. It imports no mathematics, so the browser can start loading at once."""
+
+import runpy
+from pathlib import Path
+
+import streamlit as st
+
+ROOT = Path(__file__).parents[2]
+WEB = Path(__file__).parent / "web"
+STYLE = f"<style>{(WEB / 'page.css').read_text(encoding='utf-8')}</style>"
+
+
+def prepare(title: str) -> None:
+    st.set_page_config(page_title=f"{title} · Nedelko", layout="wide")
+    st.html(STYLE)
+    st.session_state["routed"] = title
+    with st.container(key="offstage"):
+        if "plotly_loaded" not in st.session_state:
+            # Any chart makes Streamlit load Plotly, which the live plot then finds as window.Plotly.
+            st.plotly_chart({"data": [{}], "layout": {"template": {}}}, theme=None)
+
+
+def routed_title() -> str:
+    """The page's title. A deep link to a fresh server skips app.py, so in that case run it, and stop."""
+    if "routed" not in st.session_state:
+        runpy.run_path(str(ROOT / "app.py"))
+        st.stop()
+    return st.session_state.pop("routed")

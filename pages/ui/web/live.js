@@ -1,0 +1,146 @@
+// The live plot as a whole: its slider, tools, panels and cards.
+
+class Live {
+  outbox = new Outbox();
+  panels = [];
+  handles = [];
+
+  constructor(parent) {
+    this.root = element("div", "nk", "", parent);
+    this.root.live = this;
+    const body = element("div", "nk-body", "", this.root), stage = element("div", "nk-stage", "", body);
+    this.slider = new Slider(stage, this);
+    this.bar = element("div", "nk-bar", "", stage);
+    this.editor = new Editor(this.bar, this);
+    this.viewing = element("div", "nk-group", "", this.bar);
+    const first = () => this.panels[0];
+    this.zooms = [
+      button(this.viewing, "+", "Zoom in", () => first().zoom(2 / 3)),
+      button(this.viewing, "−", "Zoom out", () => first().zoom(3 / 2)),
+      button(this.viewing, "⌂", "Reset the zoom", () => this.outbox.set("view", null)),
+    ];
+    for (const format of ["svg", "png"]) {
+      button(this.viewing, format.toUpperCase(), "Save the picture.", async () => {
+        for (const [i, panel] of this.panels.entries()) await panel.download(format, `nedelko${i ? `-${i + 1}` : ""}`);
+      });
+    }
+    this.grid = element("div", "nk-panels", "", stage);
+    this.legend = element("div", "nk-legend", "", stage);
+    this.cards = element("div", "nk-cards", "", body);
+    this.onFeed = () => this.takeFeeds() && this.drawFrame();
+    window.addEventListener("nedelko-feed", this.onFeed);
+  }
+
+  async receive(bytes) {
+    this.latest = bytes;
+    while (!window.Plotly && this.root.isConnected) await new Promise((resume) => setTimeout(resume, 15));
+    if (this.latest !== bytes || !this.root.isConnected) return;
+    this.ink = getComputedStyle(this.root).color;
+    const message = (this.message = decode(bytes, this.ink));
+    this.fed = new Set();
+    this.outbox.seen(message.seen);
+    this.takeFeeds();
+
+    const { plots } = message, planar = plots[0].layout.dragmode === "zoom";
+    this.root.classList.toggle("nk-stacked", plots.length > 3);
+    this.root.classList.toggle("nk-wide", plots.length > 1 || !planar);
+    this.cards.hidden = !message.cards.length;
+    for (const control of this.zooms) control.hidden = !planar;
+    this.slider.show(message.slider, message.index);
+    while (this.panels.length > plots.length) this.panels.pop().remove();
+    while (this.panels.length < plots.length) this.panels.push(new Panel(this.grid, this));
+    while (this.handles.length > message.handles.length) this.handles.pop().node.remove();
+    while (this.handles.length < message.handles.length) this.handles.push(new Handle(this.panels[0], this));
+    this.handles.forEach((handle, i) => handle.show(message.handles[i], this.outbox));
+    this.editor.show(message.edits, this.panels[0]);
+    this.showLegend(message.legend, plots[0].hover?.outside);
+    this.panels.forEach((panel, i) => ((panel.moving = []), panel.show(plots[i])));
+    this.drawFrame();
+    this.hover(null, -1);
+  }
+
+  takeFeeds() {
+    const fresh = (window.nedelkoFeeds ?? []).filter((bytes) => this.message && !this.fed.has(bytes));
+    for (const bytes of fresh) {
+      this.fed.add(bytes);
+      const feed = decode(bytes, this.ink);
+      if (feed.stamp === this.message.stamp) Object.assign(this.message.frames, feed.frames);
+    }
+    return fresh.length;
+  }
+
+  // A stop that Python has not solved yet keeps the last solved frame, dimmed, rather than show a wrong one as right.
+  drawFrame() {
+    const { frames, cards, index } = this.message, frame = frames[this.slider.index];
+    const [marks = [], changed = []] = frame ?? frames[index] ?? [];
+    const stale = !frame && this.slider.index !== index;
+    this.cards.style.opacity = stale ? 0.35 : "";
+    this.panels.forEach((panel, i) => {
+      panel.canvases[1].style.opacity = stale ? 0.35 : "";
+      panel.move(marks[i] ?? []);
+    });
+    this.showCards(cards.map((card) => changed.find(([name]) => name === card[0]) ?? card));
+    this.root.dataset.drawn = stale ? "" : `${this.message.stamp}:${this.slider.index}`;
+  }
+
+  showCards(cards) {
+    while (this.cards.children.length > cards.length) this.cards.lastChild.remove();
+    cards.forEach((card, i) => {
+      const node = this.cards.children[i] ?? element("section", "nk-card", "", this.cards), content = JSON.stringify(card);
+      if (node.content === content) return;
+      const [name, colour, value, caption, facts, note, dash] = card;
+      node.content = content;
+      node.dataset.name = name;
+      node.replaceChildren();
+      const header = element("header", "", "", node), list = element("dl", "", "", node);
+      if (colour) Object.assign(element("i", "", "", header).style, { color: colour, borderTopStyle: dash });
+      for (const [tag, text] of [["b", name], ["small", caption], ["strong", value]]) element(tag, "", text, header);
+      for (const [label, text] of facts) {
+        const row = element("div", label.length + text.length > 22 ? "nk-long" : "", "", list);
+        element("dt", "", label, row);
+        element("dd", "", text, row);
+      }
+      if (note) element("p", "", note, node);
+    });
+  }
+
+  showLegend(entries, remark) {
+    this.legend.hidden = !entries.length;
+    this.legend.replaceChildren();
+    for (const [symbol, colour, meaning] of entries) {
+      const entry = element("span", "", "", this.legend);
+      element("i", "", symbol, entry).style.color = colour;
+      entry.append(meaning);
+    }
+    if (remark) element("em", "", remark, this.legend);
+  }
+
+  placeHandles() {
+    const area = this.panels[0]?.area;
+    if (!area) return;
+    for (const handle of this.handles) handle.place(area);
+    for (const side of ["left", "top", "width", "height"]) this.editor.surface.style[side] = `${area[side]}px`;
+  }
+
+  // The same point lights up in every plot. Its figures are for Python's stop of the slider, so only shown there.
+  hover(source, index) {
+    const current = this.slider.index === this.message?.index;
+    for (const panel of this.panels) panel.highlight(current ? index : -1, panel === source);
+  }
+
+  remove() {
+    window.removeEventListener("nedelko-feed", this.onFeed);
+    clearTimeout(this.outbox.retry);
+    this.slider.stop();
+    for (const panel of this.panels) panel.remove();
+    this.root.remove();
+  }
+}
+
+// Streamlit calls this again at every change of data or theme, and what it returns when the plot leaves the page.
+export default function ({ parentElement, data, setStateValue }) {
+  const live = parentElement.querySelector(".nk")?.live ?? new Live(parentElement);
+  live.outbox.post = setStateValue;
+  live.receive(data);
+  return () => live.root.isConnected || live.remove();
+}

@@ -28,7 +28,7 @@ with open_page("Three methods learn a line from one sample. Drag κ, and watch t
         seed = page.seed(show=n < math.inf)
         model = page.parameters(named, ["noise_weight"])
         model = page.parameters(model, ["noise_sd"], show=model.noise_weight > 0)
-        shape = [key for key in named.parameters() if not key.startswith("noise")]
+        shape = settings.shape_keys(named)
         model = page.parameters(model, shape[:1])
         with st.expander("More of the model") if shape else st.container():
             model = page.parameters(model, shape[1:])

@@ -47,7 +47,7 @@ def _fit(options: Namespace) -> None:
         fits[key] = {"w": rule.w.tolist(), "w0": rule.w0, **method.settings(), "training_error": training_error}
         if not options.no_cv:
             *_, error = cross_validate(method, data.X, data.y, options.standardise)
-            fits[key] |= {"cv_error": float(error.rate), "cv_interval": [max(float(end), 0) for end in error.interval]}
+            fits[key] |= {"cv_error": float(error.rate), "cv_interval": [float(end) for end in error.interval]}
     for notice in notices:
         print(terminal_text(notice), file=sys.stderr)
 

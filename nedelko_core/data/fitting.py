@@ -1,6 +1,8 @@
 """Fits to a data set, and cross-validation in the place of the risk that nobody knows."""
 
-from collections.abc import Iterator
+import csv
+import io
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +12,7 @@ from ..arrays import Array
 from ..methods import Method
 from ..methods.cross_validation import stratified_folds
 from ..rules import LinearRule
+from ..text import spreadsheet_text
 
 FOLDS = 5
 
@@ -25,7 +28,8 @@ class ErrorRate(NamedTuple):
         """Wilson's 95% interval. It counts the rows as independent, so it is a little narrow."""
         spread = 1.96**2 / self.count
         half = np.sqrt(spread * self.rate * (1 - self.rate) + spread**2 / 4)
-        return (self.rate + spread / 2 - half) / (1 + spread), (self.rate + spread / 2 + half) / (1 + spread)
+        centre = self.rate + spread / 2
+        return np.maximum(centre - half, 0) / (1 + spread), (centre + half) / (1 + spread)
 
 
 def fit(method: Method, X: Array, y: Array, standardise: bool, penalties: ArrayLike | None = None) -> LinearRule:
@@ -51,3 +55,10 @@ def cross_validate(
 def thinned(y: Array, most: int) -> Array:
     """The indices of a fixed random choice of about `most` rows, with the classes in proportion."""
     return np.flatnonzero(stratified_folds(y, -(-len(y) // most)) == 0)
+
+
+def weights_csv(features: Sequence[str], rules: Mapping[str, LinearRule]) -> str:
+    columns = ([*rule.w.tolist(), rule.w0] for rule in rules.values())
+    text = io.StringIO()
+    csv.writer(text).writerows([["feature", *rules], *zip([*map(spreadsheet_text, features), "w0"], *columns, strict=True)])
+    return text.getvalue()

@@ -145,14 +145,14 @@ class Distribution(Parametrised):
         classes, places = np.nonzero(weights)
         return np.concatenate(X)[places], 1 - 2 * classes, weights[classes, places]
 
-    def curved_risk(self, rule: Any) -> float:
+    def curved_risk(self, rule: Any) -> Any:
         """The risk of anything with a `predict`, on a lattice: within about 0.001, where `risk` is exact."""
         X, y, weights = self._lattice
-        return float(weights @ (rule.predict(X) != y))
+        return (rule.predict(X) != y) @ weights
 
     @cached_property
     def _lattice(self) -> tuple[Array, Array, Array]:
-        return self.lattice(10946)
+        return self.lattice(17711 if len(self.parts) < 3 else 6765)
 
     @property
     def discrete(self) -> bool:

@@ -26,6 +26,12 @@ def dots(x: ArrayLike, y: ArrayLike, colour: str, symbol: str = "circle", size: 
     return {"x": x, "y": y, "mode": "markers", "marker": marker, "showlegend": False, **more}
 
 
+def halos(X: Array, strengths: Array, colour: str) -> list[Trace]:
+    """Rings round the points, larger for strengths nearer 1, and none for those near 0."""
+    steps = np.where(strengths > 0.02, np.ceil(5 * strengths), 0)
+    return [dots(X[:, 0], X[:, 1], colour, "circle-open", 11 + 3 * step, only=steps == step) for step in range(1, 6)]
+
+
 def ribbon(x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str) -> Trace:
     """A confidence band."""
     outline = curve(np.append(x, np.flip(x)), np.append(low, np.flip(high)), colour, width=0)

@@ -82,9 +82,9 @@ def layout(x: dict[str, Any], y: dict[str, Any], legend: bool = True) -> dict[st
     }
 
 
-def plane(view: View, names: Sequence[str] = ("x₁", "x₂"), equal_scales: bool = True) -> dict[str, Any]:
-    """The layout of a plane that can be zoomed."""
-    frame = {"constrain": "domain", "fixedrange": False, "showline": True, "mirror": True, "linecolor": GRID}
+def plane(view: View, names: Sequence[str] = ("x₁", "x₂"), equal_scales: bool = True, zoomable: bool = True) -> dict[str, Any]:
+    """The layout of a plane."""
+    frame = {"constrain": "domain", "fixedrange": not zoomable, "showline": True, "mirror": True, "linecolor": GRID}
     x = axis(names[0], view[:2], False, showgrid=False, ticks="outside", tickcolor=GRID, **frame)
     y = axis(names[1], view[2:], False, showgrid=False, ticks="outside", tickcolor=GRID, **frame)
-    return layout(x, y | ({"scaleanchor": "x"} if equal_scales else {}), legend=False) | {"dragmode": "zoom"}
+    return layout(x, y | ({"scaleanchor": "x"} if equal_scales else {}), legend=False) | {"dragmode": zoomable and "zoom"}

@@ -49,9 +49,9 @@ def home_view(model: Distribution) -> View:
     return View.around(float(np.ceil(2 * half_height) / 2 + 0.5 * (half_height < 3)))
 
 
-def backdrop(model: Distribution, view: View, contours: bool = False, shaded: bool = True) -> Plot:
+def backdrop(model: Distribution, view: View, contours: bool = False, zoomable: bool = True) -> Plot:
     """The distribution itself."""
-    picture = Plot(plane(view) | {"images": [_density_image(model, view)] if shaded else []})
+    picture = Plot(plane(view, zoomable=zoomable) | {"images": [_density_image(model, view)]})
     for part in model.parts:
         if isinstance(part.shape, Point):
             x, y = part.shape.centre

@@ -86,12 +86,11 @@ class Method(Parametrised):
         rules = LinearRule(np.zeros_like(batch.centre), np.sign(positive - negative), Status.ONE_CLASS)
         return overwrite(rules, mixed, self.solve(batch[mixed], penalty[mixed])) if mixed.any() else rules
 
-    def criterion(self, rule: LinearRule, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> Any:
-        """κ‖w‖²/2 + the mean loss: what the method minimises."""
+    def criterion(self, rule: LinearRule, X: ArrayLike, y: ArrayLike, penalty: Array | None = None) -> Any:
+        """κ‖w‖²/2 + the mean loss: what the method minimises. For a path of rules, give its penalties."""
         if self.loss is None:
             raise ValueError(f"{self.label} minimises no loss of the margin")
-        X, y, weights = labelled(X, y, weights)
-        return self.penalty * rule.norm**2 / 2 + np.vecdot(self.loss(rule.margins(X, y)), weights)
+        return (self.penalty if penalty is None else penalty) * rule.norm**2 / 2 + self.loss(rule.margins(X, y)).mean(-1)
 
     def notice(self, rule: LinearRule, positive: str = "+1", negative: str = "−1") -> str:
         """What went oddly in one fit, in plain words; empty if nothing did."""

@@ -31,7 +31,7 @@ class KernelRule:
         return self.linear.status
 
     def decision(self, X: ArrayLike) -> Array:
-        return self.kernel.matrix(finite("X", X), self.points) @ self.coefficients + self.linear.w0
+        return self.coefficients @ self.kernel.matrix(self.points, finite("X", X)) + np.expand_dims(self.linear.w0, -1)
 
     def predict(self, X: ArrayLike) -> Array:
         return np.where(self.decision(X) >= 0, 1, -1)

@@ -11,12 +11,12 @@ from .linalg import add_diagonal, solve_positive
 from .newton import penalised
 
 
-def gradient_descent(batch: Batch, loss: Loss, theta: Array, rate: float) -> Iterator[Array]:
-    """θ (B, d + 1) before each step, without end."""
+def gradient_descent(batch: Batch, loss: Loss, theta: Array, rate: float, penalty: Array | float = 0) -> Iterator[Array]:
+    """θ (B, d + 1) before each step on Σ penalty·θ²/2 + the mean loss, without end."""
     while True:
         yield theta
         _, slope, _ = loss.expansion(np.vecmat(theta, batch.signed))
-        theta = theta - rate * np.matvec(batch.signed, slope * batch.weights)
+        theta = theta - rate * (np.matvec(batch.signed, slope * batch.weights) + penalty * theta)
 
 
 def reweighted_least_squares(batch: Batch, theta: Array) -> Iterator[Array]:

@@ -19,6 +19,7 @@ class Link:
         self._texts: dict[str, str] = session.setdefault(f"link:{page}", {})
         self.written: dict[str, str] = {}  # the link, as far as this run has read it
         self.notices: list[str] = []
+        self.private: set[str] = set()  # keys that stay out of the link
         self._asked: set[str] = set()
 
         same_page, touched = session.get("page") == page, session.pop("touched", False)
@@ -31,7 +32,7 @@ class Link:
         session["page"], session["address"] = page, address
 
     def get(self, key: str, kind: Kind, default: Any) -> Any:
-        """The key's value. A bad one gets the default, and a notice."""
+        """The key's value. A bad one gets the default, with a notice if it came from a link."""
         self._asked.add(key)
         value = default
         if key in self._texts:
@@ -41,10 +42,22 @@ class Link:
                 reason = str(error).split(", not ")[0]
                 reason = reason if re.match(r"(it|each|choose|there|an edit|a mixture)\b", reason) else "it cannot be read"
                 given = markdown_text(f"{key}={self._texts.pop(key)[:60]}")
-                self.notices.append(f"The link has {given}, but {reason}. The default stands in its place.")
-        if value != default or key in ALWAYS_WRITTEN:
+                if self._adopted:  # otherwise another control has just changed the options
+                    self.notices.append(f"The link has {given}, but {reason}. The default stands in its place.")
+        if (value != default or key in ALWAYS_WRITTEN) and key not in self.private:
             self.written[key] = codecs.write(kind, value)
         return value
+
+    def take(self, key: str, kind: Kind) -> Any:
+        """A value that is a message rather than a setting: it is read once, and then forgotten."""
+        value = self.get(key, kind, None)
+        self._texts.pop(key, None)
+        self.written.pop(key, None)
+        return value
+
+    def put(self, key: str, text: str) -> None:
+        """Set a key during a run."""
+        self._texts[key] = self.written[key] = text
 
     def update(self, **texts: str | None) -> None:
         """Set keys to these texts, or with None back to their defaults. Call it from a callback."""

@@ -82,11 +82,14 @@ def show(
     handles: Sequence[Handle] = (),
     edits: str | None = None,
     legend: Sequence[tuple[str, str, str]] = (),
+    arrangement: str = "",
+    size: str = "",
     name: str = "plot",
-) -> Callable[[Mapping[int, Frame]], None]:
-    """Draw plots with their cards. Returns a function that sends more frames, for those too slow to wait for.
+) -> Callable[..., None]:
+    """Draw plots with their cards. Returns a function that sends more frames, or new plots, as they are solved.
 
     `edits`, the log's text, switches on the editing tools. `legend` holds a symbol, a colour and a meaning each.
+    From three plots on, all but the first are stacked, unless `arrangement` is "row". `size` can be "short".
     """
     key = f"live:{page.title}:{name}"
     stamp = secrets.token_hex(4)  # pairs later frames with this plot
@@ -110,15 +113,16 @@ def show(
         "handles": handles,
         "edits": edits if edits is not None and page.shows("edits", "Editing points") else None,
         "legend": legend,
+        "look": {"stacked": len(plots) > 2 and arrangement != "row", "short": size == "short"},
     }
     plot = st.components.v2.component("nedelko_plot", js=SCRIPT, css=STYLE, isolate_styles=False)
     plot(key=key, data=encode(message), on_change_change=received)
     offstage = st.container(key=f"offstage_{name}")
 
-    def send(more: Mapping[int, Frame]) -> None:
+    def send(more: Mapping[int, Frame], plots: Sequence[Plot] = ()) -> None:
         with offstage:
             feed = st.components.v2.component("nedelko_feed", js=FEED_SCRIPT, isolate_styles=False)
-            feed(data=encode({"stamp": stamp, "frames": visible(more)}))
+            feed(data=encode({"stamp": stamp, "frames": visible(more), "plots": [vars(plot) for plot in plots]}))
 
     return send
 

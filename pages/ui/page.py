@@ -46,7 +46,7 @@ class Page:
         self.labels[key] = label
         return key not in self.hidden
 
-    def control(self, key: str, kind: Control, default: Any, resets: Iterable[str] = (), show: bool = True) -> Any:
+    def control(self, key: str, kind: Control, default: Any, resets: Iterable[str] = (), show: bool = True, **look: bool) -> Any:
         """Draw a control here, and return its value. A change puts the keys in `resets` back to their defaults."""
         value, cleared = self.link.get(key, kind, default), dict.fromkeys(resets)
 
@@ -55,7 +55,7 @@ class Page:
             self.link.update(**cleared | {key: codecs.write(kind, new)} if enough else {})
 
         if show and self.shows(key, kind.label):
-            widgets.draw(f"{self.title}:{key}", kind, value, changed)
+            widgets.draw(f"{self.title}:{key}", kind, value, changed, **look)
         return value
 
     def parameters(self, thing: P, keys: Iterable[str] | None = None, prefix: str = "", show: bool = True) -> P:

@@ -36,6 +36,12 @@ def familiar(scenario: Scenario) -> Scenario:
     return _familiar(Scenario(*_key(scenario)))
 
 
+def sample_of(scenario: Scenario) -> Sample:
+    sample = familiar(scenario).sample
+    assert sample, "N must be finite"
+    return sample
+
+
 def fit(scenario: Scenario, method: Method, penalties: tuple[float, ...] | None = None) -> Fit:
     return _fits(*_fit_key(scenario, method, penalties))
 

@@ -36,6 +36,11 @@ def choose_model(page: Page, default: str, keys: Iterable[str] | None = None) ->
     return options[page.control("model", menu, default, resets=[*MODEL_KEYS, "view"])][1]
 
 
+def shape_keys(model: Distribution) -> list[str]:
+    """The model's parameters other than the noise's, the most telling first."""
+    return [key for key in model.parameters() if not key.startswith("noise")]
+
+
 def prefix(method_key: str) -> str:
     return "" if method_key == "svm" else f"{method_key}_"
 

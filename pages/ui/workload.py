@@ -64,6 +64,21 @@ def give_way(pause: float = 0.002, patience: float = 0.3) -> None:
     st.session_state.get("page")  # Streamlit stops a superseded run at any touch of the session
 
 
+@contextmanager
+def long_work() -> Iterator[Callable[[], None]]:
+    """Only one piece of long work runs at a time. It must call the function that it gets often, to let others in."""
+
+    def pause() -> None:
+        _long_work.release()
+        try:
+            give_way()
+        finally:
+            _long_work.acquire()
+
+    with _long_work:
+        yield pause
+
+
 def in_turns(steps: Iterable[T]) -> Iterator[T]:
     """Take each step of long work in turn with all other long work."""
     remaining = iter(steps)

@@ -27,7 +27,7 @@ class Live {
     this.grid = element("div", "nk-panels", "", stage);
     this.legend = element("div", "nk-legend", "", stage);
     this.cards = element("div", "nk-cards", "", body);
-    this.onFeed = () => this.takeFeeds() && this.drawFrame();
+    this.onFeed = () => this.takeFeeds() && this.drawPlots();
     window.addEventListener("nedelko-feed", this.onFeed);
   }
 
@@ -42,8 +42,9 @@ class Live {
     this.takeFeeds();
 
     const { plots } = message, planar = plots[0].layout.dragmode === "zoom";
-    this.root.classList.toggle("nk-stacked", plots.length > 3);
-    this.root.classList.toggle("nk-wide", plots.length > 1 || !planar);
+    for (const [name, on] of Object.entries(message.look)) this.root.classList.toggle(`nk-${name}`, on);
+    this.root.style.setProperty("--nk-stack", plots.length - 1);
+    this.root.classList.toggle("nk-wide", plots.length > 1 || !message.cards.length);
     this.cards.hidden = !message.cards.length;
     for (const control of this.zooms) control.hidden = !planar;
     this.slider.show(message.slider, message.index);
@@ -54,9 +55,17 @@ class Live {
     this.handles.forEach((handle, i) => handle.show(message.handles[i], this.outbox));
     this.editor.show(message.edits, this.panels[0]);
     this.showLegend(message.legend, plots[0].hover?.outside);
-    this.panels.forEach((panel, i) => ((panel.moving = []), panel.show(plots[i])));
-    this.drawFrame();
+    this.drawPlots();
     this.hover(null, -1);
+  }
+
+  drawPlots() {
+    this.panels.forEach((panel, i) => {
+      if (panel.plot === this.message.plots[i]) return;
+      panel.moving = [];
+      panel.show(this.message.plots[i]);
+    });
+    this.drawFrame();
   }
 
   takeFeeds() {
@@ -64,7 +73,9 @@ class Live {
     for (const bytes of fresh) {
       this.fed.add(bytes);
       const feed = decode(bytes, this.ink);
-      if (feed.stamp === this.message.stamp) Object.assign(this.message.frames, feed.frames);
+      if (feed.stamp !== this.message.stamp) continue;
+      Object.assign(this.message.frames, feed.frames);
+      Object.assign(this.message.plots, feed.plots);
     }
     return fresh.length;
   }

@@ -1,0 +1,1 @@
+"""What the lessons compute, one idea a file. Their pages only lay it out."""

@@ -32,15 +32,12 @@ class Classifier(ClassifierMixin, BaseEstimator):
             self.method = self._method().replace(**nested)
         return self
 
-    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, labels = validate_data(self, X, y, dtype=float)
         check_classification_targets(labels)
         self.classes_ = np.unique(labels)
-        if sample_weight is not None and np.ndim(np.asarray(sample_weight)) != 1:
-            raise ValueError("sample_weight must have one entry a row")
         positives = self.classes_[-1:] if len(self.classes_) <= 2 else self.classes_
-        weights = None if sample_weight is None else np.asarray(sample_weight)
-        rules = self._method().fit(rows, np.where(labels == positives[:, None], 1, -1), weights)
+        rules = self._method().fit(rows, np.where(labels == positives[:, None], 1, -1))
         self.coef_, self.intercept_, self.status_ = rules.w.copy(), rules.w0, rules.status
         return self
 

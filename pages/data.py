@@ -26,10 +26,10 @@ def analyse(page: Page, data: Dataset) -> None:
             methods = settings.method_settings(page, settings.PAPER_METHODS)
     slider = scene.kappa_slider(page, 0.2, len(data.y))
     methods["svm"] = SVM(slider.value)
+    st.text(" ".join([f"{len(data.y):,} rows and {len(data.features)} features are fitted.", *data.notices]))
     DataPlot(page, analysis, methods, methods[focus], slider).show()
     if page.bare or page.concealed:
         return
-    st.text("\n".join([f"{len(data.y):,} rows and {len(data.features)} features are fitted.", *data.notices]))
     rules = {method.label: analysis.fit(method).rules[0] for method in methods.values()}
     weights = st.expander("The weights, in the file's own units", key="weights", on_change="rerun")
     if weights.open:

@@ -28,6 +28,7 @@ def densities(page: Page) -> None:
     with st.sidebar:
         loss = LOSSES[page.control("loss", LOSS, "hinge")]
         model = page.parameters(LossModel(loss=loss), ["slope"])
+        st.caption("Fig. 3a:")
         ellipse = page.parameters(paper_model(3), ["slope"], prefix="ellipse_")
     plots = [backdrop(shown, View(-3, 3, -3, 3), zoomable=False) for shown in (ellipse, model)]
     t = np.linspace(-4, 4, 800)

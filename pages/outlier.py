@@ -27,6 +27,7 @@ with open_page("Model 1, and a mass at one point whose label is a coin toss. Dra
         weight = page.control("weight", WEIGHT, 0.2)
     place, view = page.link.get("at", PLACE, (6.0, 0.0)), scene.view_of(page, View.around(6.5))
     model, (distance, bearing) = with_outlier(place, weight), polar(place)
+    distances = np.union1d(DISTANCES, [distance])
     scenario = Scenario(model, METHODS, math.inf)
     fits, bayes = [scene.fit(scenario, method) for method in METHODS], model.bayes_risk()
 
@@ -35,7 +36,7 @@ with open_page("Model 1, and a mass at one point whose label is a coin toss. Dra
 
     def against_distance(risks: list) -> Plot:
         curves = [layers.curve([0, 12], [bayes] * 2, INK, dash="dot", width=2)]
-        curves += [layers.curve(DISTANCES, y, method.colour) for method, y in zip(METHODS, np.transpose(risks), strict=False)]
+        curves += [layers.curve(distances, y, method.colour) for method, y in zip(METHODS, np.transpose(risks), strict=False)]
         spots = [mark for fit in fits for mark in charts.spot(distance, fit.risk[0], fit.method.colour)]
         x_axis = axis("The outlier's distance, in this direction", (0, max(12, distance) + 0.3))
         return charts.chart(x_axis, axis("Risk", (0.2, 0.52)), curves, spots)
@@ -47,13 +48,13 @@ with open_page("Model 1, and a mass at one point whose label is a coin toss. Dra
 
     def add_curves() -> None:
         give_way(0.15)
-        send({}, [picture, against_distance(list(in_turns(risks_at(d, bearing, weight, METHODS) for d in DISTANCES)))])
+        send({}, [picture, against_distance(list(in_turns(risks_at(d, bearing, weight, METHODS) for d in distances)))])
 
     page.later(add_curves)
     lesson.explain(
         page,
         "Every rule errs on half of the outlier's mass, so it cannot move the Bayes line. But each method's loss grows "
-        "without limit on the half that it gets wrong, and the line pays for relief by leaning toward the point. Here that "
+        "without limit on the half that it gets wrong, and the line pays for relief by moving toward the point. Here that "
         f"costs from {fixed(min(fit.risk[0] for fit in fits) - bayes)} to {fixed(max(fit.risk[0] for fit in fits) - bayes)} "
         "in risk, with endless data and a Bayes rule that is a straight line. Inside SVM's band the two halves' hinge losses "
         "sum to a constant, so a heavy outlier pulls the band's edge exactly onto itself: here SVM's f at the point is "

@@ -6,15 +6,15 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+import chardet
 import numpy as np
-from charset_normalizer import from_bytes
 
 from ..arrays import Array
 from .numbers import TEXT, looks_numeric
 
 MAX_BYTES, MAX_ROWS, MAX_FEATURES, MAX_CELLS = 50 * 2**20, 200_000, 200, 5_000_000
 SPARE = 50  # rows and columns beyond the limits, for titles, labels and names
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1251", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1251", "cp1252"]
 DELIMITERS = "\t;|, "
 
 
@@ -33,10 +33,11 @@ def read_cells(content: bytes | str, encoding: str | None = None) -> tuple[Array
 
 
 def _decode(content: bytes, encoding: str | None) -> str:
-    match = from_bytes(content, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=1).best()
-    if match is None:
-        raise ValueError(f"the file is not text in {encoding or 'UTF-8, UTF-16, Windows-1251 or Windows-1252'}")
-    return str(match)
+    encoding = encoding or chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)["encoding"]
+    try:
+        return content.decode(encoding or "utf-8")
+    except (UnicodeError, LookupError) as error:
+        raise ValueError(f"the file cannot be read as text: {error}") from None
 
 
 def _text_rows(text: str) -> Iterator[tuple[int, Sequence[str]]]:
@@ -57,11 +58,12 @@ def _text_rows(text: str) -> Iterator[tuple[int, Sequence[str]]]:
         raise ValueError(f"line {line + 1} cannot be read; is a quotation mark left open? ({error})") from None
 
 
-def _numeric_share(lines: list[str], delimiter: str) -> float:
-    """The right delimiter is the one that leaves the most cells as numbers."""
+def _numeric_share(lines: list[str], delimiter: str) -> tuple[float, bool]:
+    """The right delimiter is the one that leaves the most cells as numbers. Commas and spaces also occur in them."""
     rows = [row for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True) if row]
     numeric = sum(looks_numeric(cell) for row in rows if len(row) > 1 for cell in row)
-    return numeric / max(1, sum(bool(cell.strip()) for row in rows for cell in row)) * (0.6 if delimiter in ", " else 1)
+    share = numeric / max(1, sum(bool(cell.strip()) for row in rows for cell in row))
+    return share * (0.6 if delimiter in ", " else 1), any(len(row) > 1 for row in rows)
 
 
 def _sheet_rows(content: bytes, notices: list[str]) -> Iterator[tuple[int, Sequence[str]]]:

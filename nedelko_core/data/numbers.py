@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from unicodedata import normalize
 
 import numpy as np
 
@@ -18,8 +19,8 @@ _SPELLINGS = {
 
 
 def _tidy(cell: str) -> str:
-    cell = _ORNAMENT.sub("", cell.replace("−", "-").replace("–", "-")).strip()
-    return f"-{cell[1:-1].strip()}" if cell[:1] == "(" and cell[-1:] == ")" else cell
+    cell = _ORNAMENT.sub("", normalize("NFKC", cell).replace("−", "-").replace("–", "-")).strip()
+    return re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", cell)  # accountants' negatives
 
 
 def looks_numeric(cell: str) -> bool:

@@ -138,8 +138,8 @@ def _column(name: str, cells: Array, both: Array, marks: set, lines: Array, may_
     first, second = (comma, point) if marks == {","} else (point, comma)
     values, doubt = np.where(np.isnan(first), second, first), ""
     unclear = np.abs(point - comma) > 0
-    if not marks:
-        unclear &= np.strings.find(cells, ",") >= 0  # with no comma in sight, 1.234 is an ordinary number
+    if not marks and not (np.abs(point[point == comma]) >= 100).any():
+        unclear &= np.strings.find(cells, ",") >= 0  # 1.234 is an ordinary number, unless it stands beside 987
     if len(marks) != 1 and unclear.any():
         row = unclear.argmax()
         doubt = (

@@ -17,7 +17,7 @@ from ..rules import LinearRule
 from . import bayes
 from .labellings import Coin, Graded
 from .part import Part
-from .shapes import Normal, Point, Spread
+from .shapes import Normal, Point
 
 NOISE_WEIGHT = Number(
     "Noise weight", "The share of points drawn from a wide round normal: the outliers.", steps(0, 0.5, 0.01), 0, 1
@@ -162,9 +162,9 @@ class Distribution(Parametrised):
         """The edges of the classes as a weighted sample, if every part is bounded and of one class."""
         edges, labels = [], []
         for part in self.parts:
-            if isinstance(part.shape, Normal) or part.labelling not in (Coin(0), Coin(1)):
+            if not part.shape.bounded or part.labelling not in (Coin(0), Coin(1)):
                 return None
-            edges.append(part.shape.outline(20_000) if isinstance(part.shape, Spread) else [part.shape.centre])
+            edges.append(part.shape.outline(20_000))
             labels.append(np.full(len(edges[-1]), 1 if part.labelling == Coin(1) else -1))
         y = np.concatenate(labels)
         return np.concatenate(edges), y, np.full(len(y), 1 / len(y))

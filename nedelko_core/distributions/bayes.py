@@ -7,6 +7,8 @@ import numpy as np
 
 from ..arrays import Array
 from ..rules import LinearRule
+from ..solvers.batch import Batch
+from ..solvers.hinge import hinge
 from .labellings import Coin, Graded
 from .part import Part
 from .shapes import Normal, Point
@@ -23,6 +25,7 @@ def linear_bayes_rule(parts: Sequence[Part], risk: Callable[[LinearRule], Array]
     lines += [line for pair in combinations(parts, 2) if (line := _between_normals(*pair))]
     if len(parts) == 2 and lines and all(isinstance(part.labelling, Coin) for part in parts):
         return lines[0]
+    lines += _between_clusters(parts)
     best = min([*lines, LinearRule([0, 0], 1), LinearRule([0, 0], -1)], key=lambda line: float(risk(line)))
     for count in COARSE, FINE:
         for _, X, positive, negative in _probes(parts, count):
@@ -62,6 +65,16 @@ def _between_normals(first: Part, second: Part) -> LinearRule | None:
             sign = np.sign(p - 0.5)
             return LinearRule(sign * w, sign * (log_odds - w @ np.add(one.centre, other.centre) / 2))
     return None
+
+
+def _between_clusters(parts: Sequence[Part]) -> list[LinearRule]:
+    """If all parts are bounded, the widest line between those that lean toward one class and toward the other."""
+    leans = [part.labelling.chance > 0.5 for part in parts if isinstance(part.labelling, Coin) and part.shape.bounded]
+    if len(leans) < len(parts) or len(set(leans)) < 2:
+        return []
+    edges = [part.shape.outline() for part in parts]
+    y = np.repeat(np.where(leans, 1, -1), [len(edge) for edge in edges])[None]
+    return [hinge(Batch.of(np.concatenate(edges)[None], y, np.full(y.shape, 1 / y.size)), np.zeros(1))[0]]
 
 
 def _probes(parts: Sequence[Part], count: int) -> Iterator[tuple[float, Array, Array, Array]]:

@@ -32,17 +32,22 @@ CENTRE = Pair(*(Number(f"Centre {name}", "Where the part lies.", steps(-10, 10, 
 
 @dataclass(frozen=True)
 class Point(Parametrised):
+    bounded: ClassVar[bool] = True
+
     centre: tuple[float, float] = declare((0.0, 0.0), CENTRE)
 
     def lattice(self, count: int) -> Array:
         return np.array([self.centre])
+
+    def outline(self, count: int = 1) -> Array:
+        return self.lattice(count)
 
 
 @dataclass(frozen=True)
 class Spread(Parametrised):
     """A shape with an area."""
 
-    reach: ClassVar[float]  # the largest |z| that carries any mass worth counting
+    bounded: ClassVar[bool]
 
     centre: tuple[float, float] = declare((0.0, 0.0), CENTRE)
     axes: tuple[float, float] = declare((1.0, 1.0), axes("size"))
@@ -105,7 +110,8 @@ class Spread(Parametrised):
 class Normal(Spread):
     """`axes` are its standard deviations."""
 
-    reach = 8.5
+    bounded = False
+    reach = 8.5  # no mass worth counting lies further out
     _CUTS = (-5.5, -2.75, 0, 2.75, 5.5)
     _FINE_CUTS = (-11, -8.5, -6, -4, -2, 0, 2, 4, 6, 8.5, 11)
 
@@ -144,7 +150,7 @@ class Normal(Spread):
 class Ellipse(Spread):
     """Uniform inside; `axes` are its semi-axes."""
 
-    reach = 1
+    bounded = True
 
     def from_normal(self, z: Array) -> Array:
         squared = np.maximum(z[..., 0] ** 2 + z[..., 1] ** 2, 1e-300)

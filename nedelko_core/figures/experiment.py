@@ -45,7 +45,7 @@ def spread(study: Study, results: Results, model: str) -> Plot:
     risks = {name: results.replicates_of(model, name) for name in study.methods}
     bayes, traces = study.models[model].bayes_risk(), []
     ends = span([bayes], *(np.quantile(values, [0, 0.995]) for values in risks.values()))
-    edges = np.linspace(*ends, 81)
+    edges = np.linspace(bayes - 1e-6, ends[1], 81)
     shares = {name: np.histogram(values, edges)[0] / len(values) for name, values in risks.items()}
     tallest = max(share.max() for share in shares.values())
     for row, (name, values) in enumerate(risks.items()):

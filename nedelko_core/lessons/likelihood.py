@@ -25,7 +25,7 @@ def total(loss: Loss, t: Array) -> Array:
 
 
 def total_range(loss: Loss) -> tuple[float, float]:
-    totals = total(loss, np.linspace(-10, 10, 20_000))
+    totals = total(loss, np.append(np.linspace(-10, 10, 20_000), 1))
     return float(totals.min()), float(totals.max())
 
 

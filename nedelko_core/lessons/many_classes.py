@@ -32,7 +32,7 @@ def nearest_prototype(prototypes: Array) -> LinearRule:
 class Circle(Parametrised):
     classes: int = declare(3, CLASSES)
     radius: float = declare(2.5, RADIUS)
-    spread: Normal = Normal((0, 0), (1.8, 0.8), 45)  # noqa: RUF009 (frozen)
+    spread: Normal = Normal((0, 0), (1.8, 0.8), 30)  # noqa: RUF009 (frozen)
 
     @cached_property
     def means(self) -> Array:

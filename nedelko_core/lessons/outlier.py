@@ -6,7 +6,7 @@ from ..arrays import Array
 from ..distributions import Coin, Mixture, Part, Point, paper_model
 from ..methods import Method
 
-DISTANCES = np.array([0, 0.5, 1, 1.5, 2, 3, 4, 5, 6, 7, 8, 10, 12])
+DISTANCES = np.array([*np.arange(0, 8, 0.5), 8, 9, 10, 12])
 
 
 def with_outlier(place: tuple[float, float], weight: float) -> Mixture:

@@ -15,7 +15,7 @@ from ..solvers.sweep import tied_lines
 
 DESCENT_STEPS, IRLS_STEPS = 80, 12
 # Without a small penalty the sigmoid loss falls for ever as w grows, and its minima lie at infinity.
-DESCENT_KAPPA = 0.005
+DESCENT_KAPPA = 0.02
 
 
 class Trajectory(NamedTuple):

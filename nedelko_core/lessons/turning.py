@@ -20,4 +20,4 @@ def equivalent_ridge(model: TwoNormals, rules: LinearRule, kappa: Array) -> Arra
 
 def equal_density_ellipses(model: TwoNormals) -> list[Array]:
     """For class +1 and class −1, the curve one standard deviation from the mean."""
-    return [part.shape.outline() for part in model.signal()]  # type: ignore[union-attr]
+    return [part.shape.outline() for part in model.signal()]

@@ -112,11 +112,12 @@ class Method(Parametrised):
             raise ValueError(f"the shapes of the batch axes do not match: {leading}") from None
         n, d = X.shape[-2:]
         if d > n + 1 and self.penalty_name:
-            # A penalised w lies in the span of the points, which is the smaller space to solve in.
-            origin = X[..., :1, :]
-            axes = np.linalg.qr((X - origin)[..., 1:, :].swapaxes(-1, -2))[0] if n > 1 else np.eye(d, 1)
-            inner = self._fit((X - origin) @ axes, y, weights, penalty)
-            w = np.matvec(axes, inner.w)
+            # A penalised w lies in the span of the points that count, which is the smaller space to solve in.
+            origin = X[..., :1, :] + np.vecmat(weights, X - X[..., :1, :])[..., None, :]
+            _, lengths, axes = np.linalg.svd((X - origin) * (weights > 0)[..., None], full_matrices=False)
+            axes = axes * (lengths > 1e-13 * lengths[..., :1])[..., None]
+            inner = self._fit((X - origin) @ axes.swapaxes(-1, -2), y, weights, penalty)
+            w = np.vecmat(inner.w, axes)
             return LinearRule(w, inner.w0 - np.vecdot(w, origin[..., 0, :]), inner.status)
 
         grid = shape or (1,)

@@ -15,7 +15,7 @@ from .base import Method
 
 @dataclass(frozen=True)
 class LeastError(Method):
-    """A line with the fewest training errors, exactly. Many tie. It takes up to 2 features and 2,000 points."""
+    """A line with the fewest training errors: exactly in the plane, and by local search beyond it. Many lines tie."""
 
     label = "Least error"
     colour = "#8a9a1b"

@@ -3,8 +3,9 @@
 import numpy as np
 
 from ..arrays import Array
-from ..rules import LinearRule
+from ..rules import LinearRule, Status
 from .batch import Batch
+from .logistic import logistic
 
 MAX_POINTS = 2000  # the work grows as N² log N
 TIE = 1e-10
@@ -12,6 +13,8 @@ TIE = 1e-10
 
 def fewest_errors(batch: Batch) -> LinearRule:
     """Of the lines with the least weight of errors, the one that has most room to turn."""
+    if batch.z.shape[1] > 2:
+        return _plane_by_plane(batch)
     z = _plane(batch)
     normals = np.empty((len(batch), 2))
     size = max(1, 2**16 // z.shape[-1] ** 2)
@@ -35,10 +38,25 @@ def tied_lines(sample: Batch) -> LinearRule:
     return _lines(sample[0 * rows], normals[rows], cuts[rows, places])
 
 
+def _plane_by_plane(batch: Batch) -> LinearRule:
+    """Beyond the plane the problem is NP-hard, so this is a local search, and flagged as such unless it is perfect.
+
+    From the logistic fit, it solves exactly in the plane of the current f and each feature in turn.
+    """
+    rule, X = logistic(batch, np.zeros(len(batch))), batch.X
+    for feature, unit in enumerate(np.eye(X.shape[-1])):
+        if not np.vecdot(rule.predict(X) != batch.y, batch.weights).any():
+            break
+        step = fewest_errors(Batch.of(np.stack([rule.decision(X), X[..., feature]], -1), batch.y, batch.weights))
+        rule = LinearRule(step.w[:, :1] * rule.w + step.w[:, 1:] * unit, step.w[:, 0] * rule.w0 + step.w0)
+    unproven = np.vecdot(rule.predict(X) != batch.y, batch.weights) > 0
+    return LinearRule(rule.w, rule.w0, unproven * int(Status.UNCONVERGED))
+
+
 def _plane(batch: Batch) -> Array:
     _, d, n = batch.z.shape
-    if d > 2 or n > MAX_POINTS:
-        raise ValueError(f"the least-error line takes up to 2 features and {MAX_POINTS:,} points, not {d} and {n:,}")
+    if n > MAX_POINTS:
+        raise ValueError(f"the least-error line takes up to {MAX_POINTS:,} points, not {n:,}")
     return np.pad(batch.z, ((0, 0), (0, 2 - d), (0, 0)))
 
 

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..distributions import Coin, Mixture, Normal, Part, Posterior
+from ..distributions import Coin, Ellipse, Mixture, Normal, Part
 from ..parameters import SEED, Number, decades
 from .results import Estimate
 from .runner import Study, study
 
 GENERATIONS = Number("Generations", "How long the search runs.", decades(2, 1000, (1, 2, 5)), 1, 1e4, whole=True)
-POPULATION = 24  # candidates in each generation of each family
+POPULATION = 32  # candidates in each generation of each family
 AXIS, PLACE, TURN = (0.2, 4.0), (-10.0, 10.0), (-90.0, 90.0)
 
 
@@ -27,20 +27,19 @@ def _normals_and_outliers(*numbers: float) -> list[Part]:
     ]
 
 
-def _one_posterior(*numbers: float) -> list[Part]:
-    """A main cluster and a second one, both labelled by the same logistic posterior."""
-    slope, centre, first, second, angle, weight, x1, x2, across, along = numbers
-    posterior = Posterior((slope, 0))
-    return [
-        Part(round(1 - weight, 2), Normal((centre, 0), (first, second), angle), posterior),
-        Part(weight, Normal((x1, x2), (across, along)), posterior),
-    ]
+def _four_discs(radius: float, *numbers: float) -> list[Part]:
+    """Two discs on either side of x₁ = 0, each leaning toward that side's class. A purity over 1 counts as 1."""
+    parts = []
+    for side, (weight, distance, height, purity) in zip((1, 1, -1, -1), np.reshape(numbers, (4, 4)), strict=True):
+        disc = Ellipse((round(side * (radius + distance), 2), height), (radius, radius))
+        parts.append(Part(weight, disc, Coin(round(0.5 + side * (min(purity, 1) - 0.5), 2))))
+    return parts
 
 
-# Every member of these has a linear Bayes rule. The bounds keep it within reach of the sliders.
+# Every member of these has a linear Bayes rule.
 FAMILIES: list[tuple[Callable[..., list[Part]], list[tuple[float, float]]]] = [
     (_normals_and_outliers, [(0.1, 4), AXIS, AXIS, TURN, (0.5, 0.9), (0, 0.4), PLACE, PLACE, AXIS]),
-    (_one_posterior, [(0.2, 5), (-3, 3), AXIS, AXIS, TURN, (0, 0.5), PLACE, PLACE, AXIS, AXIS]),
+    (_four_discs, [(0.3, 2), *[(0.02, 1), (0.05, 9), PLACE, (0.5, 1.2)] * 4]),
 ]
 
 

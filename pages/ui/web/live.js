@@ -10,9 +10,11 @@ class Live {
     this.root.live = this;
     const body = element("div", "nk-body", "", this.root), stage = element("div", "nk-stage", "", body);
     this.slider = new Slider(stage, this);
-    this.bar = element("div", "nk-bar", "", stage);
-    this.editor = new Editor(this.bar, this);
-    this.viewing = element("div", "nk-group", "", this.bar);
+    this.editor = new Editor(stage, this);
+    this.grid = element("div", "nk-panels", "", stage);
+    const bar = element("div", "nk-bar", "", stage);
+    this.legend = element("div", "nk-legend", "", bar);
+    this.viewing = element("div", "nk-group", "", bar);
     const first = () => this.panels[0];
     this.zooms = [
       button(this.viewing, "+", "Zoom in", () => first().zoom(2 / 3)),
@@ -24,8 +26,6 @@ class Live {
         for (const [i, panel] of this.panels.entries()) await panel.download(format, `nedelko${i ? `-${i + 1}` : ""}`);
       });
     }
-    this.grid = element("div", "nk-panels", "", stage);
-    this.legend = element("div", "nk-legend", "", stage);
     this.cards = element("div", "nk-cards", "", body);
     this.onFeed = () => this.takeFeeds() && this.drawPlots();
     window.addEventListener("nedelko-feed", this.onFeed);
@@ -116,7 +116,6 @@ class Live {
   }
 
   showLegend(entries, remark) {
-    this.legend.hidden = !entries.length;
     this.legend.replaceChildren();
     for (const [symbol, colour, meaning] of entries) {
       const entry = element("span", "", "", this.legend);

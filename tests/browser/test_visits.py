@@ -1,0 +1,91 @@
+"""Links, tabs, reloads and restarts."""
+
+import psutil
+import pytest
+
+import nedelko_core as nk
+from benchmarks import harness
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_projector_shows_the_plot_kappa_and_the_risks_at_once(visit, scheme):
+    tab = visit("?n=3", color_scheme=scheme)
+    for part in tab.page.locator(".nk-panel, .nk-slider, .nk-card").all():
+        box = part.bounding_box()
+        assert box["y"] + box["height"] <= 768
+        assert box["x"] + box["width"] <= 1366
+    bayes = tab.live("live.panels[0].plot.marks.find(mark => mark.name === 'Bayes').line.color")
+    assert (int(bayes[4:].split(",")[0]) > 128) == (scheme == "dark")
+
+
+def test_a_deep_link_to_a_fresh_server_and_a_restart_under_it(visit):
+    with harness.serve() as first:
+        tab = visit("kappa?kappa=1", url=first.url)
+        assert tab.risk() == "0.2286"
+        assert tab.page.get_by_test_id("stTopNavLink").first.inner_text() == "Explorer"
+        tab = visit("?edits=new_1_-4_3", url=first.url)
+        tab.slider("Noise weight").press("ArrowRight")
+        before, stamp = (tab.settle().link, tab.risk()), tab.live("live.message.stamp")
+    with harness.serve(port=first.port):
+        tab.page.wait_for_function(f"document.querySelector('.nk')?.live.message?.stamp !== '{stamp}'")
+        assert (tab.settle().link, tab.risk()) == before
+        assert tab.press("Add ▲").click(4, -3).link["edits"].count("new") == 2
+
+
+def test_pages_keep_their_own_state_and_visitors_theirs(visit):
+    tab, other = visit("?edits=new_1_-4_3&seed=5"), visit()
+    before = tab.link
+    tab.page.get_by_role("link", name="The experiment").click()
+    tab.page.get_by_role("progressbar").wait_for()
+    tab.page.get_by_role("link", name="Explorer").click()  # in the middle of its run
+    tab.page.wait_for_url("**edits=*")
+    assert tab.settle().link == before
+    assert "edits" not in other.press("New sample").link
+    assert tab.page.get_by_test_id("stException").count() == 0
+
+
+def test_the_back_button_goes_back(visit):
+    tab = visit()
+    before = tab.risk()
+    assert tab.press("New sample").risk() != before
+    tab.page.go_back()
+    assert tab.settle().risk() == before
+
+
+def test_a_lesson_opens_in_the_explorer(visit):
+    tab = visit("outlier?weight=0.3")
+    before = tab.risk()
+    tab.page.get_by_role("link", name="Open in the Explorer").click()
+    tab.page.locator(".nk-slider input:visible").wait_for()
+    assert tab.settle().risk() == before
+    assert tab.page.get_by_test_id("stAlert").count() == 0
+
+
+def test_building_a_link_for_a_course_page(visit):
+    tab = visit("?seed=3")
+    tab.page.get_by_role("button", name="Share").click()
+    tab.page.get_by_text("Hide the answers until").click()
+    tab.settle().page.get_by_text("Only the plot").click()
+    address = tab.page.locator("code", has_text="bare=1").first.inner_text()
+    embedded = visit("?" + address.split("?")[1])
+    assert not embedded.page.get_by_test_id("stSidebar").is_visible()
+    assert embedded.page.locator(".nk-card[data-name=SVM]").count() == 0
+    assert embedded.press("Reveal").risk() == tab.risk()
+
+
+def test_an_upload_is_fitted_and_never_touches_the_disk(visit, server):
+    X, y = nk.paper_model(1).sample(60_000, seed=1)
+    rows = "".join(f"{a};{b};{'да' if c > 0 else 'нет'}\n" for (a, b), c in zip(X, y, strict=True)).replace(".", ",")
+    content = f"рост;<img src=x>;класс\n{rows}".encode("cp1251")
+    tab, process = visit("data"), psutil.Process(server.process.pid)
+    tab.page.get_by_role("combobox").first.click()
+    tab.page.get_by_role("option", name="Upload a file").click()
+    tab.page.locator("input[type=file]").wait_for(state="attached")
+    written = process.io_counters().write_chars
+    tab.page.locator("input[type=file]").set_input_files({"name": "d.csv", "mimeType": "text/csv", "buffer": content})
+    tab.page.get_by_text("60,000 rows and 2 features").wait_for()
+    assert float(tab.settle().risk("Fisher")) == pytest.approx(0.2146, abs=0.005)
+    assert process.io_counters().write_chars - written < len(content) / 2
+    assert tab.page.locator(".nk-graph .ytitle").first.text_content() == "<img src=x>"
+    assert "да" in tab.page.locator(".nk-legend").inner_text()
+    assert tab.press("Zoom in").link == {"data": "file", "kappa": "0.2"}

@@ -39,7 +39,9 @@ class Student:
             end = time.monotonic() + seconds
             while (start := time.monotonic()) < end:
                 slider = self.sliders[rng.choice(labels)]
-                values[slider.id] = slider.min + slider.step * rng.randrange(round((slider.max - slider.min) / slider.step))
+                values[slider.id] = slider.min + slider.step * rng.randrange(
+                    round((slider.max - slider.min) / slider.step)
+                )
                 await self._rerun(socket, values)
                 self.waits.append(1000 * (time.monotonic() - start))
                 await asyncio.sleep(start + pause * rng.uniform(0.8, 1.2) - time.monotonic())
@@ -79,7 +81,10 @@ async def lesson(port: int, seconds: float, heavy: Student | None, memory: Calla
         await asyncio.wait([running], timeout=seconds / 4 + 2)
         sizes.append(f"{memory():.0f}")
     running.result()
-    waits, errors = [wait for student in students for wait in student.waits], sum(student.errors for student in students)
+    waits, errors = (
+        [wait for student in students for wait in student.waits],
+        sum(student.errors for student in students),
+    )
     return f"{len(waits):,} | {median(waits):.0f} | {quantiles(waits, n=20)[-1]:.0f} | {errors} | {', '.join(sizes)}"
 
 
@@ -88,11 +93,17 @@ def main() -> None:
     parser.add_argument("baseline", type=Path, help="a Streamlit app with a slider named Noise weight")
     parser.add_argument("--minutes", type=float, default=20, help="the length of the main run (default: 20)")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as empty, serve(streamlit_command(options.baseline.resolve()), Path(empty)) as server:
+    with (
+        tempfile.TemporaryDirectory() as empty,
+        serve(streamlit_command(options.baseline.resolve()), Path(empty)) as server,
+    ):
         alone = Student(server.port)
         asyncio.run(alone.attend(20, ["Noise weight"], random.Random(0), pause=1))
     print(f"One student alone on the baseline: median wait {median(alone.waits):.0f} ms\n")
-    print("| 40 students | Moves | Median wait, ms | 95th percentile, ms | Errors | Memory by quarter, MB |\n|---|---|---|---|---|---|")
+    print(
+        "| 40 students | Moves | Median wait, ms | 95th percentile, ms | Errors | Memory by quarter, MB |\n"
+        "|---|---|---|---|---|---|"
+    )
     with serve() as server:
         process, seconds = psutil.Process(server.process.pid), 60 * options.minutes
         for name, length, heavy in [

@@ -14,7 +14,8 @@ from .harness import ROOT, chromium, serve, streamlit_command
 OURS = """() => { const root = document.querySelector('.nk'), panel = root?.live.panels[0];
     return panel?.area && panel.image?.source === panel.wantedImage?.source ? root.dataset.drawn : '' }"""
 BASELINE = """() => { const plot = document.querySelector('.js-plotly-plot');
-    return plot?.querySelector('.scatterlayer .trace') ? JSON.stringify(plot.data.at(-1).y) + plot.data[0].z.bdata.slice(0, 99) : '' }"""
+    return plot?.querySelector('.scatterlayer .trace')
+        ? JSON.stringify(plot.data.at(-1).y) + plot.data[0].z.bdata.slice(0, 99) : '' }"""
 STOPWATCH = """probe => { const read = eval(probe), before = read();
     window.lap = new Promise((done, fail) => addEventListener('keydown', event => {
         const poll = () => read() && read() !== before
@@ -34,7 +35,18 @@ DRAG = """() => new Promise(done => { const root = document.querySelector('.nk')
         input.dispatchEvent(new Event('input'));
         requestAnimationFrame(tick) };
     requestAnimationFrame(tick) })"""
-LESSONS = ["losses", "kappa", "giving_up", "margin", "outlier", "likelihood", "kernels", "training", "choosing", "many_classes"]
+LESSONS = [
+    "losses",
+    "kappa",
+    "giving_up",
+    "margin",
+    "outlier",
+    "likelihood",
+    "kernels",
+    "training",
+    "choosing",
+    "many_classes",
+]
 
 
 def visit(browser: Browser, url: str, probe: str = OURS) -> Page:
@@ -73,10 +85,16 @@ def start_up(browser: Browser, command: list[str], folder: Path, probe: str) -> 
 
 def compare(browser: Browser, ours: str, baseline: str) -> None:
     page = visit(browser, baseline, BASELINE)
-    usual = {name: key_press(page, page.get_by_role("slider", name=name).first, BASELINE) for name in ("κ", "Noise weight")}
+    usual = {
+        name: key_press(page, page.get_by_role("slider", name=name).first, BASELINE) for name in ("κ", "Noise weight")
+    }
     page.close()
     cases = [("κ", "2", "κ"), *(("Noise weight", str(k), "Noise weight") for k in range(1, 8))]
-    cases += [("Sample size", "2", "Noise weight"), ("Separation", "2", "Noise weight"), ("Posterior slope", "5", "Noise weight")]
+    cases += [
+        ("Sample size", "2", "Noise weight"),
+        ("Separation", "2", "Noise weight"),
+        ("Posterior slope", "5", "Noise weight"),
+    ]
     print("| Key press | Model | Baseline, ms | Nedelko, ms | Ratio |\n|---|---|---|---|---|")
     for seed, (name, model, like) in enumerate(cases):
         page = visit(browser, f"{ours}/?model={model}&seed={seed}")
@@ -95,7 +113,9 @@ def drag(browser: Browser, url: str) -> None:
 
 
 def pages(browser: Browser, url: str) -> None:
-    print("\n| Page | Opens from the menu, ms | Its plot's slider, ms | Its first other slider, ms |\n|---|---|---|---|")
+    print(
+        "\n| Page | Opens from the menu, ms | Its plot's slider, ms | Its first other slider, ms |\n|---|---|---|---|"
+    )
     for name in [*LESSONS, "experiment", "data", "build", "reference"]:
         visit(browser, f"{url}/{name}").close()  # a warm server has imported what the page needs
         page = visit(browser, url)
@@ -133,7 +153,10 @@ def main() -> None:
             if "pages" in parts:
                 pages(browser, ours.url)
         if "start" in parts:
-            runs = [(start_up(browser, baseline, Path(empty), BASELINE), start_up(browser, [], ROOT, OURS)) for _ in range(5)]
+            runs = [
+                (start_up(browser, baseline, Path(empty), BASELINE), start_up(browser, [], ROOT, OURS))
+                for _ in range(5)
+            ]
             usual, new = map(median, zip(*runs, strict=True))
             print(f"\nServer start to first plot: baseline {usual:.2f} s, Nedelko {new:.2f} s, {usual / new:.2f}×")
 

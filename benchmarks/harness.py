@@ -35,7 +35,9 @@ def serve(command: Sequence[str] = (), folder: Path = ROOT, port: int = 0) -> It
             port = probe.getsockname()[1]
     options = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
     options.append("--browser.gatherUsageStats=false")
-    with subprocess.Popen([*(command or streamlit_command()), *options], cwd=folder, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        [*(command or streamlit_command()), *options], cwd=folder, stdout=subprocess.DEVNULL
+    ) as process:
         try:
             deadline = time.monotonic() + 60
             while not _listens(port):

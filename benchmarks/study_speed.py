@@ -48,7 +48,10 @@ def main() -> None:
         for n, *kappas in CASES:
             times = [(loop_seconds(n, kappas, seed), engine_seconds(n, kappas, seed)) for seed in range(rounds)]
             loop, engine = np.median(times, axis=0)
-            print(f"| {n:,} | {kappas[0]:g} and {kappas[1]:g} | {loop * 1e3:.1f} | {engine * 1e6:.1f} | {loop / engine:.0f}× |")
+            print(
+                f"| {n:,} | {kappas[0]:g} and {kappas[1]:g} | "
+                f"{loop * 1e3:.1f} | {engine * 1e6:.1f} | {loop / engine:.0f}× |"
+            )
 
 
 if __name__ == "__main__":

@@ -4,15 +4,35 @@ from typing import TYPE_CHECKING
 
 from .catalogue import reference_model
 from .distributions import (
-    Coin, Distribution, Ellipse, LogisticEllipse, LogisticEverywhere, LossModel, Mixture, Normal, Part, Point,
-    Posterior, TwoNormals, paper_model,
+    Coin,
+    Distribution,
+    Ellipse,
+    LogisticEllipse,
+    LogisticEverywhere,
+    LossModel,
+    Mixture,
+    Normal,
+    Part,
+    Point,
+    Posterior,
+    TwoNormals,
+    paper_model,
 )
 from .edits import Edit
 from .figures.scene import plot
 from .files import read_distribution, read_study, write_distribution, write_study
 from .losses import Hinge, LogLoss, Sigmoid, Squared, ZeroOne
 from .methods import (
-    SVM, Fisher, Kernel, LeastError, LeastSquares, Logistic, Method, NearestPrototype, Perceptron, TunedSVM,
+    SVM,
+    Fisher,
+    Kernel,
+    LeastError,
+    LeastSquares,
+    Logistic,
+    Method,
+    NearestPrototype,
+    Perceptron,
+    TunedSVM,
 )
 from .rules import LinearRule, Status
 from .scenario import Scenario
@@ -32,10 +52,48 @@ def as_estimator(method: Method) -> "Classifier":
 
 
 __all__ = [
-    "SVM", "Coin", "Distribution", "Edit", "Ellipse", "Fisher", "Hinge", "Kernel", "LeastError", "LeastSquares",
-    "LinearRule", "LogLoss", "Logistic", "LogisticEllipse", "LogisticEverywhere", "LossModel", "Method", "Mixture",
-    "NearestPrototype", "Normal", "Part", "Perceptron", "Point", "Posterior", "Results", "Scenario", "Sigmoid",
-    "Squared", "Status", "Study", "TunedSVM", "TwoNormals", "ZeroOne", "__version__", "as_estimator", "paper_model",
-    "plot", "read_distribution", "read_study", "reference_model", "search", "study", "write_distribution",
+    "SVM",
+    "Coin",
+    "Distribution",
+    "Edit",
+    "Ellipse",
+    "Fisher",
+    "Hinge",
+    "Kernel",
+    "LeastError",
+    "LeastSquares",
+    "LinearRule",
+    "LogLoss",
+    "Logistic",
+    "LogisticEllipse",
+    "LogisticEverywhere",
+    "LossModel",
+    "Method",
+    "Mixture",
+    "NearestPrototype",
+    "Normal",
+    "Part",
+    "Perceptron",
+    "Point",
+    "Posterior",
+    "Results",
+    "Scenario",
+    "Sigmoid",
+    "Squared",
+    "Status",
+    "Study",
+    "TunedSVM",
+    "TwoNormals",
+    "ZeroOne",
+    "__version__",
+    "as_estimator",
+    "paper_model",
+    "plot",
+    "read_distribution",
+    "read_study",
+    "reference_model",
+    "search",
+    "study",
+    "write_distribution",
     "write_study",
 ]

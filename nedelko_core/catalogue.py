@@ -44,5 +44,9 @@ def reference_model(name: str) -> Mixture:
 
 def nearest_named(model: Distribution) -> str | None:
     """The key of this model, or else of one that differs from it only in its parameters."""
-    kin = [key for key, (_, named) in MODELS.items() if type(named) is type(model) and named.replace(**model.settings()) == model]
+    kin = [
+        key
+        for key, (_, named) in MODELS.items()
+        if type(named) is type(model) and named.replace(**model.settings()) == model
+    ]
     return next((key for key in kin if MODELS[key][1] == model), kin[0] if kin else None)

@@ -16,7 +16,10 @@ from .rules import LinearRule
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
-    """Wraps a method, SVM by default. Search its parameters as `method__kappa`; more classes go one against the rest."""
+    """Wraps a method, SVM by default. Its parameters are searched as `method__kappa` and the like.
+
+    With more than two classes, each is fitted against the rest.
+    """
 
     def __init__(self, method: Method | None = None) -> None:
         self.method = method

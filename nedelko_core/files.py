@@ -25,7 +25,9 @@ def read_study(content: bytes | str) -> Study:
 def write_study(study: Study) -> str:
     models = {str(name): _model_table(model) for name, model in study.models.items()}
     methods = {str(name): {"method": key_of(m, METHODS), **m.settings()} for name, m in study.methods.items()}
-    return write_toml({"n": study.n, "repeats": study.repeats, "seed": study.seed, "models": models, "methods": methods})
+    return write_toml(
+        {"n": study.n, "repeats": study.repeats, "seed": study.seed, "models": models, "methods": methods}
+    )
 
 
 def read_distribution(content: bytes | str) -> Mixture:

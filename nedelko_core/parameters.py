@@ -79,27 +79,27 @@ def declare(default: Any, declaration: Number | Choice | Pair) -> Any:
     return dataclasses.field(default=default, metadata={"declaration": declaration})
 
 
-@cache
-def _declarations(cls: Any) -> dict[str, Number | Choice | Pair]:
-    return {field.name: field.metadata["declaration"] for field in dataclasses.fields(cls) if field.metadata}
-
-
 @dataclass(frozen=True)
 class Parametrised:
     """A frozen dataclass whose declared fields are checked on creation."""
 
     def __post_init__(self) -> None:
-        for name, declaration in _declarations(self.__class__).items():
+        for name, declaration in self._declarations().items():
             object.__setattr__(self, name, declaration.check(name, getattr(self, name)))
+
+    @classmethod
+    @cache
+    def _declarations(cls) -> dict[str, Number | Choice | Pair]:
+        return {field.name: field.metadata["declaration"] for field in dataclasses.fields(cls) if field.metadata}
 
     def settings(self) -> dict[str, Any]:
         """The declared fields' values, by name."""
-        return {name: getattr(self, name) for name in _declarations(self.__class__)}
+        return {name: getattr(self, name) for name in self._declarations()}
 
     def parameters(self) -> dict[str, tuple[Number | Choice, Any]]:
         """Each single parameter's declaration and value, by key."""
         found: dict[str, tuple[Number | Choice, Any]] = {}
-        for name, declaration in _declarations(self.__class__).items():
+        for name, declaration in self._declarations().items():
             value = getattr(self, name)
             if isinstance(declaration, Pair):
                 found |= {f"{name}_1": (declaration.first, value[0]), f"{name}_2": (declaration.second, value[1])}
@@ -109,7 +109,7 @@ class Parametrised:
 
     def replace(self, **changes: Any) -> Self:
         """A copy with other values. One half of a pair can be given alone, as in `mean_1=2`."""
-        for name, declaration in _declarations(self.__class__).items():
+        for name, declaration in self._declarations().items():
             if isinstance(declaration, Pair):
                 first, second = declaration.check(name, changes.get(name, getattr(self, name)))
                 changes[name] = changes.pop(f"{name}_1", first), changes.pop(f"{name}_2", second)

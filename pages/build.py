@@ -19,14 +19,24 @@ from pages.ui import live, scene, settings, widgets
 from pages.ui.codecs import PLACE
 from pages.ui.page import open_page
 
-START = Choice("Start from", "Picking one replaces the parts below.", {key: label for key, (label, _) in STARTERS.items()})
+START = Choice(
+    "Start from", "Picking one replaces the parts below.", {key: label for key, (label, _) in STARTERS.items()}
+)
 SHAPE = Choice("Shape", "A normal, a uniform ellipse, or a mass at one point.", {key: key.title() for key in SHAPES})
-LABELS = Choice("Labelled by", "A coin, which may always give one class, or a logistic posterior.", {key: key.title() for key in LABELLINGS})
+LABELS = Choice(
+    "Labelled by",
+    "A coin, which may always give one class, or a logistic posterior.",
+    {key: key.title() for key in LABELLINGS},
+)
 METHODS = (Fisher(), Logistic(), SVM(0))
 
-with open_page("A mixture of parts, with exact risks. Drag a part by its handle; the lines are the fits at N = ∞.") as page:
+with open_page(
+    "A mixture of parts, with exact risks. Drag a part by its handle; the lines are the fits at N = ∞."
+) as page:
     with st.sidebar:
-        start = STARTERS[page.control("start", START, "unequal", resets=["parts", "part", "view", "noise_weight", "noise_sd"])][1]
+        start = STARTERS[
+            page.control("start", START, "unequal", resets=["parts", "part", "view", "noise_weight", "noise_sd"])
+        ][1]
     parts = list(page.link.get("parts", settings.PARTS, start.components))
     for index, part in enumerate(parts):
         if place := page.link.take(f"centre_{index}", PLACE):
@@ -44,25 +54,40 @@ with open_page("A mixture of parts, with exact risks. Drag a part by its handle;
                 edit(key, kind, value, lambda new, key=key: rebuild(thing.replace(**{key: new})))  # type: ignore[misc]
 
     def edit(key: str, kind: Any, value: Any, rebuild: Callable[[Any], Part]) -> None:
-        widgets.draw(f"part:{key}", kind, value, lambda new: save([*parts[:chosen], rebuild(new), *parts[chosen + 1 :]]))
+        widgets.draw(
+            f"part:{key}", kind, value, lambda new: save([*parts[:chosen], rebuild(new), *parts[chosen + 1 :]])
+        )
 
     def reshaped(kind: str) -> Part:
         shape = SHAPES[kind]()
-        return part.replace(shape=shape.replace(**{k: v for k, v in part.shape.settings().items() if k in shape.settings()}))
+        return part.replace(
+            shape=shape.replace(**{k: v for k, v in part.shape.settings().items() if k in shape.settings()})
+        )
 
     with st.sidebar:
-        numbers = Choice("Part", "Which part the controls below change.", {str(i + 1): str(i + 1) for i in range(len(parts))})
+        numbers = Choice(
+            "Part", "Which part the controls below change.", {str(i + 1): str(i + 1) for i in range(len(parts))}
+        )
         chosen = int(page.control("part", numbers, "1")) - 1
         part = parts[chosen]
         if page.shows("parts", "The part's controls"):
             with st.container(horizontal=True):
                 added, rest = [*parts, Part(0.1)], parts[:chosen] + parts[chosen + 1 :]
-                st.button("Add a part", disabled=len(parts) == MAX_PARTS, on_click=lambda: save(added, part=str(len(added))))
-                st.button("Remove it", disabled=not any(other.weight for other in rest), on_click=lambda: save(rest, part="1"))
+                st.button(
+                    "Add a part", disabled=len(parts) == MAX_PARTS, on_click=lambda: save(added, part=str(len(added)))
+                )
+                st.button(
+                    "Remove it", disabled=not any(other.weight for other in rest), on_click=lambda: save(rest, part="1")
+                )
             sliders(part, lambda new: new)
             edit("shape", SHAPE, key_of(part.shape, SHAPES), reshaped)
             sliders(part.shape, lambda new: part.replace(shape=new))
-            edit("labels", LABELS, key_of(part.labelling, LABELLINGS), lambda new: part.replace(labelling=LABELLINGS[new]()))
+            edit(
+                "labels",
+                LABELS,
+                key_of(part.labelling, LABELLINGS),
+                lambda new: part.replace(labelling=LABELLINGS[new]()),
+            )
             sliders(part.labelling, lambda new: part.replace(labelling=new))
         with st.expander("Noise"):
             model = page.parameters(Mixture(tuple(parts)))
@@ -72,7 +97,10 @@ with open_page("A mixture of parts, with exact risks. Drag a part by its handle;
     picture = scene.picture(page, scenario, view, contours=True)
     picture.marks += [mark for fit in fits for mark in fit_marks(fit, view, None, band=False)[0]]
     cards = [scene.bayes_card(model), *(scene.cards(fit, model, view, ["over Bayes", "angle of w"])[0] for fit in fits)]
-    handles = [live.Handle(f"centre_{i}", p.shape.centre, f"Part {i + 1}", INK if i == chosen else GREY) for i, p in enumerate(parts)]
+    handles = [
+        live.Handle(f"centre_{i}", p.shape.centre, f"Part {i + 1}", INK if i == chosen else GREY)
+        for i, p in enumerate(parts)
+    ]
     legend = [("■", colour, name) for _, colour, name in scene.CLASSES] + [("◯", INK, f"part {chosen + 1}")]
     live.show(page, [picture], cards, handles=handles, legend=legend, size="short")
 
@@ -91,8 +119,17 @@ with open_page("A mixture of parts, with exact risks. Drag a part by its handle;
     if not page.bare:
         with st.container(horizontal=True, vertical_alignment="center"):
             scene.explorer_link(page, Scenario(model))
-            link = {"models": "custom", "parts": parts_to_text(parts), "noise_weight": str(model.noise_weight), "noise_in": "all"}
+            link = {
+                "models": "custom",
+                "parts": parts_to_text(parts),
+                "noise_weight": str(model.noise_weight),
+                "noise_in": "all",
+            }
             link["noise_sd"] = str(model.noise_sd)
-            st.page_link("pages/experiment.py", label="Open in the experiment", icon=":material/open_in_new:", query_params=link)
+            st.page_link(
+                "pages/experiment.py", label="Open in the experiment", icon=":material/open_in_new:", query_params=link
+            )
             st.download_button("Save as a file", write_distribution(model), "distribution.toml", on_click="ignore")
-            st.popover("Open a file").file_uploader("A distribution file", "toml", key="distribution file", on_change=load, max_upload_size=1)
+            st.popover("Open a file").file_uploader(
+                "A distribution file", "toml", key="distribution file", on_change=load, max_upload_size=1
+            )

@@ -25,15 +25,25 @@ with open_page("With real data the true risk is unknown. Which κ would you pick
         n = page.control("n", SIZE, 30)
         seed = page.seed(default=1)
 
-    slider, view = scene.kappa_slider(page, 0.2, n, decades(1e-3, 10, (1, 2, 3, 5))), scene.view_of(page, home_view(model))
+    slider, view = (
+        scene.kappa_slider(page, 0.2, n, decades(1e-3, 10, (1, 2, 3, 5))),
+        scene.view_of(page, home_view(model)),
+    )
     scenario = Scenario(model, (), n, seed)
     found, x = criteria(scenario, slider.stops), charts.on_kappa_axis(slider.stops)
-    rivals = [("Cross-validation", TunedSVM.colour, found.cross_validation), ("PAC-Bayes bound", GREY, found.bound), ("True risk", INK, found.fit.risk)]
+    rivals = [
+        ("Cross-validation", TunedSVM.colour, found.cross_validation),
+        ("PAC-Bayes bound", GREY, found.bound),
+        ("True risk", INK, found.fit.risk),
+    ]
     curves = [
         [layers.curve(x, y, colour, name), layers.dots([x[pick]], [y[pick]], colour, "diamond", 12)]
         for (name, colour, y), pick in zip(rivals, found.picks, strict=True)
     ]
-    spans, kappa_axis = [charts.span(found.cross_validation, found.fit.risk), charts.span(found.bound)], charts.kappa_axis(slider.stops)
+    spans, kappa_axis = (
+        [charts.span(found.cross_validation, found.fit.risk), charts.span(found.bound)],
+        charts.kappa_axis(slider.stops),
+    )
     plots = [
         scene.picture(page, scenario, view),
         charts.chart(kappa_axis, axis("Error", spans[0]), curves[0] + curves[2], small=True),
@@ -42,7 +52,13 @@ with open_page("With real data the true risk is unknown. Which κ would you pick
     frames = {}
     for i, marks in enumerate(fit_marks(found.fit, view, None, band=True)):
         cards = [
-            live.Card(name, colour, fixed(y[i], 3), "at this κ", [("picks κ", short(slider.stops[pick])), ("its risk", fixed(found.fit.risk[pick]))])
+            live.Card(
+                name,
+                colour,
+                fixed(y[i], 3),
+                "at this κ",
+                [("picks κ", short(slider.stops[pick])), ("its risk", fixed(found.fit.risk[pick]))],
+            )
             for (name, colour, y), pick in zip(rivals, found.picks, strict=True)
         ]
         frames[i] = live.Frame([marks, *([charts.upright(x[i], span, SVM.colour)] for span in spans)], cards)
@@ -52,12 +68,14 @@ with open_page("With real data the true risk is unknown. Which κ would you pick
     by_folds, by_bound, best = (fixed(found.fit.risk[pick]) for pick in found.picks)
     lesson.explain(
         page,
-        f"Cross-validation refits on {FOLDS - 1} of {FOLDS} parts of the sample and counts errors on the other. It is nearly "
-        f"unbiased, but noisy: it moves in steps of 1/{n}. The PAC-Bayes bound needs no refit and holds with probability "
-        f"{1 - DELTA:g}, but it is loose. Here its best is {fixed(found.bound.min(), 2)}"
-        f"{', which says nothing that a coin toss would not' if found.bound.min() >= 0.5 else ''}. Their picks have the true "
-        f"risks {by_folds} and {by_bound}, where the best κ gives {best}. One sample proves little: to see what tuning is worth "
-        "on average, switch on *Tuned SVM* in the experiment.",
+        f"""
+        Cross-validation refits on {FOLDS - 1} of {FOLDS} parts of the sample and counts errors on the other. It is
+        nearly unbiased, but noisy: it moves in steps of 1/{n}. The PAC-Bayes bound needs no refit and holds with
+        probability {1 - DELTA:g}, but it is loose. Here its best is
+        {fixed(found.bound.min(), 2)}, and anything above 0.5 promises less than a coin toss.
+        Their picks have the true risks {by_folds} and {by_bound}, where the best κ gives {best}. One sample proves
+        little: to see what tuning is worth on average, switch on *Tuned SVM* in the experiment.
+        """,
         r"\mathrm{kl}(\hat Q\,\Vert\,Q)\le\frac{\mu^2/2+\ln\frac{N+1}{\delta}}{N},\qquad "
         r"\hat Q=\frac1N\sum_i\Phi(-\mu\gamma_i),\qquad R\le 2Q",
     )

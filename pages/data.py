@@ -15,7 +15,9 @@ from pages.ui.data_source import choose_dataset, choose_table
 from pages.ui.page import Page, open_page
 
 STANDARDISE = Switch("Standardise", "κ depends on scale. With this on, it sees every feature at unit deviation.")
-FOCUS = Choice("Band and errors of", "Whose margins to draw.", {key: METHODS[key].label for key in settings.PAPER_METHODS})
+FOCUS = Choice(
+    "Band and errors of", "Whose margins to draw.", {key: METHODS[key].label for key in settings.PAPER_METHODS}
+)
 
 
 def analyse(page: Page, data: Dataset) -> None:
@@ -35,7 +37,9 @@ def analyse(page: Page, data: Dataset) -> None:
     if weights.open:
         columns = {name: [*rule.w, rule.w0] for name, rule in rules.items()}
         weights.table({"Feature": [*map(markdown_text, data.features), "w₀"], **columns}, hide_index=True)
-        weights.download_button("The weights as CSV", weights_csv(data.features, rules), "weights.csv", on_click="ignore")
+        weights.download_button(
+            "The weights as CSV", weights_csv(data.features, rules), "weights.csv", on_click="ignore"
+        )
 
 
 with open_page("No true risk exists here, so cross-validation estimates it.") as page:

@@ -1,6 +1,7 @@
 """The paper's experiment, and sweeps over its settings."""
 
 from fractions import Fraction
+from typing import Any
 
 import streamlit as st
 
@@ -24,14 +25,16 @@ KAPPAS = Several(
     "Each is a column of its own. The paper's κ = 0 was run at 0.0001.",
     {kappa: kappa for kappa in ["0", "0.0001", "0.001", "0.01", "0.05", "0.1", "0.2", "1/3", "0.5", "1", "3", "10"]},
 )
-NOISY = Choice("Noise goes into", "Which of the models the noise weight applies to.", {"noisy": "Models 2, 4, 5", "all": "All"})
+NOISY = Choice(
+    "Noise goes into", "Which of the models the noise weight applies to.", {"noisy": "Models 2, 4, 5", "all": "All"}
+)
 VIEWS = Choice("Show", "", {"table": "Table", "spread": "Spread", "sweep": "Sweep"})
 CAPTIONS = {
     "table": "Mean risk ± standard error. **Bold** leads every rival at 95%. *Italics* are the paper's printed values, "
     "with ≠ where they are over three standard errors away.",
     "spread": "One sample can be lucky or not. The dot is the median risk, and the bar holds 90% of the samples.",
-    "sweep": "Bands are 95% intervals. Thin lines are the same methods at N = ∞: the gap down to one is sampling error, "
-    "and from there to Bayes is the loss's own bias. The paper says that the methods differ most near N = 30.",
+    "sweep": "Bands are 95% intervals. Thin lines are the same methods at N = ∞: the gap down to one is sampling "
+    "error, and from there to Bayes is the loss's own bias. The paper says that the methods differ most near N = 30.",
 }
 
 with open_page("One sample proves nothing. A method's quality is its mean risk over many.") as page:
@@ -42,7 +45,9 @@ with open_page("One sample proves nothing. A method's quality is its mean risk o
         names = {key: label for key, (label, _) in options.items()}
         if view == "table":
             short_names = {key: key if key.isdigit() else label for key, label in names.items()}
-            keys = page.control("models", Several("Models", "The rows of the table.", short_names), tuple("1234567"), long=True)
+            keys = page.control(
+                "models", Several("Models", "The rows of the table.", short_names), tuple("1234567"), long=True
+            )
         else:
             keys = (page.control("model", Choice("Model", "The distribution to sample.", names), "2"),)
         against = ""
@@ -57,24 +62,28 @@ with open_page("One sample proves nothing. A method's quality is its mean risk o
         repeats = page.control("repeats", REPEATS, 5000)
         with st.expander("Methods"):
             chosen = page.control("methods", settings.METHOD_MENU, settings.PAPER_METHODS)
-            kappas = page.control("kappas", KAPPAS, ("0.0001", "0.2", "1/3"), show="svm" in chosen and against != "kappa")
-            methods = {method.label: method for key, method in settings.method_settings(page, chosen).items() if key != "svm"}
+            kappas = page.control(
+                "kappas", KAPPAS, ("0.0001", "0.2", "1/3"), show="svm" in chosen and against != "kappa"
+            )
+            methods = {
+                method.label: method for key, method in settings.method_settings(page, chosen).items() if key != "svm"
+            }
             methods |= {f"SVM κ={kappa}": SVM(float(Fraction(kappa))) for kappa in kappas if "svm" in chosen}
         seed = page.seed()
 
     models = {names[key]: options[key][1].replace(noise_sd=spread) for key in keys}
     models = {name: m.replace(noise_weight=noise) if everywhere or m.noise_weight else m for name, m in models.items()}
     first = next(iter(models))
+    study: Study | None = None
     try:
         sweep = Sweep(models[first], methods, against, n, repeats, seed) if against else None
         study = sweep.study if sweep else Study(models, methods, n, repeats, seed)
     except ValueError as error:
         page.link.notices.append(f"This cannot be run. {error}.")
-        study = None
 
     if study and (load := jobs.share_of_budget(study)) > 1:
         st.warning(
-            f"This is {load:,.1f} times the work that the page does on a shared server, which is about a minute's. "
+            f"This is {load:,.1f} times what the page takes on for one visitor of a shared server. "
             "Lower the repeats or N, or run it on your own machine:"
         )
         st.download_button("The study file", write_study(study), "study.toml", on_click="ignore")
@@ -90,13 +99,15 @@ with open_page("One sample proves nothing. A method's quality is its mean risk o
             return [figures.differences(study, results) if view == "table" else figures.spread(study, results, first)]
 
         def run(study: Study = study) -> None:
-            send, limits = None, {}
+            send, limits = None, dict[str, Any]()
             for results in jobs.watch(study):
                 progress.progress(results.progress, f"{results.done.min():,} of {repeats:,} samples")
                 if view == "table":
                     table.html(results_table(reports.table(study, results)))
                 if sweep and not limits and (send or results.progress == 1):
-                    limits = dict(in_turns((name, sweep.limits(name)) for name in sweep.curves)) | {"Bayes": sweep.bayes_risks()}
+                    limits = dict(in_turns((name, sweep.limits(name)) for name in sweep.curves)) | {
+                        "Bayes": sweep.bayes_risks()
+                    }
                 if send:
                     send({}, plots(study, results, limits))
                 else:

@@ -46,7 +46,9 @@ with open_page("Three methods learn a line from one sample. Drag κ, and watch t
         start, end = page.link.get("from", PLACE, (0, -home.top / 2)), page.link.get("to", PLACE, (0, home.top / 2))
         if yours:
             swapped = {"from": PLACE.write(end), "to": PLACE.write(start)}
-            st.button("Swap its sides", help="The arrow points to class +1.", on_click=lambda: page.link.update(**swapped))
+            st.button(
+                "Swap its sides", help="The arrow points to class +1.", on_click=lambda: page.link.update(**swapped)
+            )
         penalties = [settings.prefix(key) + name for key, cls in METHODS.items() for name in cls().parameters()]
         settings.reset_button(page, "Reset to the paper's values", [*settings.MODEL_KEYS, *penalties, "n", "view"])
 
@@ -68,6 +70,7 @@ with open_page("Three methods learn a line from one sample. Drag κ, and watch t
             del methods[key]
     scenario = replace(scenario, methods=tuple(methods.values()))
 
+    handles = Handle("from", start, "Your line's first handle"), Handle("to", end, "Your line's second handle")
     ExplorerPlot(
         page,
         scenario,
@@ -76,7 +79,7 @@ with open_page("Three methods learn a line from one sample. Drag κ, and watch t
         focus=[method for key, method in methods.items() if focus in (key, "all")],
         contours=contours,
         others=others,
-        handles=[Handle("from", start, "Your line's first handle"), Handle("to", end, "Your line's second handle")] * yours,
+        handles=handles if yours else (),
     ).show()
 
     if not page.bare:

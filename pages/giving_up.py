@@ -24,7 +24,11 @@ with open_page("When the classes overlap, calling everything one class can be SV
 
     slider, view = scene.kappa_slider(page, 0.2, N, KAPPAS), scene.view_of(page, home_view(named))
     scenario = Scenario(model, (SVM(slider.value),), N, seed)
-    sample, path, often = scene.sample_of(scenario), scene.fit(scenario, SVM(), slider.stops), surrender(model, N, slider.stops)
+    sample, path, often = (
+        scene.sample_of(scenario),
+        scene.fit(scenario, SVM(), slider.stops),
+        surrender(model, N, slider.stops),
+    )
     x, kappa_axis = charts.on_kappa_axis(slider.stops), charts.kappa_axis(slider.stops)
     criterion = SVM().criterion(path.rules, sample.X, sample.y, penalty=np.array(slider.stops))
 
@@ -34,7 +38,10 @@ with open_page("When the classes overlap, calling everything one class can be SV
         layers.curve(x, often.mean_criterion, GREY, "mean"),
     ]
     shares = [layers.curve(x, often.one_sided, GREY, "one class for all"), layers.curve(x, often.zero_w, INK, "w = 0")]
-    criterion_span, share_span = charts.span([1], criterion, often.mean_criterion), charts.span([0, 0.1], often.one_sided)
+    criterion_span, share_span = (
+        charts.span([1], criterion, often.mean_criterion),
+        charts.span([0, 0.1], often.one_sided),
+    )
     plots = [
         scene.picture(page, scenario, view),
         charts.chart(kappa_axis, axis("Criterion", criterion_span), criteria, small=True),
@@ -43,20 +50,29 @@ with open_page("When the classes overlap, calling everything one class can be SV
     frames, own_cards = {}, scene.cards(path, model, view, ["training error"])
     for i, marks in enumerate(fit_marks(path, view, None, band=True)):
         own = own_cards[i]._replace(facts=[*own_cards[i].facts, ("criterion", fixed(criterion[i]))])
-        facts = [("w is exactly 0", f"{often.zero_w[i]:.1%}"), ("a line that misses the data", f"{often.missing[i]:.1%}")]
+        facts = [
+            ("w is exactly 0", f"{often.zero_w[i]:.1%}"),
+            ("a line that misses the data", f"{often.missing[i]:.1%}"),
+        ]
         many = live.Card(f"{REPEATS} samples", GREY, f"{often.one_sided[i]:.1%}", "one class for all", facts)
-        frames[i] = live.Frame([marks, [charts.upright(x[i], criterion_span)], [charts.upright(x[i], share_span)]], [own, many])
+        frames[i] = live.Frame(
+            [marks, [charts.upright(x[i], criterion_span)], [charts.upright(x[i], share_span)]], [own, many]
+        )
     live.show(page, plots, frames[slider.index].cards, slider=slider, frames=frames, legend=scene.CLASSES)
 
     i = slider.index
     lesson.explain(
         page,
-        "The constant rule w = 0, w₀ = ±1 pays no penalty, and a hinge loss of 2 on each point of the smaller class. So SVM's "
-        f"optimum is never above 1: the largest in {REPEATS} samples of {N} points is {fixed(often.largest_criterion[i])}. "
-        f"If no tilt lowers the hinge loss, w is exactly 0 whatever κ is, as on {often.zero_w[i]:.1%} of these samples. "
-        "What κ adds is different. It shortens w until the line leaves the data, and the larger class gets every point: "
-        f"at κ = {short(slider.value)}, on {often.missing[i]:.1%} more. In all, {often.useless[i]:.1%} of the rules have a "
-        f"true risk no better than a constant rule's. These shares have a standard error of up to {often.stderr:.1%}.",
-        r"\min_{w,\,w_0}\;\frac{\kappa}{2}\lVert w\rVert^2+\frac1N\sum_i(1-M_i)_+\;\le\;\frac{2\min(N_+,N_-)}{N}\;\le\;1",
+        f"""
+        The constant rule w = 0, w₀ = ±1 pays no penalty, and a hinge loss of 2 on each point of the smaller class. So
+        SVM's optimum is never above 1: the largest in {REPEATS} samples of {N} points is
+        {fixed(often.largest_criterion[i])}. If no tilt lowers the hinge loss, w is exactly 0 whatever κ is, as on
+        {often.zero_w[i]:.1%} of these samples. What κ adds is different. It shortens w until the line leaves the
+        data, and the larger class gets every point: at κ = {short(slider.value)}, on {often.missing[i]:.1%} more. In
+        all, {often.useless[i]:.1%} of the rules have a true risk no better than a constant rule's. These shares have
+        a standard error of up to {often.stderr:.1%}.
+        """,
+        r"\min_{w,\,w_0}\;\frac{\kappa}{2}\lVert w\rVert^2+\frac1N\sum_i(1-M_i)_+"
+        r"\;\le\;\frac{2\min(N_+,N_-)}{N}\;\le\;1",
     )
     scene.explorer_link(page, scenario)

@@ -36,8 +36,10 @@ with open_page("The paper's Fig. 2: SVM on the distribution itself, where no sam
 
     picture = Plot(plane(view))
     for outline, colour in zip(equal_density_ellipses(model), (BLUE, GREEN), strict=True):
-        picture.marks.append(layers.curve(*outline.T, colour))
-    picture.marks += fit_marks(path, view, None, band=True, colour=INK)[0] + [bayes_boundary(model, view)] * (not textbook)
+        picture.marks.append(layers.outline(outline, colour))
+    picture.marks += fit_marks(path, view, None, band=True, colour=INK)[0] + [bayes_boundary(model, view)] * (
+        not textbook
+    )
     cards = [scene.bayes_card(model), rows[0][1]._replace(name="SVM, κ = 0", colour=INK), rows[slider.index][1]]
     if with_limit:
         limit = scene.fit(scenario, NearestPrototype())
@@ -47,7 +49,9 @@ with open_page("The paper's Fig. 2: SVM on the distribution itself, where no sam
     x = charts.on_kappa_axis(kappas)
     series = {"Angle, °": path.rules.angle, "Band": path.width, "Risk": path.risk}
     side = [
-        charts.chart(charts.kappa_axis(slider.stops), axis(name, charts.span(y)), [layers.curve(x, y, SVM.colour)], small=True)
+        charts.chart(
+            charts.kappa_axis(slider.stops), axis(name, charts.span(y)), [layers.curve(x, y, SVM.colour)], small=True
+        )
         for name, y in series.items()
     ]
     frames = {
@@ -68,12 +72,15 @@ with open_page("The paper's Fig. 2: SVM on the distribution itself, where no sam
     fisher, logistic = (scene.fit(scenario, method).risk[0] for method in (Fisher(), Logistic()))
     lesson.explain(
         page,
-        f"Without a penalty, Fisher, logistic regression and SVM have the risks {fixed(fisher)}, {fixed(logistic)} and "
-        f"{fixed(path.risk[0])}, beside the Bayes risk of {fixed(model.bayes_risk())}. Prop. 3 promises that all four are "
-        f"equal for equally likely normals with one covariance{'' if textbook else ', which these are not'}. "
-        "A penalty on ‖w‖² costs most where w is long, across the ellipses' thin side, so w turns toward the line between "
-        f"the means: at κ = {short(slider.value)} the risk is {fixed(path.risk[slider.index])}. In the textbook case a "
-        "ridge λ on Fisher's covariance gives exactly the same line, and as κ → ∞ both become the bisector of the means.",
+        f"""
+        Without a penalty, Fisher, logistic regression and SVM have the risks {fixed(fisher)}, {fixed(logistic)} and
+        {fixed(path.risk[0])}, beside the Bayes risk of {fixed(model.bayes_risk())}. Prop. 3 promises that all four
+        are equal for equally likely normals with one covariance{"" if textbook else ", which these are not"}. A
+        penalty on ‖w‖² costs most where w is long, across the ellipses' thin side, so w turns toward the line between
+        the means: at κ = {short(slider.value)} the risk is {fixed(path.risk[slider.index])}. In the textbook case a
+        ridge λ on Fisher's covariance gives exactly the same line, and as κ → ∞ both become the bisector of the
+        means.
+        """,
         r"(\Sigma+\lambda I)\,w\propto\mu,\qquad \lambda=\frac{\kappa s}{\varphi(z)},\quad s^2=w^\top\Sigma w,"
         r"\quad z=\frac{1-w\cdot\mu}{s}",
     )

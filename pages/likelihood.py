@@ -17,8 +17,14 @@ from pages.ui import lesson, live, scene
 from pages.ui.page import Page, open_page
 
 PARTS = Choice("Part", "", {"densities": "Densities", "svm": "SVM", "fisher": "Fisher"})
-LOSS = Choice("Loss", "The loss whose density is drawn. The paper's is the hinge.", {key: loss.label for key, loss in LOSSES.items()})
-TRUE_LENGTH = Number("True ‖w‖", "The length of w in the density that is sampled.", (0.1, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2, 2.5, 3), 0)
+LOSS = Choice(
+    "Loss",
+    "The loss whose density is drawn. The paper's is the hinge.",
+    {key: loss.label for key, loss in LOSSES.items()},
+)
+TRUE_LENGTH = Number(
+    "True ‖w‖", "The length of w in the density that is sampled.", (0.1, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2, 2.5, 3), 0
+)
 SHEAR = Number("Slide along the line", "Moves each point parallel to Fisher's line.", steps(-2, 2, 0.1))
 N = 200
 
@@ -41,17 +47,31 @@ def densities(page: Page) -> None:
     is_likelihood = fixed(low) == fixed(high) == fixed(1)
     cards = [
         live.Card("Fig. 3a: model 3", "", fixed(ellipse.bayes_risk()), "Bayes risk"),
-        live.Card(f"Fig. 3b: {loss.label.lower()} loss", "", fixed(model.bayes_risk()), "Bayes risk", [("1/(2A)", fixed(model.tilt.normaliser))]),
-        live.Card("Fig. 4", "", "Yes" if is_likelihood else "No", "a likelihood?", [("the red curve", f"{fixed(low, 3)} to {fixed(high, 3)}")]),
+        live.Card(
+            f"Fig. 3b: {loss.label.lower()} loss",
+            "",
+            fixed(model.bayes_risk()),
+            "Bayes risk",
+            [("1/(2A)", fixed(model.tilt.normaliser))],
+        ),
+        live.Card(
+            "Fig. 4",
+            "",
+            "Yes" if is_likelihood else "No",
+            "a likelihood?",
+            [("the red curve", f"{fixed(low, 3)} to {fixed(high, 3)}")],
+        ),
     ]
     live.show(page, plots, cards, legend=[("■", colour, name) for _, colour, name in scene.CLASSES], arrangement="row")
     lesson.explain(
         page,
-        "Any loss L defines a family of densities, and on that family minimising L is nearly maximum likelihood. The catch is "
-        "the constant A, which depends on w. It drops out only if exp(−L(M)) is itself the probability of the label, which "
-        "means that the two labels' values sum to 1 everywhere (Prop. 5). For the "
-        f"{loss.label.lower()} loss that sum runs from {fixed(low, 3)} to {fixed(high, 3)}. On the left, logistic regression "
-        "is exact maximum likelihood however x is spread. In the middle, the loss shapes the spread of x as well.",
+        f"""
+        Any loss L defines a family of densities, and on that family minimising L is nearly maximum likelihood. The
+        catch is the constant A, which depends on w. It drops out only if exp(−L(M)) is itself the probability of the
+        label, which means that the two labels' values sum to 1 everywhere (Prop. 5). For the {loss.label.lower()}
+        loss that sum runs from {fixed(low, 3)} to {fixed(high, 3)}. On the left, logistic regression is exact maximum
+        likelihood however x is spread. In the middle, the loss shapes the spread of x as well.
+        """,
         r"p(x,y)=A(w)\,e^{-L(y\,w\cdot x)}\,\varphi_0(x),\qquad e^{-L(t)}+e^{-L(-t)}\overset{?}{=}1",
     )
     if loss == LOSSES["hinge"]:
@@ -67,7 +87,9 @@ def svm(page: Page) -> None:
     rivals = [("Maximum likelihood", INK, fits.likelihood), ("SVM, κ = 1", SVM.colour, fits.svm)]
     curves = [layers.curve(lengths, lengths, GREY, "truth", "dot", 2)]
     curves += [layers.curve(lengths, rules.norm, colour, name) for name, colour, rules in rivals]
-    chart = charts.chart(axis("True ‖w‖", (0, 3.1)), axis("Fitted ‖w‖", charts.span([0, 3], fits.likelihood.norm)), curves)
+    chart = charts.chart(
+        axis("True ‖w‖", (0, 3.1)), axis("Fitted ‖w‖", charts.span([0, 3], fits.likelihood.norm)), curves
+    )
     frames = {}
     for i, sample in enumerate(fits.samples):
         marks, spots, cards = sample_marks(sample), [], []
@@ -75,17 +97,21 @@ def svm(page: Page) -> None:
             marks.append(layers.lines(rules[i], view, colour))
             marks.append(layers.joined(layers.segments(rules[[i, i]], [-1, 1], view), colour, dash="dash", width=1.3))
             spots += charts.spot(lengths[i], rules.norm[i], colour)
-            cards.append(live.Card(name, colour, fixed(rules.norm[i], 3), "‖w‖", [("angle of w", fixed(rules.angle[i], 1, "°"))]))
+            cards.append(
+                live.Card(name, colour, fixed(rules.norm[i], 3), "‖w‖", [("angle of w", fixed(rules.angle[i], 1, "°"))])
+            )
         frames[i] = live.Frame([marks, spots], cards)
     plots = [Plot(plane(view, zoomable=False)), chart]
     live.show(page, plots, frames[slider.index].cards, slider=slider, frames=frames, legend=scene.CLASSES)
     lesson.explain(
         page,
-        "On model 7's family, minus the log-likelihood is the mean hinge loss plus ln(1/2A). For a short w that last term is "
-        "‖w‖²/2 and a constant, so maximum likelihood is SVM with κ = 1. For a long w it levels off, while SVM's penalty "
-        f"keeps growing. On these {N} points, with a true ‖w‖ of {slider.value:g}, maximum likelihood finds "
-        f"{fixed(fits.likelihood.norm[slider.index], 3)} and SVM {fixed(fits.svm.norm[slider.index], 3)}. Both lines are "
-        "held through the origin, as the family's is.",
+        f"""
+        On model 7's family, minus the log-likelihood is the mean hinge loss plus ln(1/2A). For a short w that last
+        term is ‖w‖²/2 and a constant, so maximum likelihood is SVM with κ = 1. For a long w it levels off, while
+        SVM's penalty keeps growing. On these {N} points, with a true ‖w‖ of {slider.value:g}, maximum likelihood
+        finds {fixed(fits.likelihood.norm[slider.index], 3)} and SVM {fixed(fits.svm.norm[slider.index], 3)}. Both
+        lines are held through the origin, as the family's is.
+        """,
         r"\frac{1}{2A}=e^{\lVert w\rVert^2/2-1}\,\Phi\!\left(\frac1{\lVert w\rVert}-\lVert w\rVert\right)"
         r"+\Phi\!\left(-\frac1{\lVert w\rVert}\right)",
     )
@@ -102,7 +128,10 @@ def fisher(page: Page) -> None:
 
     def drawn(sample: Sample, name: str) -> tuple[list, live.Card]:
         rule, normals = Fisher().fit(sample.X, sample.y), likelihood.fitted_normals(sample)
-        marks = [layers.curve(*normal.outline(48, 1.5).T, colour) for normal, colour in zip(normals, (BLUE, GREEN), strict=True)]
+        marks = [
+            layers.outline(normal.outline(48, 1.5), colour)
+            for normal, colour in zip(normals, (BLUE, GREEN), strict=True)
+        ]
         facts = [
             ("mean of class +1", "({}, {})".format(*(fixed(x, 2) for x in normals[0].centre))),
             ("standard deviations", "{} and {}".format(*(fixed(sd, 2) for sd in normals[0].axes))),
@@ -118,10 +147,12 @@ def fisher(page: Page) -> None:
     live.show(page, plots, [card, *frames[slider.index].cards], slider=slider, frames=frames, legend=legend)
     lesson.explain(
         page,
-        "Fisher's line is a function of the normals that maximum likelihood fits, so it *corresponds* to maximum likelihood. "
-        "But the line does not give the normals back: these two samples have different means and covariances, and the very "
-        "same w and w₀. So it is not *equivalent* to it. The paper conjectures that no non-degenerate family of densities "
-        "makes it so (Hypothesis 1).",
+        """
+        Fisher's line is a function of the normals that maximum likelihood fits, so it *corresponds* to maximum
+        likelihood. But the line does not give the normals back: these two samples have different means and
+        covariances, and the very same w and w₀. So it is not *equivalent* to it. The paper conjectures that no
+        non-degenerate family of densities makes it so (Hypothesis 1).
+        """,
         r"x'=Ax,\quad A^\top w=w\quad\Longrightarrow\quad (ASA^\top)^{-1}A(\mu_+-\mu_-)=w",
     )
     scene.explorer_link(page, scenario)

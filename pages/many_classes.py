@@ -25,26 +25,41 @@ with open_page("Each class has a linear score, and the largest wins. Drag the pr
         model = page.parameters(Circle())
         seed = page.seed()
 
-    places = [page.link.get(f"prototype_{k + 1}", PLACE, tuple(mean.round(3).tolist())) for k, mean in enumerate(model.means)]
+    places = [
+        page.link.get(f"prototype_{k + 1}", PLACE, tuple(mean.round(3).tolist())) for k, mean in enumerate(model.means)
+    ]
     rules = {"prototype": nearest_prototype(np.array(places)), **fitted_scores(model, PER_CLASS, seed)}
     (X, labels), bayes = model.sample(PER_CLASS, seed), model.risk(model.bayes_rule())
     risks = {key: model.risk(scores) for key, scores in rules.items()}
 
     cards = [live.Card("Bayes", INK, fixed(bayes), "the least risk", dash="dotted")]
     for key, scores in rules.items():
-        facts = [("over Bayes", fixed(max(risks[key] - bayes, 0))), ("training error", fixed((margins(scores, X, labels) < 0).mean(), 3))]
+        facts = [
+            ("over Bayes", fixed(max(risks[key] - bayes, 0))),
+            ("training error", fixed((margins(scores, X, labels) < 0).mean(), 3)),
+        ]
         cards.append(live.Card(NAMES[key], METHODS[key].colour, fixed(risks[key]), "risk", facts))
-    picture = regions(rules[shown], model.bayes_rule(), X, labels, scene.view_of(page, View.around(5.5)), METHODS[shown].colour)
-    handles = [live.Handle(f"prototype_{k + 1}", at, f"Prototype of class {k + 1}", MANY_CLASSES[k][0]) for k, at in enumerate(places)]
+    picture = regions(
+        rules[shown], model.bayes_rule(), X, labels, scene.view_of(page, View.around(5.5)), METHODS[shown].colour
+    )
+    handles = [
+        live.Handle(f"prototype_{k + 1}", at, f"Prototype of class {k + 1}", MANY_CLASSES[k][0])
+        for k, at in enumerate(places)
+    ]
     legend = [(symbol, MANY_CLASSES[k][0], f"class {k + 1}") for k, symbol in enumerate("●▲■◆▼"[: model.classes])]
-    live.show(page, [picture], cards, handles=handles * (shown == "prototype"), legend=[*legend, scene.ERRORS], size="short")
+    live.show(
+        page, [picture], cards, handles=handles * (shown == "prototype"), legend=[*legend, scene.ERRORS], size="short"
+    )
     lesson.explain(
         page,
-        "Two scores tie along a straight line, so every region is a convex polygon. A point's margin is its own class's score "
-        "less the best other one, and is negative exactly on errors: hover a point to see it. Picking the nearest prototype is "
-        "such a rule, since ‖x‖² is the same for all classes. It knows nothing of the classes' tilt, so at the true means its "
-        f"risk is {fixed(model.risk(nearest_prototype(model.means)))}, beside the Bayes risk of {fixed(bayes)}; yours is "
-        f"{fixed(risks['prototype'])}. Fisher pools one covariance, logistic regression fits all the scores at once, and SVM "
-        f"fits each class against the rest; the last two have κ = {KAPPA:g}.",
-        r"a(x)=\arg\max_k f_k(x),\qquad M=f_y(x)-\max_{k\ne y}f_k(x),\qquad f_k(x)=p_k\cdot x-\tfrac12\lVert p_k\rVert^2",
+        f"""
+        Two scores tie along a straight line, so every region is a convex polygon. A point's margin is its own class's
+        score less the best other one, and is negative exactly on errors: hover a point to see it. Picking the nearest
+        prototype is such a rule, since ‖x‖² is the same for all classes. It knows nothing of the classes' tilt, so at
+        the true means its risk is {fixed(model.risk(nearest_prototype(model.means)))}, beside the Bayes risk of
+        {fixed(bayes)}; yours is {fixed(risks["prototype"])}. Fisher pools one covariance, logistic regression fits
+        all the scores at once, and SVM fits each class against the rest; the last two have κ = {KAPPA:g}.
+        """,
+        r"a(x)=\arg\max_k f_k(x),\qquad M=f_y(x)-\max_{k\ne y}f_k(x),\qquad "
+        r"f_k(x)=p_k\cdot x-\tfrac12\lVert p_k\rVert^2",
     )

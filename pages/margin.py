@@ -50,11 +50,13 @@ with open_page("Two normal classes on a line, and SVM's band between them. Drag 
     near, far = margin([1, 3]).half_width
     lesson.explain(
         page,
-        "One expects more room between the classes to give a wider band. But normal classes always overlap, and at κ = 0 "
-        "nothing rewards width. The band settles where the support vectors on the wrong side of the line balance those on "
-        "the right side. Far-apart classes meet only in their steep tails, where that takes a narrow band: s falls from "
-        f"{fixed(near, 3)} at m = 1 to {fixed(far, 3)} at m = 3. The widest margin is the penalty's doing, not the loss's. "
-        "Raise κ, and the curve turns up.",
+        f"""
+        One expects more room between the classes to give a wider band. But normal classes always overlap, and at
+        κ = 0 nothing rewards width. The band settles where the support vectors on the wrong side of the line balance
+        those on the right side. Far-apart classes meet only in their steep tails, where that takes a narrow band: s
+        falls from {fixed(near, 3)} at m = 1 to {fixed(far, 3)} at m = 3. The widest margin is the penalty's doing,
+        not the loss's. Raise κ, and the curve turns up.
+        """,
         r"m=\frac{\varphi(s-m)}{\Phi(s-m)},\qquad \text{criterion}=\Phi(s-m)\qquad(\kappa=0)",
     )
     scene.explorer_link(page, Scenario(TwoNormals((slider.value, 0), (1, 1)), (SVM(kappa),), math.inf))

@@ -36,7 +36,9 @@ with open_page("Model 1, and a mass at one point whose label is a coin toss. Dra
 
     def against_distance(risks: list) -> Plot:
         curves = [layers.curve([0, 12], [bayes] * 2, INK, dash="dot", width=2)]
-        curves += [layers.curve(distances, y, method.colour) for method, y in zip(METHODS, np.transpose(risks), strict=False)]
+        curves += [
+            layers.curve(distances, y, method.colour) for method, y in zip(METHODS, np.transpose(risks), strict=False)
+        ]
         spots = [mark for fit in fits for mark in charts.spot(distance, fit.risk[0], fit.method.colour)]
         x_axis = axis("The outlier's distance, in this direction", (0, max(12, distance) + 0.3))
         return charts.chart(x_axis, axis("Risk", (0.2, 0.52)), curves, spots)
@@ -53,12 +55,14 @@ with open_page("Model 1, and a mass at one point whose label is a coin toss. Dra
     page.later(add_curves)
     lesson.explain(
         page,
-        "Every rule errs on half of the outlier's mass, so it cannot move the Bayes line. But each method's loss grows "
-        "without limit on the half that it gets wrong, and the line pays for relief by moving toward the point. Here that "
-        f"costs from {fixed(min(fit.risk[0] for fit in fits) - bayes)} to {fixed(max(fit.risk[0] for fit in fits) - bayes)} "
-        "in risk, with endless data and a Bayes rule that is a straight line. Inside SVM's band the two halves' hinge losses "
-        "sum to a constant, so a heavy outlier pulls the band's edge exactly onto itself: here SVM's f at the point is "
-        f"{fixed(fits[-1].rules[0].decision(place), 3)}.",
+        f"""
+        Every rule errs on half of the outlier's mass, so it cannot move the Bayes line. But each method's loss grows
+        without limit on the half that it gets wrong, and the line pays for relief by moving toward the point. Here
+        that costs from {fixed(min(fit.risk[0] for fit in fits) - bayes)} to
+        {fixed(max(fit.risk[0] for fit in fits) - bayes)} in risk, with endless data and a Bayes rule that is a
+        straight line. Inside SVM's band the two halves' hinge losses sum to a constant, so a heavy outlier pulls the
+        band's edge exactly onto itself: here SVM's f at the point is {fixed(fits[-1].rules[0].decision(place), 3)}.
+        """,
         r"\tfrac12(1-f)_+ + \tfrac12(1+f)_+=\max\left(1,\ \tfrac{1+\lvert f\rvert}{2}\right)",
     )
     scene.explorer_link(page, scenario)

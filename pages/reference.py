@@ -25,14 +25,18 @@ METHOD = Choice("Method", "The method whose lead is sought.", QUICK)
 TRAIL = Switch("Find where it trails", "Seek its weakness instead.")
 SIZE, LENGTH = replace(SAMPLE_SIZE, stops=decades(10, 100)), replace(GENERATIONS, stops=(2, 5, 10, 20))
 REPEATS, CONFIRM, LINES = 200, 20_000, 12
-LEGEND = [("■", colour, name) for _, colour, name in scene.CLASSES] + [("╱", "", f"each method's lines from {LINES} samples")]
+LEGEND = [("■", colour, name) for _, colour, name in scene.CLASSES] + [
+    ("╱", "", f"each method's lines from {LINES} samples")
+]
 
 
 def picture(model: Distribution, methods: list[Method], n: int) -> Plot:
     view = home_view(model)
     plot = backdrop(model, view, zoomable=False)
     for method in methods:
-        plot.marks.append(layers.lines(means.other_rules(model, method, n, 0)[:LINES], view, method.colour, width=1, opacity=0.6))
+        plot.marks.append(
+            layers.lines(means.other_rules(model, method, n, 0)[:LINES], view, method.colour, width=1, opacity=0.6)
+        )
     plot.marks.append(bayes_boundary(model, view))
     return plot
 
@@ -43,13 +47,23 @@ def gallery(page: Page) -> None:
         key = page.control("method", names, "fisher")
     entry, methods = GALLERY[key], [Fisher(), Logistic(), SVM(0)]
     cards = [
-        live.Card(other.label, METHODS[name].colour, fixed(other.lead), "lead", [("95% interval", f"± {fixed(other.margin)}")], other.why)
+        live.Card(
+            other.label,
+            METHODS[name].colour,
+            fixed(other.lead),
+            "lead",
+            [("95% interval", f"± {fixed(other.margin)}")],
+            other.why,
+        )
         for name, other in GALLERY.items()
     ]
     plots = [picture(other.model, methods, 30) for other in GALLERY.values()]
     live.show(page, plots, cards, legend=LEGEND, arrangement="row", size="short")
     if not page.bare:
-        st.markdown(f"A *lead* is the better rival's mean risk less the method's own, at N = 30. **{entry.label}** was found by:")
+        st.markdown(
+            "A *lead* is the better rival's mean risk less the method's own, at N = 30. "
+            f"**{entry.label}** was found by:"
+        )
         st.code(entry.command, language="bash")
         scene.explorer_link(page, Scenario(entry.model, tuple(methods)))
 
@@ -57,14 +71,21 @@ def gallery(page: Page) -> None:
 def hunt(page: Page) -> None:
     with st.sidebar:
         key = page.control("method", METHOD, "fisher", resets=["rivals"], long=True)
-        others = Several("Rivals", "It must beat the best of these.", {k: name for k, name in QUICK.items() if k != key})
+        others = Several(
+            "Rivals", "It must beat the best of these.", {k: name for k, name in QUICK.items() if k != key}
+        )
         rivals = page.control("rivals", others, tuple(default_rivals(key)))
         n, trail = page.control("n", SIZE, 30), page.control("trail", TRAIL, False)
         generations, seed = page.control("generations", LENGTH, 5), page.seed()
-    command = f"nedelko search {key} --rivals {' '.join(rivals)} --n {n}{' --trail' * trail} --generations {generations}"
+    command = (
+        f"nedelko search {key} --rivals {' '.join(rivals)} --n {n}{' --trail' * trail} --generations {generations}"
+    )
     command += f" --repeats {REPEATS} --confirm {CONFIRM} --seed {seed}"
     methods = [METHODS[name]() for name in (key, *rivals)]
-    st.markdown("The search tries mixtures whose Bayes rule is linear, all on the same random draws. A longer one needs the command:")
+    st.markdown(
+        "The search tries mixtures whose Bayes rule is linear, all on the same random draws. "
+        "A longer one needs the command:"
+    )
     st.code(command, language="bash")
     started, stage = st.button("Search", type="primary"), st.container()
 
@@ -77,19 +98,38 @@ def hunt(page: Page) -> None:
                     bar.progress(now.share, f"The best lead so far, on the search's own samples: {fixed(now.lead)}")
                     pause()
 
-                settings = {"trail": trail, "generations": generations, "repeats": REPEATS, "confirm": CONFIRM, "seed": seed}
+                settings = {
+                    "trail": trail,
+                    "generations": generations,
+                    "repeats": REPEATS,
+                    "confirm": CONFIRM,
+                    "seed": seed,
+                }
                 found = search(methods[0], dict(zip(rivals, methods[1:], strict=True)), n, progress=report, **settings)
             bar.empty()
             st.session_state["finding"] = command, found
         done, found = st.session_state.get("finding", (None, None))
         if done != command:
             return
-        facts = [("95% interval", f"± {fixed(found.lead.margin)}"), ("the search's own, biased figure", fixed(found.search_lead))]
-        card = live.Card(QUICK[key], methods[0].colour, fixed(found.lead.mean), "lead", facts, f"From {CONFIRM:,} fresh samples.")
+        facts = [
+            ("95% interval", f"± {fixed(found.lead.margin)}"),
+            ("the search's own, biased figure", fixed(found.search_lead)),
+        ]
+        card = live.Card(
+            QUICK[key], methods[0].colour, fixed(found.lead.mean), "lead", facts, f"From {CONFIRM:,} fresh samples."
+        )
         with stage:
-            live.show(page, [picture(found.model, methods, n)], [card, scene.bayes_card(found.model)], legend=LEGEND, name="found")
+            live.show(
+                page,
+                [picture(found.model, methods, n)],
+                [card, scene.bayes_card(found.model)],
+                legend=LEGEND,
+                name="found",
+            )
             scene.explorer_link(page, Scenario(found.model, tuple(methods), n))
-            st.download_button("Save as a file", write_distribution(found.model), "distribution.toml", on_click="ignore")
+            st.download_button(
+                "Save as a file", write_distribution(found.model), "distribution.toml", on_click="ignore"
+            )
 
     page.later(run)
 

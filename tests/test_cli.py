@@ -57,7 +57,9 @@ def file(tmp_path):
 def test_a_study_file(file, tmp_path):
     summary, replicates = tmp_path / "summary.csv", tmp_path / "all.csv"
     saved_on_windows = STUDY.replace("\n", "\r\n").encode("utf-8-sig")
-    assert main(["study", file("s.toml", saved_on_windows), "--csv", str(summary), "--replicates", str(replicates)]) == 0
+    assert (
+        main(["study", file("s.toml", saved_on_windows), "--csv", str(summary), "--replicates", str(replicates)]) == 0
+    )
     table = pd.read_csv(summary)
     assert table.mean_risk.tolist() == pytest.approx(STUDY_MEANS, abs=1e-6)
     assert set(zip(table.seed, table.version, strict=True)) == {(7, nk.__version__)}
@@ -95,7 +97,9 @@ def test_a_mistake_names_its_key(file, capsys, right, wrong, named):
 def test_the_table(capsys):
     assert main(["table", "--repeats", "3000"]) == 0
     rows = [line.split() for line in capsys.readouterr().out.splitlines() if line[:1].isdigit()]
-    assert [float(row[2]) for row in rows] == pytest.approx([0.2352, 0.3142, 0.3809, 0.4359, 0.3689, 0.2198, 0.23], abs=0.004)
+    assert [float(row[2]) for row in rows] == pytest.approx(
+        [0.2352, 0.3142, 0.3809, 0.4359, 0.3689, 0.2198, 0.23], abs=0.004
+    )
 
 
 def test_an_output_never_replaces_the_input(file, capsys):
@@ -107,8 +111,20 @@ def test_an_output_never_replaces_the_input(file, capsys):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_ctrl_c_harms_no_earlier_result(file, tmp_path, jobs):
-    command = [sys.executable, "-m", "nedelko_core", "table", "--repeats=1000000", "--jobs", jobs, "--csv", file("t.csv", "earlier")]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+    command = [
+        sys.executable,
+        "-m",
+        "nedelko_core",
+        "table",
+        "--repeats=1000000",
+        "--jobs",
+        jobs,
+        "--csv",
+        file("t.csv", "earlier"),
+    ]
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    ) as process:
         process.stderr.read(200)  # the progress bar has moved
         process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.communicate(timeout=60)[1]

@@ -13,7 +13,9 @@ from nedelko_core.methods import METHODS
 @pytest.mark.parametrize("key", METHODS)
 def test_passes_scikit_learns_checks(key):
     results = check_estimator(nk.as_estimator(METHODS[key]()), on_fail=None)
-    assert {result["check_name"]: str(result["exception"])[:200] for result in results if result["status"] == "failed"} == {}
+    assert {
+        result["check_name"]: str(result["exception"])[:200] for result in results if result["status"] == "failed"
+    } == {}
 
 
 def test_works_in_a_pipeline_and_a_grid_search():

@@ -6,12 +6,22 @@ from scipy.optimize import brentq, minimize
 from scipy.stats import norm
 
 import nedelko_core as nk
+from nedelko_core.catalogue import MODELS
 from nedelko_core.edits import Sample
 from nedelko_core.figures.plot import View
 from nedelko_core.figures.regions import borders
-from nedelko_core.lessons import choosing, giving_up, likelihood, losses, many_classes, margin, outlier, training, turning
+from nedelko_core.lessons import (
+    choosing,
+    giving_up,
+    likelihood,
+    losses,
+    many_classes,
+    margin,
+    outlier,
+    training,
+    turning,
+)
 from nedelko_core.lessons.kernels import kernel_fits
-from nedelko_core.catalogue import MODELS
 from nedelko_core.losses import LOSSES
 
 
@@ -93,7 +103,9 @@ def test_two_samples_with_one_fisher_line():
 
 
 def test_degree_two_solves_xor():
-    first, second = (kernel_fits(MODELS["xor"][1], nk.Kernel(nk.SVM(), "poly", degree), 0.01, 80, 0) for degree in (1, 2))
+    first, second = (
+        kernel_fits(MODELS["xor"][1], nk.Kernel(nk.SVM(), "poly", degree), 0.01, 80, 0) for degree in (1, 2)
+    )
     assert first.risks == pytest.approx(MODELS["xor"][1].curved_risk(first.rules))
     assert first.risks.min() > 0.25
     assert second.risks.max() < 0.08
@@ -105,9 +117,14 @@ def test_descent_can_end_in_a_local_minimum_and_irls_cannot():
     assert bad.criterion[-1] > good.criterion[-1] + 0.2
     near = np.append(bad.rules.w[-1], bad.rules.w0[-1]) + 0.01 * np.random.default_rng(0).normal(size=(500, 3))
     rules = nk.LinearRule(near[:, :2], near[:, 2])
-    assert (training.DESCENT_KAPPA * rules.norm**2 / 2 + nk.Sigmoid()(rules.margins(sample.X, sample.y)).mean(-1) > bad.criterion[-1]).all()
+    assert (
+        training.DESCENT_KAPPA * rules.norm**2 / 2 + nk.Sigmoid()(rules.margins(sample.X, sample.y)).mean(-1)
+        > bad.criterion[-1]
+    ).all()
     for angle in range(0, 360, 45):
-        assert training.reweight(sample, angle).rules.w[-1] == pytest.approx(nk.Logistic().fit(sample.X, sample.y).w, abs=1e-6)
+        assert training.reweight(sample, angle).rules.w[-1] == pytest.approx(
+            nk.Logistic().fit(sample.X, sample.y).w, abs=1e-6
+        )
 
 
 def test_the_pac_bayes_bound():

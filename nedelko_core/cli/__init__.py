@@ -17,7 +17,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return serve(arguments)
     parser = argparse.ArgumentParser(
         prog="nedelko",
-        description="With no command, serves the dashboard on localhost. Options such as --server.port=9000 go to Streamlit.",
+        description="With no command, serves the dashboard on localhost. "
+        "Options such as --server.port=9000 go to Streamlit.",
     )
     parser.add_argument("--version", action="version", version=f"nedelko {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")

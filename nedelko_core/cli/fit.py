@@ -58,9 +58,17 @@ def _fit(options: Namespace) -> None:
     lines = [("", [method.label for method in methods.values()])]
     lines += [(name, [f"{fit['w'][i]:.6g}" for fit in fits.values()]) for i, name in enumerate(data.features)]
     for name, key in ("w0", "w0"), ("training error", "training_error"), ("cross-validation estimate", "cv_error"):
-        lines += [(name, [f"{fit[key]:.6g}" if key == "w0" else f"{fit[key]:.4f}" for fit in fits.values()])] if key in fits["svm"] else []
+        lines += (
+            [(name, [f"{fit[key]:.6g}" if key == "w0" else f"{fit[key]:.4f}" for fit in fits.values()])]
+            if key in fits["svm"]
+            else []
+        )
     if not options.no_cv:
         lines.append(("  its 95% interval", ["{:.3f} to {:.3f}".format(*fit["cv_interval"]) for fit in fits.values()]))
     width = max(len(name) for name, _ in lines)
-    print(terminal_text(f"{len(data.y):,} rows. w·x + w0 ≥ 0 predicts {data.positive}, and otherwise {data.negative}.\n"))
-    print(terminal_text("\n".join(name.ljust(width) + "".join(cell.rjust(17) for cell in cells) for name, cells in lines)))
+    print(
+        terminal_text(f"{len(data.y):,} rows. w·x + w0 ≥ 0 predicts {data.positive}, and otherwise {data.negative}.\n")
+    )
+    print(
+        terminal_text("\n".join(name.ljust(width) + "".join(cell.rjust(17) for cell in cells) for name, cells in lines))
+    )

@@ -35,10 +35,13 @@ def _search(options: Namespace) -> None:
     rivals = {key: METHODS[key]() for key in options.rivals or default_rivals(options.method) if key != options.method}
     settings = {name: getattr(options, name) for name in ("n", "trail", "generations", "repeats", "confirm", "seed")}
     with tqdm(total=1, leave=False, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
-        found = search(METHODS[options.method](), rivals, progress=lambda now: bar.update(now.share - bar.n), **settings)
+        found = search(
+            METHODS[options.method](), rivals, progress=lambda now: bar.update(now.share - bar.n), **settings
+        )
     verdict = (
         f"Lead of {options.method} over {', '.join(rivals)} at N = {options.n}: {found.lead.mean:.4f} ± "
-        f"{found.lead.margin:.4f} (95%, {found.lead.count:,} fresh samples; the search's own figure was {found.search_lead:.4f})"
+        f"{found.lead.margin:.4f} (95%, {found.lead.count:,} fresh samples; "
+        f"the search's own figure was {found.search_lead:.4f})"
     )
     text = f"# {verdict}\n{write_distribution(found.model)}"
     if options.output:

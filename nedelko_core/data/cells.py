@@ -75,12 +75,17 @@ def _sheet_rows(content: bytes, notices: list[str]) -> Iterator[tuple[int, Seque
         sheets = load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets
         for sheet in sheets:
             sheet.reset_dimensions()
-        sheet = max(sheets, key=lambda sheet: any(isinstance(v, int | float) for row in islice(sheet.values, 100) for v in row))
+        sheet = max(
+            sheets, key=lambda sheet: any(isinstance(v, int | float) for row in islice(sheet.values, 100) for v in row)
+        )
         if others := [other.title for other in sheets if other is not sheet]:
             notices.append(f"Read the sheet {sheet.title}, and left out: {', '.join(others)}.")
         for line, row in enumerate(sheet.values, start=1):
             # An exponent marks a true number, whose point cannot be mistaken for a thousands mark.
-            yield line, ["" if v is None else f"{v}e0" if isinstance(v, float) and "e" not in str(v) else str(v) for v in row]
+            yield (
+                line,
+                ["" if v is None else f"{v}e0" if isinstance(v, float) and "e" not in str(v) else str(v) for v in row],
+            )
     except Exception as error:  # a damaged workbook raises errors of many kinds
         raise ValueError(f"the file cannot be read as an .xlsx workbook: {error}") from None
 

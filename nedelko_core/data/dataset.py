@@ -49,7 +49,9 @@ class Dataset:
             (gaps.any(1), f"no number in {holed}"),
         ]:
             if rows.any():
-                notices.append(f"{counted(rows.sum(), 'row')} left out, with {reason}: line {listed(table.lines[rows])}.")
+                notices.append(
+                    f"{counted(rows.sum(), 'row')} left out, with {reason}: line {listed(table.lines[rows])}."
+                )
         kept = (y != 0) & ~gaps.any(1)
         X, y = X[kept], y[kept]
         for name, sign in (positive, 1), (negative, -1):
@@ -57,7 +59,9 @@ class Dataset:
                 raise ValueError(f"no complete row of the class {name} is left. {' '.join(notices)}")
         names = tuple(column.name for column in columns)
         if constant := [name for name, spread in zip(names, np.ptp(X, axis=0), strict=True) if spread == 0]:
-            notices.append(f"{counted(len(constant), 'constant column')}, with no effect on the fit: {listed(constant)}.")
+            notices.append(
+                f"{counted(len(constant), 'constant column')}, with no effect on the fit: {listed(constant)}."
+            )
         return cls(X, y, names, positive, negative, table.lines[kept], tuple(notices))
 
 
@@ -78,7 +82,9 @@ def bundled(name: str) -> Table:
         raise ValueError(f"the bundled data sets are {', '.join(BUNDLED)}, not {name!r}")
     data = getattr(datasets, f"load_{name}")()
     columns = [Column(str(f), x, None, np.empty(0)) for f, x in zip(data.feature_names, data.data.T, strict=True)]
-    columns.append(Column("class", data.target * np.nan, tuple(map(str, data.target_names)), data.target, "not numbers"))
+    columns.append(
+        Column("class", data.target * np.nan, tuple(map(str, data.target_names)), data.target, "not numbers")
+    )
     return Table({column.name: column for column in columns}, np.arange(len(data.target)) + 1)
 
 

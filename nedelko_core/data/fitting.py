@@ -60,5 +60,7 @@ def thinned(y: Array, most: int) -> Array:
 def weights_csv(features: Sequence[str], rules: Mapping[str, LinearRule]) -> str:
     columns = ([*rule.w.tolist(), rule.w0] for rule in rules.values())
     text = io.StringIO()
-    csv.writer(text).writerows([["feature", *rules], *zip([*map(spreadsheet_text, features), "w0"], *columns, strict=True)])
+    csv.writer(text).writerows(
+        [["feature", *rules], *zip([*map(spreadsheet_text, features), "w0"], *columns, strict=True)]
+    )
     return text.getvalue()

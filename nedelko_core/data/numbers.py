@@ -13,7 +13,9 @@ MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "–", "—
 
 _ORNAMENT = re.compile(r"^'|[$€£₽¥%]|(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _SPELLINGS = {
-    mark: re.compile(rf"[+-]?(?=[{mark}]?\d)([1-9]\d{{0,2}}([{other}]\d{{3}})+(?!.*e)|\d*)([{mark}]\d*)?(e[+-]?\d+)?", re.I)
+    mark: re.compile(
+        rf"[+-]?(?=[{mark}]?\d)([1-9]\d{{0,2}}([{other}]\d{{3}})+(?!.*e)|\d*)([{mark}]\d*)?(e[+-]?\d+)?", re.I
+    )
     for mark, other in (".,", ",.")
 }
 

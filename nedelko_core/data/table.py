@@ -52,7 +52,9 @@ def read_table(content: bytes | str, decimal: str | None = None, encoding: str |
 
     names, width = _align(names, cells, lines)
     if (spilled := (cells[:, width:] != "").any(1)).any():
-        notices.append(f"{counted(spilled.sum(), 'row')} with more cells than columns left out: line {listed(lines[spilled])}.")
+        notices.append(
+            f"{counted(spilled.sum(), 'row')} with more cells than columns left out: line {listed(lines[spilled])}."
+        )
     if (repeated := (cells[:, :width] == np.array(names[:width], cells.dtype)).all(1)).any():
         notices.append(f"{counted(repeated.sum(), 'repeat')} of the header left out: line {listed(lines[repeated])}.")
     rows = ~spilled & ~repeated
@@ -160,7 +162,11 @@ def _classes(cells: Array, values: Array) -> tuple[tuple[str, ...] | None, Array
     if len(set(cells[: 10 * MAX_CLASSES].tolist())) > 2 * MAX_CLASSES:
         return None, np.empty(0)
     spelled = dict(zip(cells.tolist(), values.tolist(), strict=True))
-    keys = {text: (0, value, "") if value == value else (1, 0, " ".join(text.split())) for text, value in spelled.items() if text}
+    keys = {
+        text: (0, value, "") if value == value else (1, 0, " ".join(text.split()))
+        for text, value in spelled.items()
+        if text
+    }
     names = {key: text.removesuffix("e0") if key[0] == 0 else key[2] for text, key in reversed(keys.items())}
     if len(names) > MAX_CLASSES:
         return None, np.empty(0)

@@ -11,6 +11,17 @@ from .shapes import Ellipse, Normal, Point
 from .two_normals import TwoNormals
 
 __all__ = [
-    "Coin", "Distribution", "Ellipse", "LogisticEllipse", "LogisticEverywhere", "LossModel", "Mixture", "Normal",
-    "Part", "Point", "Posterior", "TwoNormals", "paper_model",
+    "Coin",
+    "Distribution",
+    "Ellipse",
+    "LogisticEllipse",
+    "LogisticEverywhere",
+    "LossModel",
+    "Mixture",
+    "Normal",
+    "Part",
+    "Point",
+    "Posterior",
+    "TwoNormals",
+    "paper_model",
 ]

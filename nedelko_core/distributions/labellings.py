@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 from scipy.special import ndtr
@@ -34,6 +35,8 @@ class Coin(Parametrised):
 class Graded(Parametrised):
     """A labelling that depends on x through t = w·x + w0 alone."""
 
+    corners: ClassVar[tuple[float, ...]]  # the values of t at which the factors have a kink or their steepest rise
+
     w: tuple[float, float] = declare((1.0, 0.0), SLOPES)
     w0: float = declare(0.0, Number("Posterior w₀", SLOPES.first.help, steps(-5, 5, 0.1)))
 
@@ -62,6 +65,7 @@ class Posterior(Graded):
     """Class +1 with the chance g = σ(w·x + w0)."""
 
     knots = SIGMOID_KNOTS
+    corners = (0,)
 
     @property
     def bayes_rule(self) -> LinearRule:
@@ -75,6 +79,8 @@ class Posterior(Graded):
 @dataclass(frozen=True, kw_only=True)
 class Tilt(Graded):
     """The paper's form (1) on a standard normal: the factors A·exp(−loss(y·w·x)), with w0 = 0."""
+
+    corners = (-1, 0, 1)
 
     loss: Loss
     balance: float = 0.5

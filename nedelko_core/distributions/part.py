@@ -97,7 +97,8 @@ def _graded_slices(shape: Spread, labelling: Graded, direction: Array, cuts: Arr
     u, knots = labelling.w @ shape.root, np.array(labelling.knots)
     a, b = (direction @ u)[..., None], (_turned(direction) @ u)[..., None]
     c = np.full_like(a, np.dot(labelling.w, shape.centre) + labelling.w0)
-    t, weights = shape.along(join(cuts, ratio(knots - c, a), shape.bends(a, np.abs(b), c)))
+    blurred = (shape.bends(a, np.abs(b), c - corner) for corner in labelling.corners)
+    t, weights = shape.along(join(cuts, ratio(knots - c, a), *blurred))
     middle, b = (a * t + c)[..., None], b[..., None]
     s, inner = shape.across(t, ratio(knots - middle, b))
     slices = {}

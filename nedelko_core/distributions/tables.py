@@ -32,7 +32,9 @@ def mixture_from_table(table: dict[str, Any]) -> Mixture:
             entry = as_table(entry)
             shape, labelling = pick(entry, "shape", SHAPES)(), pick(entry, "labels", LABELLINGS)()
             as_table(entry, ["weight", *shape.settings(), *labelling.settings()])
-            pieces = (filled(piece, {k: entry[k] for k in piece.settings() if k in entry}) for piece in (shape, labelling))
+            pieces = (
+                filled(piece, {k: entry[k] for k in piece.settings() if k in entry}) for piece in (shape, labelling)
+            )
             parts.append(Part(entry.get("weight", 1), *pieces))
     return filled(Mixture(tuple(parts)), table)
 

@@ -34,4 +34,7 @@ class TwoNormals(Distribution):
     def signal(self) -> list[Part]:
         (x1, x2), (first, second) = self.mean, self.sds
         negative = Normal((-x1, -x2), (first * self.stretch, second * self.stretch), self.angle)
-        return [Part(self.balance, Normal(self.mean, self.sds, self.angle), Coin(1)), Part(1 - self.balance, negative, Coin(0))]
+        return [
+            Part(self.balance, Normal(self.mean, self.sds, self.angle), Coin(1)),
+            Part(1 - self.balance, negative, Coin(0)),
+        ]

@@ -39,7 +39,9 @@ def on_kappa_axis(kappas: ArrayLike) -> Array:
 def kappa_axis(kappas: Sequence[float]) -> dict:
     ticks = [tick for tick in (0, 0.001, 0.01, 0.1, 1, 10) if tick >= kappas[0]]
     ends = on_kappa_axis([kappas[0], kappas[-1]]) * [0.8, 1.25]
-    return axis("κ", list(ends), log=True, tickvals=on_kappa_axis(ticks).tolist(), ticktext=[f"{tick:g}" for tick in ticks])
+    return axis(
+        "κ", list(ends), log=True, tickvals=on_kappa_axis(ticks).tolist(), ticktext=[f"{tick:g}" for tick in ticks]
+    )
 
 
 def upright(x: float, within: Sequence[float], colour: str = GREY, dash: str = "solid", width: float = 1.5) -> Trace:

@@ -14,7 +14,9 @@ from .theme import CLASS_COLOURS, CLASS_SYMBOLS
 
 def data_view(X: Array) -> tuple[View, bool]:
     """A view of all the points, and whether its axes can share one scale and still show them."""
-    (left, right), (bottom, top) = (span(column, least=0 if np.ptp(column) else 10 + abs(column[0]) / 1e6) for column in X.T)
+    (left, right), (bottom, top) = (
+        span(column, least=0 if np.ptp(column) else 10 + abs(column[0]) / 1e6) for column in X.T
+    )
     width, height = right - left, top - bottom
     if not 1 / 3 < width / height < 4:
         return View(left, right, bottom, top), False
@@ -29,7 +31,12 @@ def strip_heights(y: Array) -> Array:
 
 def strips(f: Array, name: str, classes: tuple[str, str]) -> Plot:
     """The empty axes for `strip_marks`."""
-    labels = {"tickvals": [1, -1], "ticktext": [escape(name[:24]) for name in classes], "tickangle": -90, "type": "linear"}
+    labels: dict = {
+        "tickvals": [1, -1],
+        "ticktext": [escape(name[:24]) for name in classes],
+        "tickangle": -90,
+        "type": "linear",
+    }
     return chart(axis(f"{name}'s f(x) = w·x + w₀", span(f, [-1, 1])), axis("", (-2, 2), showgrid=False, **labels))
 
 

@@ -36,7 +36,9 @@ def differences(study: Study, results: Results) -> Plot:
         traces.append(marker | {"name": escape(name), "showlegend": True, "error_y": bars, "hovertemplate": "%{y:.4f}"})
     ends = [-0.5, len(places) - 0.5]
     traces.insert(0, layers.curve(ends, [0, 0], study.methods[first].colour, first, hoverinfo="skip"))
-    x_axis = axis("Model", ends, tickvals=places.tolist(), ticktext=[escape(name) for name in study.models], showgrid=False)
+    x_axis = axis(
+        "Model", ends, tickvals=places.tolist(), ticktext=[escape(name) for name in study.models], showgrid=False
+    )
     return chart(x_axis, axis(f"Mean risk less {first}'s"), traces)
 
 
@@ -50,13 +52,18 @@ def spread(study: Study, results: Results, model: str) -> Plot:
     tallest = max(share.max() for share in shares.values())
     for row, (name, values) in enumerate(risks.items()):
         colour, heights = study.methods[name].colour, -row + 0.85 * np.repeat(shares[name], 2) / tallest
-        traces.append(layers.ribbon(np.repeat(edges, 2)[1:-1], np.full_like(heights, -row), heights, colour) | {"opacity": 0.55})
+        traces.append(
+            layers.ribbon(np.repeat(edges, 2)[1:-1], np.full_like(heights, -row), heights, colour) | {"opacity": 0.55}
+        )
         low, median, high = np.quantile(values, [0.05, 0.5, 0.95]).tolist()
-        tip = {"name": escape(name), "hovertemplate": f"median {median:.4f}<br>90% from {low:.4f} to {high:.4f}"}
-        traces += [layers.curve([low, high], [-row] * 2, colour, hoverinfo="skip"), layers.dots([median], [-row], colour, **tip)]
+        tip: dict = {"name": escape(name), "hovertemplate": f"median {median:.4f}<br>90% from {low:.4f} to {high:.4f}"}
+        traces += [
+            layers.curve([low, high], [-row] * 2, colour, hoverinfo="skip"),
+            layers.dots([median], [-row], colour, **tip),
+        ]
     rows = (0.7 - len(risks), 1)
     traces.append(upright(bayes, rows, INK, "dot") | {"name": "Bayes", "showlegend": True})
-    names = {"tickvals": [-row for row in range(len(risks))], "ticktext": [escape(name) for name in risks]}
+    names: dict = {"tickvals": [-row for row in range(len(risks))], "ticktext": [escape(name) for name in risks]}
     return chart(axis("Risk of the rule from one sample", ends), axis("", rows, automargin=True, **names), traces)
 
 

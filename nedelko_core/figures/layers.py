@@ -16,13 +16,28 @@ from .plot import Trace, View
 from .theme import INK
 
 
-def curve(x: ArrayLike, y: ArrayLike, colour: str, name: str = "", dash: str = "solid", width: float = 2.5, **more: Any) -> Trace:
+def curve(
+    x: ArrayLike, y: ArrayLike, colour: str, name: str = "", dash: str = "solid", width: float = 2.5, **more: Any
+) -> Trace:
     line = {"color": colour, "width": width, "dash": dash}
-    return {"x": x, "y": y, "mode": "lines", "line": line, "name": escape(name, quote=False), "showlegend": bool(name), **more}
+    return {
+        "x": x,
+        "y": y,
+        "mode": "lines",
+        "line": line,
+        "name": escape(name, quote=False),
+        "showlegend": bool(name),
+        **more,
+    }
 
 
 def dots(x: ArrayLike, y: ArrayLike, colour: str, symbol: str = "circle", size: float = 9, **more: Any) -> Trace:
-    marker = {"color": colour, "symbol": symbol, "size": size, "line": {"color": colour, "width": 1.3 * ("-open" in symbol)}}
+    marker = {
+        "color": colour,
+        "symbol": symbol,
+        "size": size,
+        "line": {"color": colour, "width": 1.3 * ("-open" in symbol)},
+    }
     return {"x": x, "y": y, "mode": "markers", "marker": marker, "showlegend": False, **more}
 
 
@@ -32,10 +47,14 @@ def halos(X: Array, strengths: Array, colour: str) -> list[Trace]:
     return [dots(X[:, 0], X[:, 1], colour, "circle-open", 11 + 3 * step, only=steps == step) for step in range(1, 6)]
 
 
+def outline(points: Array, colour: str, **style: Any) -> Trace:
+    return curve(points[:, 0], points[:, 1], colour, **style)
+
+
 def ribbon(x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str) -> Trace:
     """A confidence band."""
-    outline = curve(np.append(x, np.flip(x)), np.append(low, np.flip(high)), colour, width=0)
-    return outline | {"fill": "toself", "fillcolor": colour, "opacity": 0.2, "hoverinfo": "skip"}
+    edge = curve(np.append(x, np.flip(x)), np.append(low, np.flip(high)), colour, width=0)
+    return edge | {"fill": "toself", "fillcolor": colour, "opacity": 0.2, "hoverinfo": "skip"}
 
 
 def segments(rules: LinearRule, levels: ArrayLike, view: View) -> Array:
@@ -56,8 +75,8 @@ def lines(rules: LinearRule, view: View, colour: str, name: str = "", **style: A
 
 
 def joined(ends: Array, colour: str, name: str = "", **style: Any) -> Trace:
-    x: list[float | None] = []
-    y: list[float | None] = []
+    x: list[Any] = []
+    y: list[Any] = []
     for (x1, x2), (y1, y2) in ends.reshape(-1, 2, 2).tolist():
         if x1 == x1:
             x += x1, x2, None
@@ -91,5 +110,5 @@ def level_curves(grid: Array, values: Array, levels: Sequence[float], colour: st
 
     tracer = contour_generator(grid[..., 0], grid[..., 1], values, line_type="ChunkCombinedNan")
     pieces = [piece for level in levels for piece in tracer.lines(level)[0] if piece is not None]
-    points = np.vstack([np.vstack([piece, [np.nan, np.nan]]) for piece in pieces] or [np.empty((0, 2))])  # type: ignore[list-item]
-    return curve(points[:, 0], points[:, 1], colour, hoverinfo="skip", **style)
+    points = np.vstack([np.vstack([piece, [np.nan, np.nan]]) for piece in pieces] or [np.empty((0, 2))])
+    return outline(points, colour, hoverinfo="skip", **style)

@@ -77,14 +77,25 @@ def layout(x: dict[str, Any], y: dict[str, Any], legend: bool = True) -> dict[st
         "plot_bgcolor": "rgba(0,0,0,0)",
         "font": {"color": INK, "size": 13},
         "showlegend": legend,
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1,
+            "yanchor": "bottom",
+            "itemclick": False,
+            "itemdoubleclick": False,
+        },
         "dragmode": False,
     }
 
 
-def plane(view: View, names: Sequence[str] = ("x₁", "x₂"), equal_scales: bool = True, zoomable: bool = True) -> dict[str, Any]:
+def plane(
+    view: View, names: Sequence[str] = ("x₁", "x₂"), equal_scales: bool = True, zoomable: bool = True
+) -> dict[str, Any]:
     """The layout of a plane."""
     frame = {"constrain": "domain", "fixedrange": not zoomable, "showline": True, "mirror": True, "linecolor": GRID}
     x = axis(names[0], view[:2], False, showgrid=False, ticks="outside", tickcolor=GRID, **frame)
     y = axis(names[1], view[2:], False, showgrid=False, ticks="outside", tickcolor=GRID, **frame)
-    return layout(x, y | ({"scaleanchor": "x"} if equal_scales else {}), legend=False) | {"dragmode": zoomable and "zoom"}
+    return layout(x, y | ({"scaleanchor": "x"} if equal_scales else {}), legend=False) | {
+        "dragmode": zoomable and "zoom"
+    }

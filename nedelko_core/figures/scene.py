@@ -57,8 +57,7 @@ def backdrop(model: Distribution, view: View, contours: bool = False, zoomable: 
             x, y = part.shape.centre
             picture.marks.append(layers.dots([x], [y], GREY, size=10 + 40 * part.weight**0.5, opacity=0.6))
         elif isinstance(part.shape, Ellipse):
-            x, y = part.shape.outline().T
-            picture.marks.append(layers.curve(x, y, GREY, width=1))
+            picture.marks.append(layers.outline(part.shape.outline(), GREY, width=1))
     if contours:
         grid = view.grid(156, 120)
         densities = model.densities(grid)
@@ -112,7 +111,9 @@ def fit_marks(fit: Fit, view: View, sample: Sample | None, band: bool, colour: s
         faint = min(1, size / 8)
         if (support := fit.support(sample)) is not None:
             for row, only in zip(marks, support, strict=True):
-                row.append(layers.dots(x, y, colour, "circle-open", 1.8 * size, only=only, name="support", opacity=faint**2))
+                row.append(
+                    layers.dots(x, y, colour, "circle-open", 1.8 * size, only=only, name="support", opacity=faint**2)
+                )
         for row, only in zip(marks, fit.rules.predict(sample.X) != sample.y, strict=True):
             row.append(layers.dots(x, y, INK, "x-thin-open", 0.75 * size, only=only, name="errors", opacity=faint))
     for row, ends in zip(marks, layers.segments(fit.rules, 0, view), strict=True):
@@ -132,4 +133,11 @@ def your_line_marks(start: tuple[float, float], end: tuple[float, float], view: 
 def point_hover(sample: Sample, figures: Mapping[str, Array], names: tuple[str, str] = ("+1", "−1")) -> dict[str, Any]:
     """What a page needs to find the point under the pointer, and to say these figures of it."""
     x, y = sample.X.T
-    return {"x": x, "y": y, "classes": (sample.y < 0).astype(int), "ids": sample.ids, "names": names, "figures": dict(figures)}
+    return {
+        "x": x,
+        "y": y,
+        "classes": (sample.y < 0).astype(int),
+        "ids": sample.ids,
+        "names": names,
+        "figures": dict(figures),
+    }

@@ -6,4 +6,10 @@ GREY = "#8b909a"
 BLUE, GREEN = "#2f74e8", "#1fa352"
 CLASS_COLOURS = {1: BLUE, -1: GREEN}
 CLASS_SYMBOLS = {1: "circle", -1: "triangle-up"}
-MANY_CLASSES = [(BLUE, "circle"), (GREEN, "triangle-up"), ("#e8629f", "square"), ("#c9b400", "diamond"), (GREY, "triangle-down")]
+MANY_CLASSES = [
+    (BLUE, "circle"),
+    (GREEN, "triangle-up"),
+    ("#e8629f", "square"),
+    ("#c9b400", "diamond"),
+    (GREY, "triangle-down"),
+]

@@ -31,7 +31,9 @@ class Criteria(NamedTuple):
 def criteria(scenario: Scenario, kappas: tuple[float, ...]) -> Criteria:
     assert scenario.sample
     X, y, fit = scenario.sample.X, scenario.sample.y, scenario.fit(SVM(), kappas)
-    return Criteria(fit, held_out_errors(SVM(), X, y, np.array(kappas), FOLDS).mean(-1), pac_bayes_bound(fit.rules, X, y))
+    return Criteria(
+        fit, held_out_errors(SVM(), X, y, np.array(kappas), FOLDS).mean(-1), pac_bayes_bound(fit.rules, X, y)
+    )
 
 
 def pac_bayes_bound(rules: LinearRule, X: Array, y: Array, delta: float = DELTA) -> Array:

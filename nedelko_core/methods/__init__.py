@@ -24,6 +24,15 @@ METHODS: dict[str, type[Method]] = {
 }
 
 __all__ = [
-    "METHODS", "SVM", "Fisher", "Kernel", "LeastError", "LeastSquares", "Logistic", "Method", "NearestPrototype",
-    "Perceptron", "TunedSVM",
+    "METHODS",
+    "SVM",
+    "Fisher",
+    "Kernel",
+    "LeastError",
+    "LeastSquares",
+    "Logistic",
+    "Method",
+    "NearestPrototype",
+    "Perceptron",
+    "TunedSVM",
 ]

@@ -90,7 +90,9 @@ class Method(Parametrised):
         """κ‖w‖²/2 + the mean loss: what the method minimises. For a path of rules, give its penalties."""
         if self.loss is None:
             raise ValueError(f"{self.label} minimises no loss of the margin")
-        return (self.penalty if penalty is None else penalty) * rule.norm**2 / 2 + self.loss(rule.margins(X, y)).mean(-1)
+        return (self.penalty if penalty is None else penalty) * rule.norm**2 / 2 + self.loss(rule.margins(X, y)).mean(
+            -1
+        )
 
     def notice(self, rule: LinearRule, positive: str = "+1", negative: str = "−1") -> str:
         """What went oddly in one fit, in plain words; empty if nothing did."""
@@ -112,13 +114,7 @@ class Method(Parametrised):
             raise ValueError(f"the shapes of the batch axes do not match: {leading}") from None
         n, d = X.shape[-2:]
         if d > n + 1 and self.penalty_name:
-            # A penalised w lies in the span of the points that count, which is the smaller space to solve in.
-            origin = X[..., :1, :] + np.vecmat(weights, X - X[..., :1, :])[..., None, :]
-            _, lengths, axes = np.linalg.svd((X - origin) * (weights > 0)[..., None], full_matrices=False)
-            axes = axes * (lengths > 1e-13 * lengths[..., :1])[..., None]
-            inner = self._fit((X - origin) @ axes.swapaxes(-1, -2), y, weights, penalty)
-            w = np.vecmat(inner.w, axes)
-            return LinearRule(w, inner.w0 - np.vecdot(w, origin[..., 0, :]), inner.status)
+            return self._fit_in_span(X, y, weights, penalty)
 
         grid = shape or (1,)
         X, penalty = np.broadcast_to(X, (*grid, n, d)), np.broadcast_to(penalty, grid)
@@ -129,6 +125,21 @@ class Method(Parametrised):
             rows = np.unravel_index(np.arange(start, min(start + size, count)), grid)
             pieces.append(self.fit_batch(Batch.of(X[rows], y[rows], weights[rows]), penalty[rows]))
         return LinearRule.concatenate(pieces).reshape(*shape)
+
+    def _fit_in_span(self, X: Array, y: Array, weights: Array, penalty: Array) -> LinearRule:
+        """A penalised w lies in the span of the points that count. With many features, that is the smaller space."""
+        offsets = X - X[..., :1, :]
+        mean = np.vecmat(weights, offsets)
+        centred = offsets - mean[..., None, :]
+        _, lengths, axes = np.linalg.svd(centred * (weights > 0)[..., None], full_matrices=False)
+        round_off = (
+            1e-13 * lengths[..., :1]
+            + 2e-16 * np.linalg.norm(X * offsets.any(-2, keepdims=True), axis=(-2, -1))[..., None]
+        )
+        axes = axes * (lengths > round_off)[..., None]
+        inner = self._fit(centred @ axes.swapaxes(-1, -2), y, weights, penalty)
+        w = np.vecmat(inner.w, axes)
+        return LinearRule(w, inner.w0 - np.vecdot(w, X[..., 0, :] + mean), inner.status)
 
 
 def symmetric_band(rule: LinearRule, edge: float) -> Array:

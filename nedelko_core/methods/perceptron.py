@@ -14,7 +14,9 @@ from ..solvers.descent import gradient_descent
 from ..solvers.expected import Population, grid_sample
 from .base import Method
 
-STEPS = Number("Perceptron's steps", "How many gradient steps it takes.", decades(1, 500, (1, 2, 5)), 1, 1e5, whole=True)
+STEPS = Number(
+    "Perceptron's steps", "How many gradient steps it takes.", decades(1, 500, (1, 2, 5)), 1, 1e5, whole=True
+)
 RATE = Number("Learning rate", "The length of a gradient step, as a multiple of the gradient.", decades(0.1, 10), 1e-9)
 
 

@@ -11,7 +11,9 @@ from .linalg import add_diagonal, solve_positive
 from .newton import penalised
 
 
-def gradient_descent(batch: Batch, loss: Loss, theta: Array, rate: float, penalty: Array | float = 0) -> Iterator[Array]:
+def gradient_descent(
+    batch: Batch, loss: Loss, theta: Array, rate: float, penalty: Array | float = 0
+) -> Iterator[Array]:
     """θ (B, d + 1) before each step on Σ penalty·θ²/2 + the mean loss, without end."""
     while True:
         yield theta

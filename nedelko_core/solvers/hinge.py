@@ -98,7 +98,9 @@ def _solve_near_margin(problem: Problem, theta: Array) -> Vertex:
     columns = np.concatenate([np.take_along_axis(signed, near[:, None], -1), merged], axis=-1)
     masses = np.hstack([weights[local[:, None], near], mass])
     masses[~masses.any(-1), 0] = 1
-    (theta, basis, size), _ = pivot(problem._replace(signed=columns, weights=masses, targets=np.ones_like(masses)), theta)
+    (theta, basis, size), _ = pivot(
+        problem._replace(signed=columns, weights=masses, targets=np.ones_like(masses)), theta
+    )
     points = near[local, np.minimum(basis, kept - 1)]
     real = (basis < kept) & (weights[local, points] > 0) | (np.arange(len(basis))[:, None] >= size)
     return Vertex(theta, points, size * real.all(0))

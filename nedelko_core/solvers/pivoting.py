@@ -80,10 +80,11 @@ class Vertex(NamedTuple):
 def pivot(problem: Problem, theta: Array, known: Sequence[Array] | None = None) -> tuple[Vertex, Array]:
     """The optimum and whether it was reached, from a guess θ, and perhaps a basis with its size."""
     signed, weights, targets, kappa, noise, scale = problem
-    count, width, n = signed.shape
+    count, width, _ = signed.shape
     shake = SHAKE / np.maximum(kappa, 1)
     w, basis, size, slack = _enter(problem, theta, known, shake)
-    answer, rows = Vertex(theta.copy(), basis.copy(), size.copy()), np.arange(count)
+    answer = Vertex(theta.copy(), basis.copy(), size.copy())
+    rows: Array = np.arange(count)
     converged = np.zeros(count, dtype=bool)
 
     for _ in range(500 + 200 * width):
@@ -97,7 +98,7 @@ def pivot(problem: Problem, theta: Array, known: Sequence[Array] | None = None) 
         spring = kappa * _transposed(face.q, w)
         spring_noise = ROUND_OFF * kappa * _transposed(spread, np.abs(w) + shake)
         descent = _snap(free_pull - spring, spring_noise + pull_noise * (free_pull != 0)) * ~face.used
-        settled = ~descent.any(0)
+        settled = np.abs(descent).max(0) == 0
 
         # Each multiplier must lie between 0 and its point's weight.
         from_loss = -face.multipliers(pull)
@@ -129,10 +130,9 @@ def pivot(problem: Problem, theta: Array, known: Sequence[Array] | None = None) 
 
         if done.any():
             keep = np.flatnonzero(~done)
-            rows, signed, weights, slack, kappa, shake, size, settled, leaving, slope = (
-                array.take(keep, 0) for array in (rows, signed, weights, slack, kappa, shake, size, settled, leaving, slope)
-            )
-            w, basis, noise, scale, direction = (array.take(keep, 1) for array in (w, basis, noise, scale, direction))
+            rows, signed, weights, slack = _kept(keep, 0, rows, signed, weights, slack)
+            kappa, shake, size, settled, leaving, slope = _kept(keep, 0, kappa, shake, size, settled, leaving, slope)
+            w, basis, noise, scale, direction = _kept(keep, 1, w, basis, noise, scale, direction)
             local = np.arange(len(rows))
 
         move = direction[:-1]
@@ -200,6 +200,10 @@ def _line_search(slack: Array, change: Array, weights: Array, slope: Array, curv
         smooth = (slope - np.where(stop > 0, lost[stop - 1, local], 0)) / curvature
     kink = ahead[stop, local]
     return np.minimum(smooth, kink), np.where(kink <= smooth, order[stop, local] - n * local, -1)
+
+
+def _kept(rows: Array, axis: int, *arrays: Array) -> list[Array]:
+    return [array.take(rows, axis) for array in arrays]
 
 
 def _snap(values: Array, noise: Array) -> Array:

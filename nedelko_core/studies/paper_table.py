@@ -8,7 +8,13 @@ from .results import Estimate
 from .runner import Study
 
 # The paper's "κ = 0" was run at 0.0001.
-COLUMNS = {"Fisher": Fisher(), "Logistic": Logistic(), "SVM κ=0.0001": SVM(1e-4), "SVM κ=0.2": SVM(0.2), "SVM κ=1/3": SVM(1 / 3)}
+COLUMNS = {
+    "Fisher": Fisher(),
+    "Logistic": Logistic(),
+    "SVM κ=0.0001": SVM(1e-4),
+    "SVM κ=0.2": SVM(0.2),
+    "SVM κ=1/3": SVM(1 / 3),
+}
 PRINTED = {  # the Bayes risk, then the first four columns
     1: (0.216, 0.235, 0.237, 0.241, 0.259),
     2: (0.244, 0.313, 0.309, 0.305, 0.326),

@@ -27,7 +27,10 @@ def table(study: Study, results: Results) -> list[list[Cell]]:
     rows = [[Cell(str(name)) for name in ("Model", "Bayes", *study.methods)]]
     for (name, model), n in product(study.models.items(), study.n):
         title = Cell(f"{name}, N = {n}" if len(study.n) > 1 else str(name))
-        row, winner = [title, Cell(fixed(model.bayes_risk()), printed=_three(printed_bayes(model)))], results.winner(name, n)
+        row, winner = (
+            [title, Cell(fixed(model.bayes_risk()), printed=_three(printed_bayes(model)))],
+            results.winner(name, n),
+        )
         for key, method in study.methods.items():
             estimate, paper = results.mean_risk(name, key, n), printed(model, method, n)
             differs = paper is not None and disagrees(estimate, paper)
@@ -63,7 +66,9 @@ def latex(study: Study, results: Results) -> str:
 
     header, *rows = (" & ".join(map(entry, row)) + r" \\" for row in table(study, results))
     start = rf"\begin{{tabular}}{{l{'r' * (len(study.methods) + 1)}}}"
-    return "\n".join([f"% {_caption(results)}", start, r"\hline", header, r"\hline", *rows, r"\hline", "\\end{tabular}\n"])
+    return "\n".join(
+        [f"% {_caption(results)}", start, r"\hline", header, r"\hline", *rows, r"\hline", "\\end{tabular}\n"]
+    )
 
 
 def summary_csv(results: Results) -> Iterator[str]:
@@ -78,7 +83,9 @@ def _csv(blocks: Iterable["DataFrame"], results: Results) -> Iterator[str]:
     safe = {name: spreadsheet_text(name) for name in (*results.models, *results.methods)}
     for index, block in enumerate(blocks):
         block = block.assign(model=block["model"].map(safe), method=block["method"].map(safe))
-        yield block.assign(seed=results.seed, version=__version__).to_csv(index=False, header=index == 0, lineterminator="\n")
+        yield block.assign(seed=results.seed, version=__version__).to_csv(
+            index=False, header=index == 0, lineterminator="\n"
+        )
 
 
 def _caption(results: Results) -> str:

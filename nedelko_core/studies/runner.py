@@ -46,7 +46,9 @@ class Study:
         for name, table in ("models", models), ("methods", methods):
             if not isinstance(table, Mapping) or not table:
                 raise ValueError(f"{name} must be a mapping of names to {name}, with at least one entry")
-        sizes = tuple(SAMPLE_SIZE.check("n", size) for size in (n if np.iterable(n) and not isinstance(n, str) else [n]))  # type: ignore[union-attr]
+        sizes = tuple(
+            SAMPLE_SIZE.check("n", size) for size in (n if np.iterable(n) and not isinstance(n, str) else [n])
+        )
         if not sizes or len(set(sizes)) < len(sizes):
             raise ValueError(f"n must be one sample size, or several different ones, not {n!r}")
         for name, model in models.items():
@@ -88,7 +90,9 @@ class Study:
             for model, size in product(range(len(models)), range(len(self.n)))
             for index, count in enumerate(_chunk_sizes(self.n[size], self.repeats))
         )
-        calls = ((models[model], methods, self.n[size], count, (self.seed, index)) for index, model, size, count in chunks)
+        calls = (
+            (models[model], methods, self.n[size], count, (self.seed, index)) for index, model, size, count in chunks
+        )
         with ExitStack() as stack:
             for (_, model, size, _), outcome in zip(chunks, _spread(calls, n_jobs, scheduler, stack), strict=True):
                 results.add(model, size, *outcome)

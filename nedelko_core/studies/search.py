@@ -97,7 +97,8 @@ def search(
 
     rng = np.random.default_rng(seed)
     for family, bounds in FAMILIES:
-        start = rng.uniform(*np.transpose(bounds), size=(POPULATION, len(bounds)))
+        low, high = np.transpose(bounds)
+        start = rng.uniform(low, high, size=(POPULATION, len(bounds)))
         differential_evolution(cost, bounds, (family,), maxiter=generations, init=start, tol=0, polish=False, rng=rng)
     return Finding(best.model, study({"": best.model}, methods, n, confirm, seed + 1).lead("", None), best.lead)
 

@@ -56,7 +56,9 @@ class Sweep:
         for value in self.values:
             (model, _), (method, _), n = self._cell(curve, value)
             rival = less and self._cell(less, value)[1][0]
-            estimates.append(results.difference(model, method, rival, n) if rival else results.mean_risk(model, method, n))
+            estimates.append(
+                results.difference(model, method, rival, n) if rival else results.mean_risk(model, method, n)
+            )
         return np.array([e.mean for e in estimates]), np.array([e.margin for e in estimates])
 
     def limits(self, curve: str) -> Array:

@@ -103,7 +103,11 @@ class DataPlot:
 
     @cached_property
     def _picture(self) -> Plot:
-        data, drawn, fits = self.analysis.data, self._drawn, [self.analysis.fit(method) for method in self.methods.values()]
+        data, drawn, fits = (
+            self.analysis.data,
+            self._drawn,
+            [self.analysis.fit(method) for method in self.methods.values()],
+        )
         if self._view:
             picture = Plot(plane(self._view, data.features, data_view(data.X)[1]))
             scene.add_sample(picture, drawn, self._view, fits, self._names)
@@ -114,7 +118,9 @@ class DataPlot:
         picture = strips(f, self.focus.label, self._names)
         picture.marks += [] if isinstance(self.focus, SVM) else self._marks(focus)[0]
         margins = {f"{fit.method.label} margin": fit.rules[0].margins(drawn.X, drawn.y) for fit in fits}
-        picture.hover = point_hover(drawn._replace(X=np.column_stack([f, strip_heights(drawn.y)])), margins, self._names)
+        picture.hover = point_hover(
+            drawn._replace(X=np.column_stack([f, strip_heights(drawn.y)])), margins, self._names
+        )
         return picture
 
     def _marks(self, fit: Fit) -> list[list]:
@@ -126,7 +132,7 @@ class DataPlot:
 
     def _frames(self, path: bool = True) -> dict[int, live.Frame]:
         def frame(index: int, marks: list, cards: list[live.Card]) -> live.Frame:
-            return live.Frame([marks, [charts.upright(charts.on_kappa_axis(self.slider.stops[index]), (-1, 2))]], cards)
+            return live.Frame([marks, [charts.upright(charts.on_kappa_axis(self.slider.stops)[index], (-1, 2))]], cards)
 
         frames = {}
         if path and (fits := self.analysis.fit.known(SVM(), self.slider.stops)):

@@ -123,7 +123,8 @@ class ExplorerPlot:
     def _knows_other_samples(self) -> bool:
         model, n, seed = self.scenario.model, self.scenario.n, self.scenario.seed
         return all(
-            means.mean_risk.known(model, method, n) and (not self.others or means.other_rules.known(model, method, n, seed))
+            means.mean_risk.known(model, method, n)
+            and (not self.others or means.other_rules.known(model, method, n, seed))
             for method in self.scenario.methods
         )
 

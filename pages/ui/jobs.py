@@ -8,6 +8,7 @@ from nedelko_core import Results, Study, read_study, write_study
 from .workload import Memo, in_turns
 
 BUDGET = 150_000_000  # in points fitted by SVM: about a minute of one core
+MAX_FITS = 1_000_000  # bounds the memory for the replicates, and their CSV
 OVERHEAD = 20  # what each fit costs besides its points
 REFRESH = 0.4
 
@@ -18,8 +19,9 @@ class Job:
         self._results: Results | None = None
 
     def _advance(self) -> Iterator[Results]:
-        for self._results in self._stream:
-            yield self._results
+        for results in self._stream:
+            self._results = results
+            yield results
 
     def watch(self) -> Iterator[Results]:
         """The results once every cell has an estimate, then a few times a second, and last when complete."""
@@ -44,4 +46,4 @@ def watch(study: Study) -> Iterator[Results]:
 
 def share_of_budget(study: Study) -> float:
     work = sum((n + OVERHEAD) * method.effort(n) for n in study.n for method in study.methods.values())
-    return work * len(study.models) * study.repeats / BUDGET
+    return max(work * len(study.models) * study.repeats / BUDGET, study.fits / MAX_FITS)

@@ -28,7 +28,9 @@ def predict(page: Page, question: str, options: Sequence[str], right: int) -> No
             label_visibility="collapsed",
         )
         if guess and not page.concealed:
-            st.markdown("**Right.** Now see it." if guess == "abcd"[right] else "**Try it**, and guess again.", width="content")
+            st.markdown(
+                "**Right.** Now see it." if guess == "abcd"[right] else "**Try it**, and guess again.", width="content"
+            )
 
 
 def explain(page: Page, words: str, formula: str = "") -> None:

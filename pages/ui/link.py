@@ -40,7 +40,9 @@ class Link:
                 value = codecs.read(kind, self._texts[key])
             except ValueError as error:
                 reason = str(error).split(", not ")[0]
-                reason = reason if re.match(r"(it|each|choose|there|an edit|a mixture)\b", reason) else "it cannot be read"
+                reason = (
+                    reason if re.match(r"(it|each|choose|there|an edit|a mixture)\b", reason) else "it cannot be read"
+                )
                 given = markdown_text(f"{key}={self._texts.pop(key)[:60]}")
                 if self._adopted:  # otherwise another control has just changed the options
                     self.notices.append(f"The link has {given}, but {reason}. The default stands in its place.")
@@ -73,6 +75,10 @@ class Link:
         if self._adopted and (unknown := [key[:30] for key in self._texts if key not in self._asked]):
             self.notices.append(f"The link has {markdown_text(', '.join(unknown[:8]))}, which has no effect here.")
         # Rewriting an address that the Back button just reached would trap the visitor there.
-        if self.written != st.session_state["address"] and not self._from_history and not st.session_state.get("dragging"):
+        if (
+            self.written != st.session_state["address"]
+            and not self._from_history
+            and not st.session_state.get("dragging")
+        ):
             st.query_params.from_dict(self.written)
             st.session_state["address"] = dict(self.written)

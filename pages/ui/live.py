@@ -19,7 +19,9 @@ from .page import Page
 from .router import WEB
 from .widgets import with_value
 
-SCRIPT = "\n".join((WEB / f"{name}.js").read_text("utf-8") for name in ("wire", "marks", "panel", "editor", "slider", "live"))
+SCRIPT = "\n".join(
+    (WEB / f"{name}.js").read_text("utf-8") for name in ("wire", "marks", "panel", "editor", "slider", "live")
+)
 STYLE = (WEB / "live.css").read_text("utf-8")
 FEED_SCRIPT = (WEB / "feed.js").read_text("utf-8")
 
@@ -68,7 +70,9 @@ class Slider:
         self.index = self.stops.index(self.value)
 
     @classmethod
-    def of(cls, page: Page, key: str, kind: Number, default: float, caption: Callable[[float], str] = short) -> "Slider":
+    def of(
+        cls, page: Page, key: str, kind: Number, default: float, caption: Callable[[float], str] = short
+    ) -> "Slider":
         return cls(key, kind, page.link.get(key, kind, default), caption)
 
 
@@ -106,7 +110,9 @@ def show(
         "stamp": stamp,
         "seen": (st.session_state.get(key, {}).get("change") or {}).get("number"),
         "plots": [vars(plot) for plot in plots],
-        "cards": [Card("Answers hidden", "", "", "", note="Press Reveal to see them.")] if page.concealed and cards else cards,
+        "cards": [Card("Answers hidden", "", "", "", note="Press Reveal to see them.")]
+        if page.concealed and cards
+        else cards,
         "frames": visible(frames or {}),
         "index": slider.index if slider else 0,
         "slider": _describe(slider) if slider and page.shows(slider.key, slider.kind.label) else None,

@@ -20,7 +20,9 @@ def _mean_risk(model: Distribution, method: Method, n: int) -> Estimate:
 def _other_rules(model: Distribution, method: Method, n: int, seed: int) -> LinearRule:
     pieces = in_turns(
         method.fit(*(np.stack(arrays) for arrays in zip(*(model.sample(n, other) for other in seeds), strict=True)))
-        for seeds in np.array_split(seed + 1 + np.arange(OTHER_SAMPLES), min(OTHER_SAMPLES, 1 + int(n * method.effort(n)) // 2000))
+        for seeds in np.array_split(
+            seed + 1 + np.arange(OTHER_SAMPLES), min(OTHER_SAMPLES, 1 + int(n * method.effort(n)) // 2000)
+        )
     )
     return LinearRule.concatenate(list(pieces))
 

@@ -19,7 +19,10 @@ from .workload import drawing
 
 P = TypeVar("P", bound=Parametrised)
 LINK_SEED = replace(SEED, high=10**9)
-BARE = "<style>header, [data-testid=stSidebar] {display: none !important} .stMainBlockContainer {padding: .5rem !important}</style>"
+BARE = """<style>
+[data-testid=stHeader], [data-testid=stSidebar] { display: none !important }
+.stMainBlockContainer { padding: 0.5rem !important }
+</style>"""
 
 
 class Page:
@@ -46,7 +49,9 @@ class Page:
         self.labels[key] = label
         return key not in self.hidden
 
-    def control(self, key: str, kind: Control, default: Any, resets: Iterable[str] = (), show: bool = True, **look: bool) -> Any:
+    def control(
+        self, key: str, kind: Control, default: Any, resets: Iterable[str] = (), show: bool = True, **look: bool
+    ) -> Any:
         """Draw a control here, and return its value. A change puts the keys in `resets` back to their defaults."""
         value, cleared = self.link.get(key, kind, default), dict.fromkeys(resets)
 
@@ -61,7 +66,9 @@ class Page:
     def parameters(self, thing: P, keys: Iterable[str] | None = None, prefix: str = "", show: bool = True) -> P:
         """Controls for a model's or a method's parameters, or those in `keys`. Returns it with their values."""
         declared = thing.parameters()
-        values = {key: self.control(prefix + key, *declared[key], show=show) for key in (declared if keys is None else keys)}
+        values = {
+            key: self.control(prefix + key, *declared[key], show=show) for key in (declared if keys is None else keys)
+        }
         return thing.replace(**values)
 
     def seed(self, default: int = 0, show: bool = True) -> int:
@@ -69,7 +76,9 @@ class Page:
             seed = self.control("seed", LINK_SEED, default, show=show)
             if show and "seed" not in self.hidden:
                 following = str((seed + 1) % 10**9)
-                st.button("New sample", help="Go on to the next seed.", on_click=lambda: self.link.update(seed=following))
+                st.button(
+                    "New sample", help="Go on to the next seed.", on_click=lambda: self.link.update(seed=following)
+                )
         return seed
 
     def later(self, work: Callable[[], None]) -> None:

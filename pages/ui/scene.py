@@ -28,7 +28,7 @@ CLASSES = [("●", BLUE, "class +1"), ("▲", GREEN, "class −1")]
 ERRORS, SUPPORT, EDITED = ("✕", INK, "error"), ("◯", SVM.colour, "support vector"), ("□", INK, "edited")
 
 # An equal object that was seen before has its parts, its Bayes rule or its sample worked out already.
-_familiar = Memo(lambda thing: thing, 48)
+_familiar = Memo(lambda thing: thing, 128)
 _fits = Memo(lambda key, method, penalties: _familiar(Scenario(*key)).fit(method, penalties), 512)
 
 
@@ -83,7 +83,9 @@ def picture(page: Page, scenario: Scenario, view: View, fits: Sequence[Fit] = ()
     return plot
 
 
-def add_sample(plot: Plot, sample: Sample, view: View, fits: Sequence[Fit], names: tuple[str, str] = ("+1", "−1")) -> None:
+def add_sample(
+    plot: Plot, sample: Sample, view: View, fits: Sequence[Fit], names: tuple[str, str] = ("+1", "−1")
+) -> None:
     plot.marks += figures.sample_marks(sample)
     margins = {f"{fit.method.label} margin": fit.rules[0].margins(sample.X, sample.y) for fit in fits}
     outside = int((~view.holds(sample.X)).sum())
@@ -108,9 +110,14 @@ def cards(
         "angle of w": [fixed(value, 2, "°") for value in rules.angle.tolist()],
         "band width": [fixed(value, 3) for value in fit.width.tolist()],
         "log-loss risk": [fixed(value) for value in fit.log_loss.tolist()],
-        "w, w₀": [f"({weight(w1)}, {weight(w2)}), {weight(w0)}" for (w1, w2), w0 in zip(rules.w.tolist(), rules.w0.tolist(), strict=True)],
+        "w, w₀": [
+            f"({weight(w1)}, {weight(w2)}), {weight(w0)}"
+            for (w1, w2), w0 in zip(rules.w.tolist(), rules.w0.tolist(), strict=True)
+        ],
     }
-    labels = [label for label in only or columns if set(columns[label]) != {"–"} or label in ("angle of w", "band width")]
+    labels = [
+        label for label in only or columns if set(columns[label]) != {"–"} or label in ("angle of w", "band width")
+    ]
     for row, (risk, note) in enumerate(zip(fit.risk.tolist(), notes(fit.method, rules, view), strict=True)):
         facts = [(label, columns[label][row]) for label in labels]
         made.append(Card(name or fit.method.label, fit.method.colour, fixed(risk), "risk", facts, note))
@@ -127,4 +134,9 @@ def notes(method: Method, rules: LinearRule, view: View | None, *class_names: st
 
 def explorer_link(page: Page, scenario: Scenario) -> None:
     if not page.bare:
-        st.page_link("pages/explorer.py", label="Open in the Explorer", icon=":material/open_in_new:", query_params=scenario_link(scenario))
+        st.page_link(
+            "pages/explorer.py",
+            label="Open in the Explorer",
+            icon=":material/open_in_new:",
+            query_params=scenario_link(scenario),
+        )

@@ -32,7 +32,9 @@ def model_options(page: Page) -> dict[str, tuple[str, Distribution]]:
 def choose_model(page: Page, default: str, keys: Iterable[str] | None = None) -> Distribution:
     """The menu of models, or of those in `keys`. Returns the model as it is named, before any slider."""
     options = model_options(page) if keys is None else {key: MODELS[key] for key in keys}
-    menu = Choice("Model", "The distribution that points are drawn from.", {key: label for key, (label, _) in options.items()})
+    menu = Choice(
+        "Model", "The distribution that points are drawn from.", {key: label for key, (label, _) in options.items()}
+    )
     return options[page.control("model", menu, default, resets=[*MODEL_KEYS, "view"])][1]
 
 
@@ -47,7 +49,11 @@ def prefix(method_key: str) -> str:
 
 def method_settings(page: Page, keys: Iterable[str]) -> dict[str, Method]:
     """The chosen methods with their own controls. SVM's κ is left to the page."""
-    methods = {key: page.parameters(cls(), prefix=prefix(key), show=key in keys) for key, cls in METHODS.items() if key != "svm"}
+    methods = {
+        key: page.parameters(cls(), prefix=prefix(key), show=key in keys)
+        for key, cls in METHODS.items()
+        if key != "svm"
+    }
     return {key: methods.get(key) or METHODS[key]() for key in keys}
 
 
@@ -61,7 +67,11 @@ def model_link(model: Distribution) -> dict[str, str]:
     key = nearest_named(model)
     if key is None:
         assert isinstance(model, Mixture)
-        return {"model": "custom", "parts": parts_to_text(model.components), **_changed(model, Mixture(model.components))}
+        return {
+            "model": "custom",
+            "parts": parts_to_text(model.components),
+            **_changed(model, Mixture(model.components)),
+        }
     return {"model": key, **_changed(model, MODELS[key][1])}
 
 

@@ -21,4 +21,6 @@ def share_menu(state: Mapping[str, str], controls: Mapping[str, str]) -> None:
         address = f"{st.context.url or ''}?{urlencode(query, safe=',')}"
         st.code(address, language=None, wrap_lines=True)
         if bare:
-            st.code(f'<iframe src="{escape(address)}" width="100%" height="640"></iframe>', language=None, wrap_lines=True)
+            st.code(
+                f'<iframe src="{escape(address)}" width="100%" height="640"></iframe>', language=None, wrap_lines=True
+            )

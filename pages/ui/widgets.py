@@ -15,7 +15,9 @@ from .codecs import Several, Switch
 Control = Number | Choice | Switch | Several
 
 
-def draw(name: str, kind: Control, value: Any, changed: Callable[[Any], None], long: bool = False, labelled: bool = True) -> None:
+def draw(
+    name: str, kind: Control, value: Any, changed: Callable[[Any], None], long: bool = False, labelled: bool = True
+) -> None:
     """Show `value`, and call `changed` with a new one before the next run.
 
     `long` asks for a drop-down menu, which also shows its options as plain text.
@@ -31,9 +33,13 @@ def draw(name: str, kind: Control, value: Any, changed: Callable[[Any], None], l
         case Several() if long:
             st.multiselect(kind.label, list(kind.options), format_func=kind.options.__getitem__, **common)
         case Several():
-            st.pills(kind.label, list(kind.options), selection_mode="multi", format_func=kind.options.__getitem__, **common)
+            st.pills(
+                kind.label, list(kind.options), selection_mode="multi", format_func=kind.options.__getitem__, **common
+            )
         case Choice() if not long and len(kind.options) <= 5 and len("".join(kind.options.values())) < 23:
-            st.segmented_control(kind.label, list(kind.options), required=True, format_func=kind.options.__getitem__, **common)
+            st.segmented_control(
+                kind.label, list(kind.options), required=True, format_func=kind.options.__getitem__, **common
+            )
         case Choice():
             st.selectbox(kind.label, list(kind.options), format_func=kind.options.__getitem__, **common)
         case Number(stops=()):

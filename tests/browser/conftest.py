@@ -28,7 +28,8 @@ class Tab:
         """Where a point of the plane is on screen, from the places of the axes' own labels."""
         return self.page.evaluate(
             """point => ['x', 'y'].map((axis, i) => {
-                const [a, b] = [...document.querySelector('.nk-graph').querySelectorAll(`path.${axis}tick`)].map(tick => {
+                const ticks = document.querySelector('.nk-graph').querySelectorAll(`path.${axis}tick`);
+                const [a, b] = [...ticks].map(tick => {
                     const box = tick.getBoundingClientRect();
                     return [tick.__data__.x, i ? box.y + box.height / 2 : box.x + box.width / 2] });
                 return a[1] + (point[i] - a[0]) * (b[1] - a[1]) / (b[0] - a[0]) })""",

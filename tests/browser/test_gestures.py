@@ -65,7 +65,7 @@ def test_the_band_passes_through_its_two_points_at_right_angles(visit):
     for start in (0, 0), (3, 4):
         assert any(is_red(tab.colour_at(start[0] + 0.8 * t, start[1] - 0.6 * t)) for t in (1, 1.1, 1.2))
     assert is_red(tab.colour_at(1.5, 2))
-    assert tab.colour_at(0.75, 1)[3] == 0
+    assert not is_red(tab.colour_at(0.75, 1))
 
 
 def test_editing_points(visit):
@@ -154,7 +154,9 @@ def test_exporting_the_picture(visit, kind, start):
         tab.page.get_by_role("button", name=kind).click()
     content = download.value.path().read_bytes()
     assert content.startswith(start)
-    assert kind == "PNG" or (b"rgb(229, 56, 59)" in content and content.count(b'class="point"') > 30 and b"<image" in content)
+    assert kind == "PNG" or (
+        b"rgb(229, 56, 59)" in content and content.count(b'class="point"') > 30 and b"<image" in content
+    )
 
 
 def test_dragging_in_lessons_and_the_builder(visit):

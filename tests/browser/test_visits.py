@@ -25,11 +25,12 @@ def test_a_deep_link_to_a_fresh_server_and_a_restart_under_it(visit):
         assert tab.page.get_by_test_id("stTopNavLink").first.inner_text() == "Explorer"
         tab = visit("?edits=new_1_-4_3", url=first.url)
         tab.slider("Noise weight").press("ArrowRight")
-        before, stamp = (tab.settle().link, tab.risk()), tab.live("live.message.stamp")
+        before = tab.settle().link
     with harness.serve(port=first.port):
-        tab.page.wait_for_function(f"document.querySelector('.nk')?.live.message?.stamp !== '{stamp}'")
-        assert (tab.settle().link, tab.risk()) == before
-        assert tab.press("Add ▲").click(4, -3).link["edits"].count("new") == 2
+        tab.page.wait_for_selector("[data-test-connection-state=CONNECTED]")
+        after = tab.press("Add ▲").click(4, -3).link
+        assert after["edits"].startswith("new_1_-4_3~new_-1_")
+        assert after | {"edits": before["edits"]} == before
 
 
 def test_pages_keep_their_own_state_and_visitors_theirs(visit):

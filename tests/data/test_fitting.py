@@ -17,9 +17,13 @@ def test_standardising_is_learned_inside_the_folds_and_undone_in_the_weights():
     X, y = data.X[:565], data.y[:565]
 
     def pipeline(rows):
-        return make_pipeline(StandardScaler(), LogisticRegression(C=1 / (0.5 * rows), tol=1e-10, solver="newton-cholesky"))
+        return make_pipeline(
+            StandardScaler(), LogisticRegression(C=1 / (0.5 * rows), tol=1e-10, solver="newton-cholesky")
+        )
 
-    assert fit(nk.Logistic(0.5), X, y, True).decision(X) == pytest.approx(pipeline(565).fit(X, y).decision_function(X), abs=1e-6)
+    assert fit(nk.Logistic(0.5), X, y, True).decision(X) == pytest.approx(
+        pipeline(565).fit(X, y).decision_function(X), abs=1e-6
+    )
     errors = (cross_val_predict(pipeline(452), X, y, cv=PredefinedSplit(stratified_folds(y, 5))) != y).sum()
     *_, estimate = cross_validate(nk.Logistic(0.5), X, y, True)
     assert estimate.rate == errors / 565

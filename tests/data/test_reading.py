@@ -88,17 +88,20 @@ def test_more_than_two_classes():
     iris = bundled("iris")
     with pytest.raises(ValueError, match="3 classes \\(setosa, versicolor, virginica\\)"):
         Dataset.of(iris)
-    assert (Dataset.of(iris, positive="setosa").negative, Dataset.of(iris, positive="setosa").y.sum()) == ("not setosa", -50)
+    assert (Dataset.of(iris, positive="setosa").negative, Dataset.of(iris, positive="setosa").y.sum()) == (
+        "not setosa",
+        -50,
+    )
     assert len(Dataset.of(iris, positive="setosa", negative="virginica").y) == 100
 
 
 def test_an_ambiguous_number_needs_a_choice():
     text = "x;y\n1,250;a\n2,500;b\n"
-    with pytest.raises(ValueError, match="line 2, column x: 1,250 could be 1250 or 1.25"):
+    with pytest.raises(ValueError, match=r"line 2, column x: 1,250 could be 1250 or 1\.25"):
         Dataset.of(read_table(text))
     assert np.ravel(Dataset.of(read_table(text, decimal=",")).X).tolist() == [1.25, 2.5]
     assert np.ravel(Dataset.of(read_table(text, decimal=".")).X).tolist() == [1250, 2500]
-    with pytest.raises(ValueError, match="1.250 could be"):
+    with pytest.raises(ValueError, match=r"1\.250 could be"):
         Dataset.of(read_table("x;y\n987;a\n1.250;b\n"))
 
 

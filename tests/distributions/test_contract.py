@@ -17,7 +17,9 @@ ODD = {
     "unbalanced 7": nk.paper_model(7, balance=0.8, slope=3, angle=-20, noise_weight=0.2),
     "stretched": nk.TwoNormals(mean=(1, -0.5), stretch=2.5, balance=0.3),
     "squared loss": nk.LossModel(slope=2, loss=nk.Squared()),
-    "with a point": nk.Mixture([nk.Part(3, nk.Ellipse(), nk.Posterior((2, 1), 1)), nk.Part(1, nk.Point((1, 1)), nk.Coin(0.1))]),
+    "with a point": nk.Mixture(
+        [nk.Part(3, nk.Ellipse(), nk.Posterior((2, 1), 1)), nk.Part(1, nk.Point((1, 1)), nk.Coin(0.1))]
+    ),
 }
 ALL = {key: model for key, (_, model) in MODELS.items()} | ODD
 every_model = pytest.mark.parametrize("model", ALL.values(), ids=ALL)
@@ -26,7 +28,9 @@ place = st.tuples(st.floats(-4, 4), st.floats(-4, 4))
 spread = {"centre": place, "axes": st.tuples(st.floats(0.2, 4), st.floats(0.2, 4)), "angle": st.floats(-90, 90)}
 shapes = st.builds(nk.Normal, **spread) | st.builds(nk.Ellipse, **spread) | st.builds(nk.Point, place)
 labellings = st.builds(nk.Coin, st.sampled_from([0, 1, 0.5, 0.8])) | st.builds(nk.Posterior, place, st.floats(-2, 2))
-mixtures = st.builds(nk.Mixture, st.lists(st.builds(nk.Part, st.floats(0.1, 1), shapes, labellings), min_size=1, max_size=3))
+mixtures = st.builds(
+    nk.Mixture, st.lists(st.builds(nk.Part, st.floats(0.1, 1), shapes, labellings), min_size=1, max_size=3)
+)
 
 
 def some_rules(count=12):
@@ -84,7 +88,12 @@ def test_risk_under_a_steep_posterior_matches_adaptive_quadrature(steepness, ang
     a, b, c = np.cos(angle), np.sin(angle) + 1e-12, 0.2
     for shape, reach, density, below in [
         (nk.Normal(), 9, stats.norm.pdf, lambda t: stats.norm.cdf(-(a * t + c) / b)),
-        (nk.Ellipse(), 1, stats.semicircular.pdf, lambda t: np.clip(0.5 - (a * t + c) / b / 2 / np.sqrt(1 - t * t), 0, 1)),
+        (
+            nk.Ellipse(),
+            1,
+            stats.semicircular.pdf,
+            lambda t: np.clip(0.5 - (a * t + c) / b / 2 / np.sqrt(1 - t * t), 0, 1),
+        ),
     ]:
 
         def errs(t, density=density, below=below):
@@ -95,6 +104,15 @@ def test_risk_under_a_steep_posterior_matches_adaptive_quadrature(steepness, ang
         truth = integrate.quad(errs, -reach, reach, points=points, limit=300, epsabs=1e-9)[0]
         model = nk.Mixture([nk.Part(1, shape, nk.Posterior((steepness, 0), 0.5))])
         assert model.risk(nk.LinearRule((a, b), c)) == pytest.approx(truth, abs=2e-7)
+
+
+@pytest.mark.parametrize("slope", [1, 5])
+def test_expected_loss_does_not_depend_on_the_direction_of_the_nodes(slope):
+    turns = np.radians([45, 45.1, 46, 50, 60, 90, 135])
+    rules = nk.LinearRule(1e-12 * np.column_stack([np.cos(turns), np.sin(turns)]), 1)
+    expected = 0.8 * np.log1p(np.exp(-1)) + 0.2 * np.log1p(np.e)
+    for model in nk.LossModel(slope, balance=0.8), nk.paper_model(5, slope=slope, balance=0.8, noise_weight=0):
+        assert model.log_loss_risk(rules) == pytest.approx(expected, abs=1e-7)
 
 
 @pytest.mark.parametrize("stretch", [0.3, 1.1, 3])
@@ -143,7 +161,9 @@ def test_svm_gives_up_on_an_unbalanced_distribution():
 
 
 def test_a_separable_distribution_gets_its_widest_margin():
-    model = nk.Mixture([nk.Part(1, nk.Ellipse((3, 1)), nk.Coin(1)), nk.Part(3, nk.Ellipse((-2, 1), (2, 2)), nk.Coin(0))])
+    model = nk.Mixture(
+        [nk.Part(1, nk.Ellipse((3, 1)), nk.Coin(1)), nk.Part(3, nk.Ellipse((-2, 1), (2, 2)), nk.Coin(0))]
+    )
     for method in nk.SVM(0), nk.Logistic(0):
         rule = method.fit_distribution(model)
         assert (*rule.w, rule.w0) == pytest.approx((1, 0, -1), abs=3e-4)

@@ -98,6 +98,7 @@ def test_more_columns_than_rows(method):
     X, y = np.random.default_rng(0).normal(size=(12, 300)), np.tile([1, -1], 6)
     rule = method.fit(X, y)
     assert (rule.margins(X, y) > 1 - 1e-9).all()
+    assert method.fit(X + 1e6, y).w == pytest.approx(rule.w, abs=1e-8)
     nearly = method.replace(**{method.penalty_name: 1e-7}).fit(X, y)
     assert rule.w @ nearly.w / rule.norm / nearly.norm == pytest.approx(1, abs=1e-3)
 

@@ -14,7 +14,9 @@ from nedelko_core.lessons.training import least_error_ties
 from nedelko_core.methods import METHODS
 
 every_method = pytest.mark.parametrize("method", [cls() for cls in METHODS.values()], ids=METHODS)
-samples = st.builds(lambda k, n, seed: nk.paper_model(k).sample(n, seed), st.integers(1, 7), st.integers(2, 60), st.integers(0, 999))
+samples = st.builds(
+    lambda k, n, seed: nk.paper_model(k).sample(n, seed), st.integers(1, 7), st.integers(2, 60), st.integers(0, 999)
+)
 kappas = st.sampled_from([0, 1e-4, 0.2, 10])
 methods = st.builds(lambda cls, kappa: cls(kappa), st.sampled_from([nk.Fisher, nk.Logistic, nk.SVM]), kappas)
 
@@ -100,7 +102,9 @@ def test_least_error_matches_brute_force_on_a_grid(seed):
     critical = [np.arctan2(*(a - b)[::-1]) + np.pi / 2 for a, b in combinations(X, 2)]
     angles = np.add.outer(critical, [-1e-4, 1e-4, np.pi - 1e-4, np.pi + 1e-4]).ravel()
     heights = np.column_stack([np.cos(angles), np.sin(angles)]) @ X.T
-    splits = np.unique((heights[:, None] >= np.pad(heights, ((0, 0), (0, 1)), constant_values=9)[..., None]).reshape(-1, 9), axis=0)
+    splits = np.unique(
+        (heights[:, None] >= np.pad(heights, ((0, 0), (0, 1)), constant_values=9)[..., None]).reshape(-1, 9), axis=0
+    )
     errors = (splits != (y > 0)).sum(-1)
     assert (nk.LeastError().fit(X, y).predict(X) != y).sum() == errors.min()
     ties = least_error_ties(Sample.plain(X, y)).predict(X) > 0
@@ -110,7 +114,10 @@ def test_least_error_matches_brute_force_on_a_grid(seed):
 def test_least_error_on_a_distribution_beats_every_other_line():
     model = MODELS["unequal"][1]
     theta = np.random.default_rng(0).normal(size=(20_000, 3))
-    assert model.risk(nk.LeastError().fit_distribution(model)) <= model.risk(nk.LinearRule(theta[:, :2], theta[:, 2])).min()
+    assert (
+        model.risk(nk.LeastError().fit_distribution(model))
+        <= model.risk(nk.LinearRule(theta[:, :2], theta[:, 2])).min()
+    )
 
 
 def test_kernel_svm_matches_scikit_learn():

@@ -8,7 +8,10 @@ import pytest
 PAGES = sorted(path.stem for path in (Path(__file__).parents[2] / "pages").glob("[!_]*.py"))
 STARTS = [(page, {"repeats": 100} if page == "experiment" else {}) for page in PAGES] + [
     ("explorer", {"n": "inf", "model": 5}),
-    ("explorer", {"n": 2, "model": 7, "methods": "fisher,logistic,svm,least_squares,perceptron,least_error,prototype,tuned_svm"}),
+    (
+        "explorer",
+        {"n": 2, "model": 7, "methods": "fisher,logistic,svm,least_squares,perceptron,least_error,prototype,tuned_svm"},
+    ),
     ("likelihood", {"part": "svm"}),
     ("likelihood", {"part": "fisher"}),
     ("kernels", {"kind": "poly"}),
@@ -30,7 +33,9 @@ def corners(widget):
 
 def has_picture(page):
     plots = page.messages[0]["plots"]
-    return all(plot["marks"] or plot["traces"] or page.messages[0]["frames"] or plot["layout"].get("images") for plot in plots)
+    return all(
+        plot["marks"] or plot["traces"] or page.messages[0]["frames"] or plot["layout"].get("images") for plot in plots
+    )
 
 
 @pytest.mark.parametrize(("name", "link"), STARTS, ids=str)
@@ -41,7 +46,9 @@ def test_the_corners_of_every_control(app, name, link):
     for label, default, values in [(widget.label, widget.value, corners(widget)) for widget in page.widgets]:
         for value in values:
             page.set(label, value)
-            assert any("shared server" in text or "left out" in text for text in page.warnings) or has_picture(page), label
+            assert any("shared server" in text or "left out" in text for text in page.warnings) or has_picture(page), (
+                label
+            )
         if values:
             page.set(label, default)
 

@@ -9,12 +9,13 @@ EVERYTHING = (
     "model=5&n=100&seed=12&noise_weight=0.25&kappa=0.05&slope=2&balance=0.3&fisher_ridge=0.5&fisher_threshold=midpoint"
     "&logistic_kappa=0.01&edits=new_1_-2_1.5~3_-1~7_0~9_1_0.5_-1~-1_-1&yours=1&from=0_-2&to=1_2&view=-4_4_-3_3"
 )
+PARTS = "0.6_normal_1_0_2_1_45_coin_1~0.3_ellipse_-1_0_2_1_0_posterior_1_1_-2~0.1_point_4_4_coin_0"
 # Links as released, with the risks that they showed. Lecturers' slides hold such links, so these never change.
 PINNED = {
     "": [],
     "model=1&n=inf&kappa=0.2": [],
     "model=7&n=12&seed=3&kappa=0": [],
-    "model=custom&parts=0.6_normal_1_0_2_1_45_coin_1~0.3_ellipse_-1_0_2_1_0_posterior_1_1_-2~0.1_point_4_4_coin_0&n=50": [],
+    f"model=custom&parts={PARTS}&n=50": [],
     "model=best_svm&seed=2": [],
     EVERYTHING: [],
 }
@@ -78,7 +79,14 @@ def test_changing_the_model_and_resetting(app):
     assert page.set("Model", "5").link["noise_weight"] == "0.1"
     page.set("Posterior slope", 4.0)
     next(button for button in page.test.button if button.label.startswith("Reset")).click()
-    assert page.run().link == {"model": "5", "n": "30", "seed": "0", "noise_weight": "0.1", "kappa": "0.2", "edits": "0_1"}
+    assert page.run().link == {
+        "model": "5",
+        "n": "30",
+        "seed": "0",
+        "noise_weight": "0.1",
+        "kappa": "0.2",
+        "edits": "0_1",
+    }
 
 
 def test_a_link_can_hide_controls_and_answers(app):

@@ -21,7 +21,9 @@ def test_work_past_the_budget_is_refused_with_a_study_file(app):
 
 def test_a_built_distribution_opens_in_the_explorer_and_the_experiment(app):
     page = app("build").set("Shape", "ellipse").set("Labelled by", "posterior").set("Noise weight", 0.2)
-    to_explorer, to_experiment = (dict(pair.split("=") for pair in link.proto.query_string.split("&")) for link in page.test.get("page_link"))
+    to_explorer, to_experiment = (
+        dict(pair.split("=") for pair in link.proto.query_string.split("&")) for link in page.test.get("page_link")
+    )
     assert app(**to_explorer | {"n": "inf"}).cards["Fisher"]["value"] == page.cards["Fisher"]["value"]
     table = str([element.proto.body for element in app("experiment", repeats=100, **to_experiment).test.get("html")])
     assert page.cards["Bayes"]["value"] in table

@@ -41,7 +41,9 @@ def test_the_papers_table(number):
 
 def test_only_the_kappa_column_disagrees_with_the_print():
     study = paper_study(4000)
-    assert [[cell.disagrees for cell in row[2:]] for row in reports.table(study, study.run())[1:]] == [[0, 0, 0, 1, 0]] * 7
+    assert [[cell.disagrees for cell in row[2:]] for row in reports.table(study, study.run())[1:]] == [
+        [0, 0, 0, 1, 0]
+    ] * 7
 
 
 def test_numbers_depend_on_the_seed_alone():
@@ -64,7 +66,9 @@ def test_a_dask_cluster_gives_the_same_numbers():
 def test_intervals_are_paired_and_a_winner_needs_significance():
     results = nk.study(MODELS, METHODS, repeats=2000)
     row = results.differences().iloc[0]
-    interval = stats.ttest_rel(*(results.replicates_of("noisy", m).astype(float) for m in (row.method, row.rival))).confidence_interval()
+    interval = stats.ttest_rel(
+        *(results.replicates_of("noisy", m).astype(float) for m in (row.method, row.rival))
+    ).confidence_interval()
     assert (row.low, row.high) == pytest.approx(tuple(interval), abs=1e-8)
     assert results.winner("ellipse") == "logistic"
     assert nk.study(MODELS, {"a": nk.Fisher(), "b": nk.Fisher()}, repeats=200).winner("noisy") is None
@@ -98,9 +102,16 @@ def test_scikit_learn_classifiers_and_kernels_can_be_columns():
 
 @pytest.mark.parametrize(
     ("changes", "cause"),
-    [({"n": 0}, "n must"), ({"n": [30, 30]}, "different"), ({"repeats": 0.5}, "repeats"), ({"seed": -1}, "seed"),
-     ({"n_jobs": 0}, "n_jobs"), ({"models": {}}, "models"), ({"methods": {"a": nk.SVM}}, "methods\\['a'\\]"),
-     ({"methods": {"a": nk.LeastError()}, "n": 5000}, "up to 2,000")],
+    [
+        ({"n": 0}, "n must"),
+        ({"n": [30, 30]}, "different"),
+        ({"repeats": 0.5}, "repeats"),
+        ({"seed": -1}, "seed"),
+        ({"n_jobs": 0}, "n_jobs"),
+        ({"models": {}}, "models"),
+        ({"methods": {"a": nk.SVM}}, "methods\\['a'\\]"),
+        ({"methods": {"a": nk.LeastError()}, "n": 5000}, "up to 2,000"),
+    ],
 )
 def test_bad_arguments(changes, cause):
     with pytest.raises(ValueError, match=cause):
@@ -130,7 +141,15 @@ def test_reference_models_have_the_leads_that_the_gallery_states(name, least):
 @pytest.mark.parametrize("trail", [False, True])
 def test_the_search_reports_a_lead_from_fresh_samples(trail):
     rivals, shares = {"fisher": nk.Fisher()}, []
-    found = nk.search(nk.SVM(), rivals, trail=trail, generations=1, repeats=60, confirm=2000, progress=lambda p: shares.append(p.share))
+    found = nk.search(
+        nk.SVM(),
+        rivals,
+        trail=trail,
+        generations=1,
+        repeats=60,
+        confirm=2000,
+        progress=lambda p: shares.append(p.share),
+    )
     again = nk.study({"": found.model}, rivals | {"svm": nk.SVM()}, repeats=4000, seed=9).lead("", "svm")
     assert found.lead.mean == pytest.approx(again.mean, abs=2 * found.lead.margin)
     assert found.lead.mean != found.search_lead

@@ -37,10 +37,11 @@ class Outbox {
     this.sent = Object.keys(texts).length ? { number: Math.random(), texts, dragging: this.dragging } : null;
     if (!this.sent) return;
     this.post("change", this.sent);
-    this.retry = setTimeout(() => this.flush(), 15000); // the server may have restarted
+    this.retry = setTimeout(() => this.flush(), 15000); // it may have been sent while offline
   }
 
   seen(number) {
+    if (this.sent && number === null) return this.flush(); // a restarted server missed it
     if (this.sent?.number !== number) return;
     this.sent = null;
     this.flush();

@@ -1,7 +1,7 @@
 """A class on one server: waiting times and memory, beside one student alone on a baseline app.
 
-Forty browsers would not fit on the server's own machine, so the students speak Streamlit's protocol directly.
-A wait runs from sending a slider's new value to receiving the plot, for the baseline too.
+Forty browsers would not fit on the server's own machine. So one student uses real Chromium, and waits from a key
+press to the repainted plot. The others speak Streamlit's protocol, and wait from sending a value to receiving the plot.
 """
 
 import argparse
@@ -18,7 +18,8 @@ import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from .harness import serve, streamlit_command
+from .dashboard_speed import BASELINE, OURS, lap, visit
+from .harness import chromium, serve, streamlit_command
 
 PAUSE = 2.0
 
@@ -70,22 +71,37 @@ class Student:
                 self.plot.set()
 
 
+def browser_student(url: str, probe: str, seconds: float) -> list[float]:
+    with chromium() as browser:
+        page, waits, end = visit(browser, url, probe), [], time.monotonic() + seconds
+        page.get_by_role("slider", name="Noise weight").focus()
+        while time.monotonic() < end:
+            page.wait_for_timeout(1000 * PAUSE)
+            waits.append(lap(page, "ArrowLeft" if len(waits) // 35 % 2 else "ArrowRight", probe))
+    return waits
+
+
+def percentiles(waits: list[float]) -> str:
+    return f"{median(waits):.0f} / {quantiles(waits, n=20, method='inclusive')[-1]:.0f}"
+
+
 async def lesson(port: int, seconds: float, heavy: Student | None, memory: Callable[[], float]) -> str:
     rng = random.Random(time.time())
-    students = [Student(port, f"model={1 + i % 7}&seed={rng.randrange(10**6)}") for i in range(40)]
+    students = [Student(port, f"model={1 + i % 7}&seed={rng.randrange(10**6)}") for i in range(39)]
     firsts = ["Separation"] * 2 + ["Posterior slope"] * 4 + ["Length of w"]
     tasks = [student.attend(seconds, ["Noise weight", firsts[i % 7]], rng) for i, student in enumerate(students)]
     tasks += [heavy.attend(seconds, ["Noise weight"], rng, 5 if heavy.page else PAUSE)] if heavy else []
+    # The browser starts first: on a machine of its own, its start would cost the server nothing.
+    in_browser = asyncio.create_task(asyncio.to_thread(browser_student, f"http://127.0.0.1:{port}", OURS, seconds + 8))
+    await asyncio.sleep(6)
     running, sizes = asyncio.gather(*tasks), []
     while not running.done():
         await asyncio.wait([running], timeout=seconds / 4 + 2)
         sizes.append(f"{memory():.0f}")
     running.result()
-    waits, errors = (
-        [wait for student in students for wait in student.waits],
-        sum(student.errors for student in students),
-    )
-    return f"{len(waits):,} | {median(waits):.0f} | {quantiles(waits, n=20)[-1]:.0f} | {errors} | {', '.join(sizes)}"
+    waits = [wait for student in students for wait in student.waits]
+    errors = sum(student.errors for student in students)
+    return f"{percentiles(await in_browser)} | {percentiles(waits)} | {len(waits):,} | {errors} | {', '.join(sizes)}"
 
 
 def main() -> None:
@@ -99,17 +115,19 @@ def main() -> None:
     ):
         alone = Student(server.port)
         asyncio.run(alone.attend(20, ["Noise weight"], random.Random(0), pause=1))
-    print(f"One student alone on the baseline: median wait {median(alone.waits):.0f} ms\n")
-    print(
-        "| 40 students | Moves | Median wait, ms | 95th percentile, ms | Errors | Memory by quarter, MB |\n"
-        "|---|---|---|---|---|---|"
-    )
+        seen = browser_student(server.url, BASELINE, 25)
+    print("| Students | In Chromium, median / 95%, ms | By protocol, ms | Moves | Errors | Memory by quarter, MB |")
+    print(f"|---|---|---|---|---|---|\n| Baseline, 1 | {percentiles(seen)} | {percentiles(alone.waits)} | | | |")
     with serve() as server:
         process, seconds = psutil.Process(server.process.pid), 60 * options.minutes
         for name, length, heavy in [
-            (f"for {options.minutes:g} minutes", seconds, None),
-            ("and one more at N = 10,000", min(seconds, 60), Student(server.port, "n=10000")),
-            ("and one more in the experiment", min(seconds, 60), Student(server.port, "repeats=20000", "experiment")),
+            (f"40, for {options.minutes:g} minutes", seconds, None),
+            ("40, and one more at N = 10,000", min(seconds, 60), Student(server.port, "n=10000")),
+            (
+                "40, and one more in the experiment",
+                min(seconds, 60),
+                Student(server.port, "repeats=20000", "experiment"),
+            ),
         ]:
             row = asyncio.run(lesson(server.port, length, heavy, lambda: process.memory_info().rss / 2**20))
             print(f"| {name} | {row} |", flush=True)

@@ -62,15 +62,19 @@ def rest(page: Page) -> None:
     page.wait_for_timeout(150)
 
 
+def lap(page: Page, key: str, probe: str = OURS) -> float:
+    page.evaluate(STOPWATCH, probe)
+    page.keyboard.press(key)
+    return page.evaluate("window.lap")
+
+
 def key_press(page: Page, slider: Locator, probe: str = OURS, presses: int = 9) -> float:
     """The median milliseconds from a key press to the repainted plot. Every press reaches a value not seen before."""
     laps = []
     slider.focus()
     for _ in range(presses):
         rest(page)
-        page.evaluate(STOPWATCH, probe)
-        page.keyboard.press("ArrowRight")
-        laps.append(page.evaluate("window.lap"))
+        laps.append(lap(page, "ArrowRight", probe))
     return median(laps)
 
 
@@ -98,8 +102,8 @@ def compare(browser: Browser, ours: str, baseline: str) -> None:
     print("| Key press | Model | Baseline, ms | Nedelko, ms | Ratio |\n|---|---|---|---|---|")
     for seed, (name, model, like) in enumerate(cases):
         page = visit(browser, f"{ours}/?model={model}&seed={seed}")
-        lap = key_press(page, page.get_by_role("slider", name=name).first)
-        print(f"| {name} | {model} | {usual[like]:.0f} | {lap:.0f} | {usual[like] / lap:.1f}× |", flush=True)
+        wait = key_press(page, page.get_by_role("slider", name=name).first)
+        print(f"| {name} | {model} | {usual[like]:.0f} | {wait:.0f} | {usual[like] / wait:.1f}× |", flush=True)
         page.close()
 
 
@@ -126,14 +130,12 @@ def pages(browser: Browser, url: str) -> None:
                 section.click()
                 page.wait_for_timeout(300)
         link.focus()
-        page.evaluate(STOPWATCH, OURS)
-        page.keyboard.press("Enter")
-        laps = [page.evaluate("window.lap")]
+        laps = [lap(page, "Enter")]
         rest(page)
         for slider in page.locator(".nk-slider input"), page.get_by_test_id("stSidebar").get_by_role("slider"):
             moves_plot = name not in ("experiment", "reference") and slider.count() and slider.first.is_visible()
             laps.append(key_press(page, slider.first, presses=3) if moves_plot else None)
-        print(f"| {name} | {' | '.join('–' if lap is None else f'{lap:.0f}' for lap in laps)} |", flush=True)
+        print(f"| {name} | {' | '.join('–' if wait is None else f'{wait:.0f}' for wait in laps)} |", flush=True)
         page.close()
 
 

@@ -89,7 +89,7 @@ with open_page(
                 lambda new: part.replace(labelling=LABELLINGS[new]()),
             )
             sliders(part.labelling, lambda new: part.replace(labelling=new))
-        with st.expander("Noise"):
+        with page.section("Noise"):
             model = page.parameters(Mixture(tuple(parts)))
 
     scenario, view = Scenario(model, METHODS, math.inf), scene.view_of(page, home_view(start))

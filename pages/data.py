@@ -23,7 +23,7 @@ FOCUS = Choice(
 def analyse(page: Page, data: Dataset) -> None:
     with st.sidebar:
         analysis = Analysis.of(data, page.control("standardise", STANDARDISE, False))
-        with st.expander("Methods"):
+        with page.section("Methods"):
             focus = page.control("focus", FOCUS, "svm")
             methods = settings.method_settings(page, settings.PAPER_METHODS)
     slider = scene.kappa_slider(page, 0.2, len(data.y))

@@ -60,7 +60,7 @@ with open_page("One sample proves nothing. A method's quality is its mean risk o
         everywhere = page.control("noise_in", NOISY, "noisy", show=against != "noise_weight") == "all"
         spread = page.control("noise_sd", NOISE_SD, 5.0, show=against != "noise_sd")
         repeats = page.control("repeats", REPEATS, 5000)
-        with st.expander("Methods"):
+        with page.section("Methods"):
             chosen = page.control("methods", settings.METHOD_MENU, settings.PAPER_METHODS)
             kappas = page.control(
                 "kappas", KAPPAS, ("0.0001", "0.2", "1/3"), show="svm" in chosen and against != "kappa"

@@ -30,12 +30,12 @@ with open_page("Three methods learn a line from one sample. Drag κ, and watch t
         model = page.parameters(model, ["noise_sd"], show=model.noise_weight > 0)
         shape = settings.shape_keys(named)
         model = page.parameters(model, shape[:1])
-        with st.expander("More of the model") if shape else st.container():
+        with page.section("More of the model") if shape else st.container():
             model = page.parameters(model, shape[1:])
-        with st.expander("Methods"):
+        with page.section("Methods"):
             keys = page.control("methods", settings.METHOD_MENU, settings.PAPER_METHODS)
             methods = settings.method_settings(page, keys)
-        with st.expander("Show"):
+        with page.section("Show"):
             options = {key: cls.label for key, cls in METHODS.items() if key in keys or key == "svm"}
             bands = Choice("Band and errors of", "Whose band to draw.", options | {"all": "All bands", "none": "None"})
             focus = page.control("focus", bands, "svm")

@@ -16,7 +16,7 @@ from nedelko_core.text import fixed
 from pages.ui import lesson, live, scene
 from pages.ui.codecs import PLACE
 from pages.ui.page import open_page
-from pages.ui.workload import give_way, in_turns
+from pages.ui.workload import in_turns, linger
 
 WEIGHT = Number("The outlier's weight", "The share of all points that fall on it.", steps(0, 0.5, 0.01), 0, 1)
 METHODS = (Fisher(), Logistic(), SVM(0))
@@ -49,7 +49,7 @@ with open_page("Model 1, and a mass at one point whose label is a coin toss. Dra
     send = live.show(page, [picture, against_distance([])], cards, handles=[handle], legend=legend)
 
     def add_curves() -> None:
-        give_way(0.15)
+        linger(0.15)
         send({}, [picture, against_distance(list(in_turns(risks_at(d, bearing, weight, METHODS) for d in distances)))])
 
     page.later(add_curves)

@@ -17,7 +17,7 @@ from nedelko_core.text import fixed
 from pages.ui import live, means, scene
 from pages.ui.codecs import Several, Switch
 from pages.ui.page import Page, open_page
-from pages.ui.workload import long_work
+from pages.ui.workload import Urgency, turn
 
 QUICK = {key: cls.label for key, cls in METHODS.items() if cls().effort(30) == 1}
 VIEWS = Choice("Show", "", {"gallery": "Gallery", "search": "Search"})
@@ -92,7 +92,7 @@ def hunt(page: Page) -> None:
     def run() -> None:
         if started:
             bar = stage.progress(0.0)
-            with long_work() as pause:
+            with turn(Urgency.LONG) as pause:
 
                 def report(now: Progress) -> None:
                     bar.progress(now.share, f"The best lead so far, on the search's own samples: {fixed(now.lead)}")

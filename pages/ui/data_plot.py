@@ -20,8 +20,9 @@ from nedelko_core.scenario import Fit
 from nedelko_core.text import fixed, weight
 
 from . import live, scene
+from .memo import Memo
 from .page import Page
-from .workload import Memo, give_way, in_turns
+from .workload import Urgency, in_turns, linger, turn
 
 DRAWN_ROWS = 3000
 CURVE_CELLS = 30_000  # rows × features for the curve over κ, which takes 5 × 11 fits
@@ -72,7 +73,7 @@ class DataPlot:
         send = live.show(self.page, plots, cards, slider=self.slider, frames=self._frames(), legend=legend)
 
         def follow_up() -> None:
-            give_way(0.03)
+            linger(0.06)
             for method in self.methods.values():
                 if not analysis.error.known(method):
                     analysis.error(method)
@@ -81,8 +82,8 @@ class DataPlot:
                 analysis.error(SVM(), CURVE_KAPPAS)
             send(self._frames(path=False), [self._picture, self._curve()])
             if data.X.size <= PATH_CELLS and not analysis.fit.known(SVM(), self.slider.stops):
-                give_way()
-                analysis.fit(SVM(), self.slider.stops)
+                with turn(Urgency.LONG):
+                    analysis.fit(SVM(), self.slider.stops)
                 send(self._frames())
 
         self.page.later(follow_up)

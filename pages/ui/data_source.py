@@ -11,8 +11,8 @@ from nedelko_core.data.cells import MAX_BYTES, MAX_CELLS, MAX_FEATURES, MAX_ROWS
 from nedelko_core.data.dataset import label_column
 from nedelko_core.parameters import Choice
 
+from .memo import Memo
 from .page import Page
-from .workload import Memo
 
 # The web server would otherwise spill any upload over 1 MB into a temporary file.
 MultiPartParser.spool_max_size = 2 * MAX_BYTES
@@ -56,7 +56,7 @@ def choose_table(page: Page) -> Table | None:
         else:
             session.setdefault(f"{key}:widget", session.get(key, ""))
             st.text_area("A row for each point, with its class last", key=f"{key}:widget", on_change=keep, help=LIMITS)
-        with st.expander("How to read it"):
+        with page.section("How to read it"):
             how = [page.control(name, kind, "auto") for name, kind in (("decimal", DECIMAL), ("encoding", ENCODING))]
     if not session.get(key):
         st.info(

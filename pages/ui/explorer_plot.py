@@ -16,7 +16,7 @@ from nedelko_core.text import fixed
 from . import live, means, scene
 from .live import Card, Frame, Handle, Slider
 from .page import Page
-from .workload import give_way
+from .workload import Urgency, linger, turn
 
 MEAN = "mean risk at this N"
 
@@ -63,10 +63,11 @@ class ExplorerPlot:
 
         def follow_up() -> None:
             if self._svm and not known:
-                give_way(0.03)  # lets the plot go out first
-                send(self._path() | self._current())
+                linger(0.06)  # lets the browser paint the plot first
+                with turn(Urgency.FRAMES):
+                    send(self._path() | self._current())
             if sample and not self._knows_other_samples():
-                give_way(0.2)  # long enough to be skipped while a control is still moving
+                linger(0.15)  # long enough to be skipped while a control is still moving
                 for method in scenario.methods:
                     means.mean_risk(scenario.model, method, scenario.n)
                     if self.others:

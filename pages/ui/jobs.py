@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from nedelko_core import Results, Study, read_study, write_study
 
-from .workload import Memo, in_turns
+from .memo import Memo
+from .workload import in_turns
 
 BUDGET = 150_000_000  # in points fitted by SVM: about a minute of one core
 MAX_FITS = 1_000_000  # bounds the memory for the replicates, and their CSV

@@ -5,14 +5,15 @@ import numpy as np
 from nedelko_core import Distribution, LinearRule, Method, Study
 from nedelko_core.studies.results import Estimate
 
-from .workload import Memo, in_turns
+from .memo import Memo
+from .workload import in_turns
 
 OTHER_SAMPLES = 50
 
 
 def _mean_risk(model: Distribution, method: Method, n: int) -> Estimate:
     """From as many samples as a few hundredths of a second allow. Every method sees the same ones first."""
-    repeats = int(min(500, max(8, 40_000 / n / method.effort(n))))
+    repeats = int(min(400, max(8, 40_000 / n / method.effort(n))))
     *_, results = in_turns(Study({"": model}, {"": method}, n, repeats).stream())
     return results.mean_risk("", "")
 

@@ -15,7 +15,7 @@ from .link import Link
 from .router import routed_title
 from .share import share_menu
 from .widgets import Control
-from .workload import drawing
+from .workload import Urgency, turn
 
 P = TypeVar("P", bound=Parametrised)
 LINK_SEED = replace(SEED, high=10**9)
@@ -30,6 +30,7 @@ class Page:
         self.title, self.link = title, Link(title)
         self.labels: dict[str, str] = {}  # of the controls that a link can hide
         self.deferred: list[Callable[[], None]] = []
+        self._folded = False
         self.hidden = self.link.get("hide", WORDS, ())
         self.bare = self.link.get("bare", Switch("", ""), False)
         self.concealed = self.link.get("quiz", Switch("", ""), False)
@@ -47,7 +48,16 @@ class Page:
     def shows(self, key: str, label: str) -> bool:
         """Whether to draw this control."""
         self.labels[key] = label
-        return key not in self.hidden
+        return key not in self.hidden and not self._folded
+
+    @contextmanager
+    def section(self, label: str) -> Iterator[None]:
+        """Controls one level down. While it is closed they keep their values, but cost no time to draw."""
+        expander = st.expander(label, key=f"section:{label}", on_change="rerun")
+        self._folded = not expander.open
+        with expander:
+            yield
+        self._folded = False
 
     def control(
         self, key: str, kind: Control, default: Any, resets: Iterable[str] = (), show: bool = True, **look: bool
@@ -90,7 +100,7 @@ class Page:
 def open_page(lead: str) -> Iterator[Page]:
     """Every page is the body of `with open_page(...) as page`. `lead` says in a line what it shows."""
     title = routed_title()
-    with drawing():
+    with turn(Urgency.PLOT):
         page = Page(title, lead)
         yield page
         if not page.bare:

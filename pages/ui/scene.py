@@ -20,9 +20,9 @@ from nedelko_core.text import fixed, short, weight
 
 from .codecs import VIEW
 from .live import Card, Slider
+from .memo import Memo
 from .page import Page
 from .settings import scenario_link
-from .workload import Memo
 
 CLASSES = [("●", BLUE, "class +1"), ("▲", GREEN, "class −1")]
 ERRORS, SUPPORT, EDITED = ("✕", INK, "error"), ("◯", SVM.colour, "support vector"), ("□", INK, "edited")

@@ -1,12 +1,16 @@
-"""One server, a whole class: bounded caches, and long work that gives way to whoever is waiting for a plot."""
+"""One server, a whole class. Visitors' threads take turns, the most urgent first.
+
+Python runs one thread at a time anyway. Left to fight over it, forty of them spend most of it on switching.
+"""
 
 import gc
+import math
 import threading
 import time
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, Generic, TypeVar
+from enum import IntEnum
+from typing import NamedTuple, TypeVar
 
 import streamlit as st
 from threadpoolctl import threadpool_limits
@@ -18,74 +22,93 @@ T = TypeVar("T")
 threadpool_limits(1)  # the matrices are small, and BLAS's idle threads would spin on the class's other core
 gc.freeze()  # later collections need not walk the libraries
 
-_drawing: set[int] = set()
-_long_work = threading.Lock()
+
+class Urgency(IntEnum):
+    PLOT = 0  # a visitor is waiting to see it
+    FRAMES = 1  # the other stops of a slider
+    LONG = 2  # only one piece at a time, which bounds its memory
 
 
-class Memo(Generic[T]):
-    """A function with its latest results remembered, for all visitors. Unlike lru_cache, it can be asked first."""
+# After this many seconds a turn no longer holds up more urgent work, which then runs beside it.
+PATIENCE = {Urgency.PLOT: 0.08, Urgency.FRAMES: 0.025, Urgency.LONG: 0.015}
 
-    def __init__(self, function: Callable[..., T], size: int) -> None:
-        self._function, self._size, self._lock = function, size, threading.Lock()
-        self._results: OrderedDict[Hashable, T] = OrderedDict()
 
-    def known(self, *arguments: Hashable) -> T | None:
-        with self._lock:
-            if arguments in self._results:
-                self._results.move_to_end(arguments)
-            return self._results.get(arguments)
+class _Ticket(NamedTuple):
+    urgency: Urgency
+    since: float
+    thread: int
+    called: threading.Event
 
-    def __call__(self, *arguments: Any) -> T:
-        if (result := self.known(*arguments)) is None:
-            result = self._function(*arguments)
-            with self._lock:
-                self._results[arguments] = result
-                if len(self._results) > self._size:
-                    self._results.popitem(last=False)
-        return result
+
+_lock = threading.Lock()
+_waiting: dict[int, _Ticket] = {}
+_running: dict[int, _Ticket] = {}
 
 
 @contextmanager
-def drawing() -> Iterator[None]:
-    """Marks work that a visitor is waiting on."""
-    _drawing.add(threading.get_ident())
-    try:
-        yield
-    finally:
-        _drawing.discard(threading.get_ident())
-
-
-def give_way(pause: float = 0.002, patience: float = 0.3) -> None:
-    """Wait a little, and longer while others wait for plots. Ends the run if its visitor has moved on."""
-    time.sleep(pause)
-    deadline = time.monotonic() + patience
-    while _drawing - {threading.get_ident()} and time.monotonic() < deadline:
-        time.sleep(0.005)
-    st.session_state.get("page")  # Streamlit stops a superseded run at any touch of the session
-
-
-@contextmanager
-def long_work() -> Iterator[Callable[[], None]]:
-    """Only one piece of long work runs at a time. It must call the function that it gets often, to let others in."""
+def turn(urgency: Urgency) -> Iterator[Callable[[], None]]:
+    """Wait for a turn. Work that goes on should call the function that it gets often, to let others in."""
+    if threading.get_ident() in _running:
+        yield lambda: None
+        return
 
     def pause() -> None:
-        _long_work.release()
-        try:
-            give_way()
-        finally:
-            _long_work.acquire()
+        _leave()
+        _enter(urgency)
 
-    with _long_work:
+    try:
+        _enter(urgency)
         yield pause
+    finally:
+        _leave()
 
 
 def in_turns(steps: Iterable[T]) -> Iterator[T]:
-    """Take each step of long work in turn with all other long work."""
+    """Long work, with a turn for each step."""
     remaining = iter(steps)
     while True:
-        give_way()
-        with _long_work:
+        with turn(Urgency.LONG):
             step = next(remaining, None)
         if step is None:
             return
         yield step
+
+
+def linger(seconds: float = 0) -> None:
+    """Wait, and end the run if its visitor has moved on: Streamlit stops such a run at any touch of its session."""
+    time.sleep(seconds)
+    st.session_state.get("page")
+
+
+def _enter(urgency: Urgency) -> None:
+    ticket = _Ticket(urgency, time.monotonic(), threading.get_ident(), threading.Event())
+    with _lock:
+        _waiting[ticket.thread] = ticket
+    while True:
+        linger()
+        with _lock:
+            ticket.called.clear()
+            if (delay := _delay(ticket)) <= 0:
+                _running[ticket.thread] = _waiting.pop(ticket.thread)._replace(since=time.monotonic())
+                return _call_next()
+        ticket.called.wait(min(delay, 0.5))
+
+
+def _delay(ticket: _Ticket) -> float:
+    """How long the ticket must wait, unless it is called sooner."""
+    long_work = ticket.urgency == Urgency.LONG and any(other.urgency == Urgency.LONG for other in _running.values())
+    if long_work or ticket is not min(_waiting.values()):
+        return math.inf
+    return max((other.since + PATIENCE[other.urgency] for other in _running.values()), default=0) - time.monotonic()
+
+
+def _leave() -> None:
+    with _lock:
+        for tickets in _waiting, _running:
+            tickets.pop(threading.get_ident(), None)
+        _call_next()
+
+
+def _call_next() -> None:
+    if _waiting:
+        min(_waiting.values()).called.set()

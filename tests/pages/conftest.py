@@ -18,6 +18,8 @@ class App:
         self.run()
 
     def run(self):
+        for section in "More of the model", "Methods", "Show", "Noise":
+            self.test.session_state[f"section:{section}"] = True
         self.test.run()
         assert not self.test.exception, self.test.exception[0].stack_trace
         return self

@@ -35,6 +35,7 @@ DRAG = """() => new Promise(done => { const root = document.querySelector('.nk')
         input.dispatchEvent(new Event('input'));
         requestAnimationFrame(tick) };
     requestAnimationFrame(tick) })"""
+PROJECTOR = {"width": 1366, "height": 768}
 LESSONS = [
     "losses",
     "kappa",
@@ -50,7 +51,7 @@ LESSONS = [
 
 
 def visit(browser: Browser, url: str, probe: str = OURS) -> Page:
-    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page = browser.new_page(viewport=PROJECTOR)
     page.goto(url)
     page.wait_for_function(probe, timeout=60_000)
     return page
@@ -79,9 +80,10 @@ def key_press(page: Page, slider: Locator, probe: str = OURS, presses: int = 9) 
 
 
 def start_up(browser: Browser, command: list[str], folder: Path, probe: str) -> float:
-    start = time.perf_counter()
+    page, start = browser.new_page(viewport=PROJECTOR), time.perf_counter()
     with serve(command, folder) as server:
-        page = visit(browser, server.url, probe)
+        page.goto(server.url)
+        page.wait_for_function(probe)
         seconds = time.perf_counter() - start
         page.close()
     return seconds
@@ -134,7 +136,7 @@ def pages(browser: Browser, url: str) -> None:
         rest(page)
         for slider in page.locator(".nk-slider input"), page.get_by_test_id("stSidebar").get_by_role("slider"):
             moves_plot = name not in ("experiment", "reference") and slider.count() and slider.first.is_visible()
-            laps.append(key_press(page, slider.first, presses=3) if moves_plot else None)
+            laps.append(key_press(page, slider.first, presses=2) if moves_plot else None)
         print(f"| {name} | {' | '.join('–' if wait is None else f'{wait:.0f}' for wait in laps)} |", flush=True)
         page.close()
 

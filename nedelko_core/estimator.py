@@ -62,3 +62,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         if not isinstance(self.method, Method | None):
             raise ValueError(f"method must be one of Nedelko's methods, not {self.method!r}")
         return self.method or SVM()
+
+
+def as_estimator(method: Method) -> Classifier:
+    """The method as a scikit-learn classifier."""
+    return Classifier(method)

@@ -8,13 +8,14 @@ from pathlib import Path
 
 from ..text import terminal_text
 from ..version import __version__
-from . import fit, search, study
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if not arguments or (arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")):
         return serve(arguments)
+    from . import fit, search, study
+
     parser = argparse.ArgumentParser(
         prog="nedelko",
         description="With no command, serves the dashboard on localhost. "

@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from ..files import write_distribution
 from ..methods import METHODS
-from ..studies.search import default_rivals, search
+from ..studies.search import FAMILIES, default_rivals, search
 from .output import check_outputs, write_whole
 
 
@@ -18,6 +18,7 @@ def register(commands: Any) -> None:
     parser.add_argument("method", choices=METHODS)
     parser.add_argument("--rivals", nargs="+", choices=METHODS, metavar="METHOD", help="default: the paper's others")
     parser.add_argument("--trail", action="store_true", help="find where it trails by most instead")
+    parser.add_argument("--family", choices=FAMILIES, help="search this family alone (default: each in turn)")
     for name, default, meaning in [
         ("n", 30, "the sample size"),
         ("generations", 60, "how long to search"),
@@ -33,7 +34,9 @@ def register(commands: Any) -> None:
 def _search(options: Namespace) -> None:
     check_outputs([options.output])
     rivals = {key: METHODS[key]() for key in options.rivals or default_rivals(options.method) if key != options.method}
-    settings = {name: getattr(options, name) for name in ("n", "trail", "generations", "repeats", "confirm", "seed")}
+    settings = {
+        name: getattr(options, name) for name in ("n", "trail", "family", "generations", "repeats", "confirm", "seed")
+    }
     with tqdm(total=1, leave=False, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
         found = search(
             METHODS[options.method](), rivals, progress=lambda now: bar.update(now.share - bar.n), **settings

@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Array
 from ..distributions import Coin, Ellipse, Mixture, Normal, Part
 from ..parameters import SEED, Number, decades
+from ..tables import pick
 from .results import Estimate
 from .runner import Study, study
 
@@ -37,10 +38,10 @@ def _four_discs(radius: float, *numbers: float) -> list[Part]:
 
 
 # Every member of these has a linear Bayes rule.
-FAMILIES: list[tuple[Callable[..., list[Part]], list[tuple[float, float]]]] = [
-    (_normals_and_outliers, [(0.1, 4), AXIS, AXIS, TURN, (0.5, 0.9), (0, 0.4), PLACE, PLACE, AXIS]),
-    (_four_discs, [(0.3, 2), *[(0.02, 1), (0.05, 9), PLACE, (0.5, 1.2)] * 4]),
-]
+FAMILIES: dict[str, tuple[Callable[..., list[Part]], list[tuple[float, float]]]] = {
+    "normals": (_normals_and_outliers, [(0.1, 4), AXIS, AXIS, TURN, (0.5, 0.9), (0, 0.4), PLACE, PLACE, AXIS]),
+    "discs": (_four_discs, [(0.3, 2), *[(0.02, 1), (0.05, 9), PLACE, (0.5, 1.2)] * 4]),
+}
 
 
 class Finding(NamedTuple):
@@ -62,6 +63,7 @@ def search(
     n: int = 30,
     *,
     trail: bool = False,
+    family: str | None = None,
     generations: int = 60,
     repeats: int = 1000,
     confirm: int = 100_000,
@@ -71,22 +73,23 @@ def search(
     """Maximise the method's lead, its best rival's mean risk less its own; or with `trail`, minimise it.
 
     Differential evolution compares all candidates on the same `repeats` random draws. The lead of the best is then
-    measured on `confirm` fresh samples.
+    measured on `confirm` fresh samples. `family` limits the search to one of FAMILIES.
     """
     from scipy.optimize import differential_evolution
 
     if not isinstance(rivals, Mapping) or not rivals:
         raise ValueError("rivals must be a mapping of names to methods, with at least one entry")
     generations, seed = GENERATIONS.check("generations", generations), SEED.check("seed", seed)
+    families = [pick({"family": family}, "family", FAMILIES)] if family else list(FAMILIES.values())
     methods: dict[Any, Any] = {None: method, **rivals}
-    sign, budget = 1 if trail else -1, len(FAMILIES) * POPULATION * (generations + 1)
+    sign, budget = 1 if trail else -1, len(families) * POPULATION * (generations + 1)
     best, tried = Progress(0, Mixture((Part(),)), sign * np.inf), 0
     for count in repeats, confirm:
         Study({"": best.model}, methods, n, count, seed)  # refuses bad arguments before the long part
 
-    def cost(numbers: Array, family: Callable[..., list[Part]]) -> float:
+    def cost(numbers: Array, build: Callable[..., list[Part]]) -> float:
         nonlocal best, tried
-        model = Mixture(tuple(part for part in family(*numbers.round(2)) if part.weight))
+        model = Mixture(tuple(part for part in build(*numbers.round(2)) if part.weight))
         lead = study({"": model}, methods, n, repeats, seed).lead("", None).mean
         tried += 1
         better = sign * lead < sign * best.lead
@@ -96,10 +99,10 @@ def search(
         return sign * lead
 
     rng = np.random.default_rng(seed)
-    for family, bounds in FAMILIES:
+    for build, bounds in families:
         low, high = np.transpose(bounds)
         start = rng.uniform(low, high, size=(POPULATION, len(bounds)))
-        differential_evolution(cost, bounds, (family,), maxiter=generations, init=start, tol=0, polish=False, rng=rng)
+        differential_evolution(cost, bounds, (build,), maxiter=generations, init=start, tol=0, polish=False, rng=rng)
     return Finding(best.model, study({"": best.model}, methods, n, confirm, seed + 1).lead("", None), best.lead)
 
 

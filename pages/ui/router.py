@@ -1,6 +1,7 @@
 """What must happen before any page runs. It imports no mathematics, so the browser can start loading at once."""
 
 import runpy
+import sys
 from pathlib import Path
 
 import streamlit as st
@@ -9,6 +10,9 @@ ROOT = Path(__file__).parents[2]
 WEB = Path(__file__).parent / "web"
 STYLE = f"<style>{(WEB / 'page.css').read_text(encoding='utf-8')}</style>"
 
+# The thread that talks to browsers needs the interpreter often and briefly. By default it waits 5 ms each time.
+sys.setswitchinterval(0.0005)
+
 
 def prepare(title: str) -> None:
     st.set_page_config(page_title=f"{title} · Nedelko", layout="wide")
@@ -16,6 +20,8 @@ def prepare(title: str) -> None:
     st.session_state["routed"] = title
     with st.container(key="offstage"):
         if "plotly_loaded" not in st.session_state:
+            # The browser fetches the code for components and for charts while Python is still importing.
+            st.components.v2.component("nedelko_loader")()
             # Any chart makes Streamlit load Plotly, which the live plot then finds as window.Plotly.
             st.plotly_chart({"data": [{}], "layout": {"template": {}}}, theme=None)
 

@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeVar
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-import nedelko_core  # noqa: F401 (loads the BLAS that is limited below)
+import nedelko_core.losses  # noqa: F401 (loads the BLAS that is limited below)
 
 T = TypeVar("T")
 

@@ -42,6 +42,13 @@ def test_the_notebook_figure_shows_the_sample_and_the_fits():
     assert rule.decision([traces["SVM"].x[0], traces["SVM"].y[0]]) == pytest.approx(0, abs=1e-9)
 
 
-def test_the_core_imports_nothing_heavy():
-    check = "import sys, nedelko_core; print(*{'streamlit', 'sklearn', 'pandas', 'scipy.stats'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == ""
+@pytest.mark.parametrize(
+    ("code", "unwanted"),
+    [
+        ("from nedelko_core import *", {"streamlit"}),
+        ("import pages.ui.explorer_plot", {"sklearn", "pandas", "scipy.stats"}),
+    ],
+)
+def test_what_is_not_imported(code, unwanted):
+    loaded = subprocess.check_output([sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"], text=True)
+    assert not unwanted & set(loaded.split())

@@ -23,7 +23,7 @@ with open_page("With real data the true risk is unknown. Which κ would you pick
     with st.sidebar:
         model = settings.choose_model(page, "1", "1234567")
         n = page.control("n", SIZE, 30)
-        seed = page.seed(default=1)
+        seed = page.seed(default=3)
 
     slider, view = (
         scene.kappa_slider(page, 0.2, n, decades(1e-3, 10, (1, 2, 3, 5))),

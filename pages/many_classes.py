@@ -32,7 +32,7 @@ with open_page("Each class has a linear score, and the largest wins. Drag the pr
     (X, labels), bayes = model.sample(PER_CLASS, seed), model.risk(model.bayes_rule())
     risks = {key: model.risk(scores) for key, scores in rules.items()}
 
-    cards = [live.Card("Bayes", INK, fixed(bayes), "the least risk", dash="dotted")]
+    cards = [live.Card("Bayes", INK, fixed(bayes), "least risk", dash="dotted")]
     for key, scores in rules.items():
         facts = [
             ("over Bayes", fixed(max(risks[key] - bayes, 0))),

@@ -7,8 +7,9 @@ import streamlit as st
 from nedelko_core import SVM, Distribution, Fisher, Logistic, Scenario, search, write_distribution
 from nedelko_core.catalogue import GALLERY
 from nedelko_core.figures import layers
-from nedelko_core.figures.plot import Plot
-from nedelko_core.figures.scene import backdrop, bayes_boundary, home_view
+from nedelko_core.figures.plot import Plot, View
+from nedelko_core.figures.scene import backdrop, home_view, part_bubbles
+from nedelko_core.figures.theme import BLUE
 from nedelko_core.methods import METHODS, Method
 from nedelko_core.parameters import Choice, decades
 from nedelko_core.studies.runner import SAMPLE_SIZE
@@ -24,48 +25,40 @@ VIEWS = Choice("Show", "", {"gallery": "Gallery", "search": "Search"})
 METHOD = Choice("Method", "The method whose lead is sought.", QUICK)
 TRAIL = Switch("Find where it trails", "Seek its weakness instead.")
 SIZE, LENGTH = replace(SAMPLE_SIZE, stops=decades(10, 100)), replace(GENERATIONS, stops=(2, 5, 10, 20))
-REPEATS, CONFIRM, LINES = 200, 20_000, 12
-LEGEND = [("■", colour, name) for _, colour, name in scene.CLASSES] + [
-    ("╱", "", f"each method's lines from {LINES} samples")
+REPEATS, CONFIRM, LINES = 200, 20_000, 8
+LEGEND = [
+    ("⬤", BLUE, "a cluster: as large as its weight, with its share of class +1"),
+    ("╱", "", f"each method's lines from {LINES} samples"),
 ]
 
 
-def picture(model: Distribution, methods: list[Method], n: int) -> Plot:
-    view = home_view(model)
+def picture(model: Distribution, methods: list[Method], n: int, title: str = "x₁") -> Plot:
+    view = View.around(1.1 * home_view(model).top)
     plot = backdrop(model, view, zoomable=False)
+    plot.layout["xaxis"]["title"]["text"] = title
+    plot.traces.append(part_bubbles(model))
     for method in methods:
-        plot.marks.append(
-            layers.lines(means.other_rules(model, method, n, 0)[:LINES], view, method.colour, width=1, opacity=0.6)
-        )
-    plot.marks.append(bayes_boundary(model, view))
+        rules = means.other_rules(model, method, n, 0)[:LINES]
+        plot.marks.append(layers.lines(rules, view, method.colour, width=1, opacity=0.7))
     return plot
 
 
 def gallery(page: Page) -> None:
     with st.sidebar:
-        names = Choice("Reference model", "The method that leads on it.", {key: QUICK[key] for key in GALLERY})
-        key = page.control("method", names, "fisher")
-    entry, methods = GALLERY[key], [Fisher(), Logistic(), SVM(0)]
+        st.caption("A method's *lead* is its better rival's mean risk less its own, at N = 30 with no penalties.")
+        st.caption("Every one of these has a linear Bayes rule, so each method could have been right.")
+    methods = [Fisher(), Logistic(), SVM(0)]
     cards = [
-        live.Card(
-            other.label,
-            METHODS[name].colour,
-            fixed(other.lead),
-            "lead",
-            [("95% interval", f"± {fixed(other.margin)}")],
-            other.why,
-        )
-        for name, other in GALLERY.items()
+        live.Card(entry.label, METHODS[key].colour, f"{entry.lead:.4f} ± {entry.margin:.4f}", "lead", note=entry.why)
+        for key, entry in GALLERY.items()
     ]
-    plots = [picture(other.model, methods, 30) for other in GALLERY.values()]
+    plots = [picture(entry.model, methods, 30, entry.label) for entry in GALLERY.values()]
     live.show(page, plots, cards, legend=LEGEND, arrangement="row", size="short")
     if not page.bare:
-        st.markdown(
-            "A *lead* is the better rival's mean risk less the method's own, at N = 30. "
-            f"**{entry.label}** was found by:"
-        )
-        st.code(entry.command, language="bash")
-        scene.explorer_link(page, Scenario(entry.model, tuple(methods)))
+        for column, entry in zip(st.columns(len(GALLERY)), GALLERY.values(), strict=True):
+            with column:
+                st.code(entry.command, language=None, wrap_lines=True)
+                scene.explorer_link(page, Scenario(entry.model, tuple(methods)))
 
 
 def hunt(page: Page) -> None:

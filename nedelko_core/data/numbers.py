@@ -33,18 +33,19 @@ def readings(cells: Array) -> Array:
     """(2, N): a column read with a decimal point, and with a decimal comma; NaN where a cell cannot be so read."""
     values = np.full((2, len(cells)), np.nan)
     commas, points = np.strings.find(cells, ",") >= 0, np.strings.find(cells, ".") >= 0
-    marks = np.maximum(np.strings.rfind(cells, ","), np.strings.rfind(cells, "."))
-    # One cast reads all but the cells whose mark may be a thousands mark, or that are not plain.
-    doubtful = (marks > 0) & (marks < 5) & (np.strings.str_len(cells) - marks == 4)
-    plain = ~doubtful & ~(commas & points) & (cells != "") & (np.strings.find(cells, "_") < 0)
     rest = np.ones(len(cells), dtype=bool)
-    with suppress(ValueError):
-        numbers = (np.strings.replace(cells[plain], ",", ".") if commas.any() else cells[plain]).astype(float)
-        values[:, plain] = np.where([~commas[plain], ~points[plain]], numbers, np.nan)
-        rest = ~plain
-    texts = cells[rest].tolist()
-    read = {text: _read(_tidy(text)) for text in set(texts)}
-    values[:, rest] = np.reshape([read[text] for text in texts], (-1, 2)).T
+    with suppress(ValueError):  # one cast reads a column of plain numbers; any other is read a cell at a time
+        plain = ~(commas & points) & (cells != "") & (np.strings.find(cells, "_") < 0)
+        texts = np.strings.replace(cells[plain], ",", ".") if commas.any() else cells[plain]
+        numbers = texts.astype(float)
+        # The other reading takes the mark for a thousands mark, which needs exactly three digits after it.
+        grouped = (np.strings.find(texts, ".") == np.strings.str_len(texts) - 4) & (np.abs(numbers) >= 1)
+        grouped &= (np.abs(numbers) < 1000) & (np.strings.find(texts, "e") < 0) & (np.strings.find(texts, "E") < 0)
+        thousands = np.where(grouped, np.round(1000 * np.where(grouped, numbers, 0)), np.nan)
+        values[:, plain], rest = np.where([~commas[plain], ~points[plain]], numbers, thousands), ~plain
+    others = cells[rest].tolist()
+    read = {text: _read(_tidy(text)) for text in set(others)}
+    values[:, rest] = np.reshape([read[text] for text in others], (-1, 2)).T
     return np.where(np.isfinite(values), values, np.nan)
 
 

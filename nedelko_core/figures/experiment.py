@@ -36,9 +36,8 @@ def differences(study: Study, results: Results) -> Plot:
         traces.append(marker | {"name": escape(name), "showlegend": True, "error_y": bars, "hovertemplate": "%{y:.4f}"})
     ends = [-0.5, len(places) - 0.5]
     traces.insert(0, layers.curve(ends, [0, 0], study.methods[first].colour, first, hoverinfo="skip"))
-    x_axis = axis(
-        "Model", ends, tickvals=places.tolist(), ticktext=[escape(name) for name in study.models], showgrid=False
-    )
+    labels = [escape(name.split(". ")[0]) for name in study.models]  # the paper's models go by their numbers
+    x_axis = axis("Model", ends, tickvals=places.tolist(), ticktext=labels, showgrid=False, automargin=True)
     return chart(x_axis, axis(f"Mean risk less {first}'s"), traces)
 
 

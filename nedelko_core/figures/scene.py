@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..arrays import Array
-from ..distributions import Distribution, Ellipse, Point
+from ..distributions import Coin, Distribution, Ellipse, Point
 from ..distributions.shapes import Spread
 from ..edits import Sample
 from ..methods import SVM
@@ -69,7 +69,8 @@ def backdrop(model: Distribution, view: View, contours: bool = False, zoomable: 
 
 @lru_cache(maxsize=64)
 def _density_image(model: Distribution, view: View) -> dict[str, Any]:
-    return layers.shading(model.densities(view.grid(156, 120)), (BLUE, GREEN), view)
+    fine = any(isinstance(part.shape, Ellipse) for part in model.parts)  # it has an edge
+    return layers.shading(model.densities(view.grid(*(234, 180) if fine else (130, 100))), (BLUE, GREEN), view)
 
 
 @lru_cache(maxsize=64)
@@ -81,6 +82,17 @@ def bayes_boundary(model: Distribution, view: View) -> Trace:
     positive, negative = sum(part.weight * part.densities(grid) for part in model.parts if part.informative)  # type: ignore[misc]
     lean = np.where(positive + negative > 1e-250, (positive - negative) / (positive + negative + 1e-300), np.nan)
     return layers.level_curves(grid, lean, [0], **BAYES_STYLE)
+
+
+def part_bubbles(model: Distribution) -> Trace:
+    """For parts too small to see: a bubble each, as large as its weight, with its share of class +1."""
+    parts = [(part, part.labelling.chance) for part in model.parts if isinstance(part.labelling, Coin)]
+    x, y = np.reshape([part.shape.centre for part, _ in parts], (-1, 2)).T
+    chances, weights = [chance for _, chance in parts], np.array([part.weight for part, _ in parts])
+    scale = {"colorscale": [[0, GREEN], [0.5, GREY], [1, BLUE]], "cmin": 0, "cmax": 1}
+    marker = {"size": 14 + 44 * np.sqrt(weights), "color": chances, "opacity": 0.9, "line": {"width": 0}, **scale}
+    text = {"text": [f"{chance:.0%}" for chance in chances], "textfont": {"color": "white", "size": 11}}
+    return {"x": x, "y": y, "mode": "markers+text", "marker": marker, "hoverinfo": "skip", "cliponaxis": False, **text}
 
 
 def marker_size(count: int) -> float:
@@ -108,7 +120,7 @@ def fit_marks(fit: Fit, view: View, sample: Sample | None, band: bool, colour: s
             row.append(layers.joined(edges, colour, dash="dash", width=1.3, legendgroup=f"{name} band"))
     if sample:
         (x, y), size = sample.X.T, marker_size(len(sample.y))
-        faint = min(1, size / 8)
+        faint = min(1, (100 / len(x)) ** 0.4)  # or they would hide a large sample
         if (support := fit.support(sample)) is not None:
             for row, only in zip(marks, support, strict=True):
                 row.append(

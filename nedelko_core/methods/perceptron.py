@@ -11,7 +11,7 @@ from ..parameters import Number, decades, declare
 from ..rules import LinearRule
 from ..solvers.batch import Batch
 from ..solvers.descent import gradient_descent
-from ..solvers.expected import Population, grid_sample
+from ..solvers.expected import Population, expected_descent
 from .base import Method
 
 STEPS = Number(
@@ -41,7 +41,7 @@ class Perceptron(Method):
         return batch.rule(theta[:, :-1] / batch.scale, theta[:, -1])
 
     def solve_distribution(self, model: Population, penalty: Array) -> LinearRule:
-        return self._fit(*grid_sample(model), penalty)
+        return expected_descent(model, self.loss, self.steps, self.rate)[np.zeros(len(penalty), dtype=int)]
 
     def effort(self, n: int) -> float:
         return self.steps / 20

@@ -1,6 +1,7 @@
 """Fits on a distribution: Newton's method on the expected loss, with the nodes laid anew along each w."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Protocol, runtime_checkable
 
 import numpy as np
@@ -90,10 +91,14 @@ def expected_hinge(model: Population, kappa: Array) -> LinearRule:
     return _with_hard_margin(model, kappa, rule if lead else _centre_intercept(model, rule), Status(0))
 
 
-def grid_sample(model: Population) -> tuple[Array, Array, Array]:
-    """A fixed weighted sample that stands in for the distribution under any smooth loss."""
-    X, y, weights = model.lattice(6765)
-    return X, y, weights / weights.sum()
+def expected_descent(model: Population, loss: Loss, steps: int, rate: float) -> LinearRule:
+    """Gradient descent from zero, in the units that a very large sample would be standardised to."""
+    criterion, (X, y, weights) = _Criterion(model, np.zeros(1)), model.lattice(46368)
+    criterion.moments = replace(criterion.moments, scale=Batch.of(X[None], y[None], weights[None]).scale)
+    expand, theta = criterion.expander(loss), np.zeros((1, 3))
+    for _ in range(steps):
+        theta -= rate * expand(slice(None), theta).gradient
+    return criterion.finish(theta, np.ones(1, dtype=bool))
 
 
 def least_risk(model: Population) -> LinearRule:
@@ -105,9 +110,9 @@ def least_risk(model: Population) -> LinearRule:
     def line(angle: Array, cut: Array) -> LinearRule:
         return LinearRule(np.stack([np.cos(angle), np.sin(angle)], axis=-1), -cut)
 
-    X, _, weights = grid_sample(model)
+    X, _, weights = model.lattice(6765)
     angles = np.linspace(0, 2 * np.pi, 72, endpoint=False)
-    X = X[np.random.default_rng(0).choice(len(X), 2000, p=weights)]
+    X = X[np.random.default_rng(0).choice(len(X), 2000, p=weights / weights.sum())]
     heights = np.sort(line(angles, 0 * angles).decision(X), axis=-1)
     heights = np.column_stack([heights[:, 0] - 1, heights[:, ::40], heights[:, -1] + 1])
     angles, cuts = np.repeat(angles, heights.shape[1] - 1), (heights[:, 1:] + heights[:, :-1]).ravel() / 2

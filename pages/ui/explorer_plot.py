@@ -105,7 +105,8 @@ class ExplorerPlot:
         cards = scene.cards(fit, scenario.model, self.view)
         if sample:
             mean = None if penalties else means.mean_risk.known(scenario.model, method, scenario.n)
-            fact = MEAN, f"{fixed(mean.mean, 3)} ± {fixed(mean.stderr, 3 + (mean.stderr < 5e-4))}" if mean else "…"
+            digits = 4 if mean and mean.stderr < 1e-3 else 3
+            fact = MEAN, f"{fixed(mean.mean, digits)} ± {fixed(mean.stderr, digits)}" if mean else "…"
             cards = [card._replace(facts=[*card.facts, fact]) for card in cards]
         if sample and (earlier := self._before_last_edit):
             ghosts = layers.segments(scene.fit(earlier, method, penalties).rules, 0, self.view)

@@ -95,7 +95,7 @@ def add_sample(
 
 def bayes_card(model: Distribution) -> Card:
     model = _familiar(model)
-    return Card("Bayes", INK, fixed(model.bayes_risk()), "the least risk", dash="dotted")
+    return Card("Bayes", INK, fixed(model.bayes_risk()), "least risk", dash="dotted")
 
 
 def cards(

@@ -33,6 +33,7 @@ class Number:
     high: float = 1e6
     whole: bool = False
     endless: bool = False  # whether infinity is a value
+    roomy: bool = False  # whether a link may go past the slider's ends
 
     def check(self, name: str, value: Any) -> Any:
         if isinstance(value, bool) or not isinstance(value, Real):

@@ -33,7 +33,7 @@ def strips(f: Array, name: str, classes: tuple[str, str]) -> Plot:
     """The empty axes for `strip_marks`."""
     labels: dict = {
         "tickvals": [1, -1],
-        "ticktext": [escape(name[:24]) for name in classes],
+        "ticktext": [escape(name[:24], quote=False) for name in classes],
         "tickangle": -90,
         "type": "linear",
     }

@@ -18,12 +18,16 @@ def logistic(batch: Batch, kappa: Array) -> LinearRule:
     """The minimum of κ‖w‖²/2 + mean ln(1 + e^−M), or its limit as κ → 0⁺."""
     rule, margins, growth = _descend(batch, kappa)
     unused = batch.weights == 0
-    separable = (kappa == 0) & ((margins > 0) | unused).all(-1)
-    if separable.any():
-        line = hinge(batch[separable], kappa[separable])
-        rule = overwrite(rule, separable, LinearRule(line.w, line.w0, line.status | int(Status.SEPARABLE)))
     # Margins that still grow when the criterion has stopped falling are on their way to infinity.
-    for row in np.flatnonzero((kappa == 0) & ~separable & ((growth > 0.1) & ~unused).any(-1)):
+    endless = (kappa == 0) & (((margins > 0) | unused).all(-1) | ((growth > 0.1) & ~unused).any(-1))
+    if not endless.any():
+        return rule
+    rows, suspects = np.flatnonzero(endless), batch[endless]
+    line = hinge(suspects, kappa[rows])
+    separable = ((line.margins(suspects.X, suspects.y) > 0.5) | unused[rows]).all(-1)
+    limit = LinearRule(line.w, line.w0, line.status | int(Status.SEPARABLE))
+    rule = overwrite(rule, rows[separable], limit[separable])
+    for row in rows[~separable]:
         stuck = (np.abs(growth[row]) < 0.01) & (margins[row] < 20) & ~unused[row]
         if stuck.any() and (line_through := _touching_limit(batch[row : row + 1], stuck)):
             rule = overwrite(rule, np.array([row]), line_through)
@@ -70,7 +74,7 @@ def _touching_limit(sample: Batch, stuck: Array) -> LinearRule | None:
     signed, used = sample.signed[0], sample.weights[0] > 0
     lengths, axes = np.linalg.eigh(signed[:, stuck] @ signed[:, stuck].T)
     off_boundary = np.linalg.norm(axes[:, lengths < FLAT * lengths[-1]].T @ signed, axis=0) > 1e-7
-    if not (off_boundary & used).any():
+    if not (off_boundary & used).any() or len(set(sample.y[0, used & ~off_boundary])) < 2:
         return None
     across = hinge(sample, np.zeros(1), targets=off_boundary[None].astype(float))
     if (across.margins(sample.X, sample.y)[0] < off_boundary - 1e-6)[used].any():

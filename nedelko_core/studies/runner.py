@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import product
 from typing import Any
 
@@ -60,8 +60,8 @@ class Study:
             if max(sizes) > getattr(method, "max_points", math.inf):
                 raise ValueError(f"n: {name} takes up to {method.max_points:,} points, not {max(sizes):,}")
         checked = dict(models), dict(methods), sizes, REPEATS.check("repeats", repeats), SEED.check("seed", seed)
-        for name, value in zip(self.__annotations__, checked, strict=True):
-            object.__setattr__(self, name, value)
+        for field, value in zip(fields(self), checked, strict=True):
+            object.__setattr__(self, field.name, value)
         if self.fits > MAX_RISKS:
             raise ValueError(f"repeats: a study keeps up to {MAX_RISKS:,} risks, and this one has {self.fits:,}")
 

@@ -41,7 +41,7 @@ def read(kind: Kind, text: str) -> Any:
         case Number():
             value = kind.check("it", float(text))
             largest = max((stop for stop in kind.stops if stop < math.inf), default=kind.high)
-            if kind.stops and value not in kind.stops and not kind.stops[0] <= value <= largest:
+            if kind.stops and not kind.roomy and value not in kind.stops and not kind.stops[0] <= value <= largest:
                 raise ValueError(f"it must be from {short(kind.stops[0])} to {short(largest)}")
             return value
         case Choice():

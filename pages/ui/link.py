@@ -74,11 +74,8 @@ class Link:
         """Put the link in the address bar. Call it once every key has been read."""
         if self._adopted and (unknown := [key[:30] for key in self._texts if key not in self._asked]):
             self.notices.append(f"The link has {markdown_text(', '.join(unknown[:8]))}, which has no effect here.")
+        dragging = st.session_state.pop("dragging", False)  # the history need not hold every step of a drag
         # Rewriting an address that the Back button just reached would trap the visitor there.
-        if (
-            self.written != st.session_state["address"]
-            and not self._from_history
-            and not st.session_state.get("dragging")
-        ):
+        if self.written != st.session_state["address"] and not self._from_history and not dragging:
             st.query_params.from_dict(self.written)
             st.session_state["address"] = dict(self.written)

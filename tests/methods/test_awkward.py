@@ -48,6 +48,13 @@ def test_perfect_separation():
     assert "no finite optimum" in nk.Logistic().notice(rule)
 
 
+@pytest.mark.parametrize("gap", [1e-3, 1e-6, 1e-8])
+def test_separation_by_a_hair(gap):
+    rule = nk.Logistic().fit(*sample([-2, -1, 0], [gap, 1, 2]))
+    assert rule.has(nk.Status.SEPARABLE)
+    assert (*rule.w, rule.w0) == pytest.approx((2 / gap, 0, -1), rel=1e-6)
+
+
 def test_separation_with_a_tie_on_the_boundary():
     X, y = sample([(-1, 0), (0, 0), (-2, 3)], [(0, 0), (0, 0), (1, 0), (2, -3)])
     rule = nk.Logistic().fit(X, y)

@@ -135,7 +135,7 @@ def pages(browser: Browser, url: str) -> None:
         laps = [lap(page, "Enter")]
         rest(page)
         for slider in page.locator(".nk-slider input"), page.get_by_test_id("stSidebar").get_by_role("slider"):
-            moves_plot = name not in ("experiment", "reference") and slider.count() and slider.first.is_visible()
+            moves_plot = slider.count() and slider.first.is_visible()
             laps.append(key_press(page, slider.first, presses=2) if moves_plot else None)
         print(f"| {name} | {' | '.join('–' if wait is None else f'{wait:.0f}' for wait in laps)} |", flush=True)
         page.close()

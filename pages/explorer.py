@@ -85,7 +85,7 @@ with open_page("Three methods learn a line from one sample. Drag κ, and watch t
     if not page.bare:
         export = page.actions.popover("Export", icon=":material/download:", key="export", on_change="rerun")
         if export.open:
-            export.caption("For the picture, use the SVG and PNG buttons above the plot.")
+            export.caption("For the picture, use the SVG and PNG buttons under the plot.")
             if sample:
                 export.download_button("The sample as CSV", sample.csv(), "sample.csv", "text/csv", on_click="ignore")
             export.code(scenario.snippet(), wrap_lines=True)

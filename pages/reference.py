@@ -7,7 +7,7 @@ import streamlit as st
 from nedelko_core import SVM, Distribution, Fisher, Logistic, Scenario, search, write_distribution
 from nedelko_core.catalogue import GALLERY
 from nedelko_core.figures import layers
-from nedelko_core.figures.plot import Plot, View
+from nedelko_core.figures.plot import Plot, View, plane
 from nedelko_core.figures.scene import backdrop, home_view, part_bubbles
 from nedelko_core.figures.theme import BLUE
 from nedelko_core.methods import METHODS, Method
@@ -35,8 +35,8 @@ LEGEND = [
 def picture(model: Distribution, methods: list[Method], n: int, title: str = "x₁") -> Plot:
     view = View.around(1.1 * home_view(model).top)
     plot = backdrop(model, view, zoomable=False)
-    plot.layout["xaxis"]["title"]["text"] = title
-    plot.traces.append(part_bubbles(model))
+    if all(part.shape.bounded for part in model.parts):
+        plot = Plot(plane(view, (title, "x₂"), zoomable=False), [part_bubbles(model)])
     for method in methods:
         rules = means.other_rules(model, method, n, 0)[:LINES]
         plot.marks.append(layers.lines(rules, view, method.colour, width=1, opacity=0.7))
@@ -118,6 +118,7 @@ def hunt(page: Page) -> None:
                 [card, scene.bayes_card(found.model)],
                 legend=LEGEND,
                 name="found",
+                size="short",
             )
             scene.explorer_link(page, Scenario(found.model, tuple(methods), n))
             st.download_button(

@@ -42,7 +42,7 @@ threshold = "midpoint"
 method = "svm"
 kappa = 0.2
 """
-STUDY_MEANS = []
+STUDY_MEANS = [0.4196419, 0.4293708, 0.3629535, 0.397689, 0.4646055, 0.4768339, 0.4437257, 0.4714658]
 
 
 @pytest.fixture

@@ -12,12 +12,12 @@ EVERYTHING = (
 PARTS = "0.6_normal_1_0_2_1_45_coin_1~0.3_ellipse_-1_0_2_1_0_posterior_1_1_-2~0.1_point_4_4_coin_0"
 # Links as released, with the risks that they showed. Lecturers' slides hold such links, so these never change.
 PINNED = {
-    "": [],
-    "model=1&n=inf&kappa=0.2": [],
-    "model=7&n=12&seed=3&kappa=0": [],
-    f"model=custom&parts={PARTS}&n=50": [],
-    "model=best_svm&seed=2": [],
-    EVERYTHING: [],
+    "": ["0.2431", "0.2707", "0.2530", "0.2556"],
+    "model=1&n=inf&kappa=0.2": ["0.2146", "0.2146", "0.2146", "0.2162"],
+    "model=7&n=12&seed=3&kappa=0": ["0.2083", "0.3106", "0.2907", "0.3156"],
+    f"model=custom&parts={PARTS}&n=50": ["0.1192", "0.2237", "0.2234", "0.2585"],
+    "model=best_svm&seed=2": ["0.1954", "0.4483", "0.4483", "0.1954"],
+    EVERYTHING: ["0.1723", "0.1885", "0.1883", "0.1762", "0.1922"],
 }
 
 

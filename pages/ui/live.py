@@ -1,6 +1,7 @@
 """The live plot. Python solves every stop of its slider, and the browser only draws the frames: see web/."""
 
 import base64
+import itertools
 import json
 import secrets
 from collections.abc import Callable, Mapping, Sequence
@@ -123,12 +124,21 @@ def show(
     }
     plot = st.components.v2.component("nedelko_plot", js=SCRIPT, css=STYLE, isolate_styles=False)
     plot(key=key, data=encode(message), on_change_change=received)
-    offstage = st.container(key=f"offstage_{name}")
+    offstage, order = st.container(key=f"offstage_{name}"), itertools.count()
 
     def send(more: Mapping[int, Frame], plots: Sequence[Plot] = ()) -> None:
         with offstage:
             feed = st.components.v2.component("nedelko_feed", js=FEED_SCRIPT, isolate_styles=False)
-            feed(data=encode({"stamp": stamp, "frames": visible(more), "plots": [vars(plot) for plot in plots]}))
+            feed(
+                data=encode(
+                    {
+                        "stamp": stamp,
+                        "order": next(order),
+                        "frames": visible(more),
+                        "plots": [vars(plot) for plot in plots],
+                    }
+                )
+            )
 
     return send
 

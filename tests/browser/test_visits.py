@@ -33,6 +33,13 @@ def test_a_deep_link_to_a_fresh_server_and_a_restart_under_it(visit):
         assert after | {"edits": before["edits"]} == before
 
 
+def test_late_figures_arrive_whatever_their_order(visit):
+    tab = visit("?n=25")
+    assert "±" in tab.page.locator(".nk-card[data-name=SVM]").inner_text()
+    tab.live("(nedelkoFeeds.reverse(), live.receive(live.latest))")
+    assert "±" in tab.page.locator(".nk-card[data-name=SVM]").inner_text()
+
+
 def test_pages_keep_their_own_state_and_visitors_theirs(visit):
     tab, other = visit("?edits=new_1_-4_3&seed=5"), visit()
     before = tab.link

@@ -1,5 +1,7 @@
 // The live plot as a whole: its slider, tools, panels and cards.
 
+const decodedFeeds = new WeakMap();
+
 class Live {
   outbox = new Outbox();
   panels = [];
@@ -68,16 +70,21 @@ class Live {
     this.drawFrame();
   }
 
+  // Feeds can arrive in any order, and a later one may outdate an earlier.
   takeFeeds() {
-    const fresh = (window.nedelkoFeeds ?? []).filter((bytes) => this.message && !this.fed.has(bytes));
-    for (const bytes of fresh) {
-      this.fed.add(bytes);
-      const feed = decode(bytes, this.ink);
-      if (feed.stamp !== this.message.stamp) continue;
+    if (!this.message) return false;
+    for (const bytes of window.nedelkoFeeds ?? []) {
+      if (!decodedFeeds.has(bytes) || decodedFeeds.get(bytes).ink !== this.ink) {
+        decodedFeeds.set(bytes, { ...decode(bytes, this.ink), ink: this.ink });
+      }
+      this.fed.add(decodedFeeds.get(bytes));
+    }
+    const own = [...this.fed].filter((feed) => feed.stamp === this.message.stamp);
+    for (const feed of own.sort((a, b) => a.order - b.order)) {
       Object.assign(this.message.frames, feed.frames);
       Object.assign(this.message.plots, feed.plots);
     }
-    return fresh.length;
+    return own.length;
   }
 
   // A stop that Python has not solved yet keeps the last solved frame, dimmed, rather than show a wrong one as right.

@@ -67,6 +67,7 @@ class Student:
                 self.sliders[element.slider.label] = element.slider
             elif element.HasField("exception"):
                 self.errors += 1
+                self.plot.set()
             elif element.bidi_component.component_name == "nedelko_plot" or len(element.plotly_chart.spec) > 1000:
                 self.plot.set()
 

@@ -39,6 +39,9 @@ class Card(NamedTuple):
     dash: str = "solid"
 
 
+CONCEALED = Card("Answers hidden", "", "", "", note="Press Reveal to see them.")
+
+
 class Frame(NamedTuple):
     """What one stop of the slider adds to each plot, and the cards that it puts in the place of their namesakes."""
 
@@ -111,9 +114,7 @@ def show(
         "stamp": stamp,
         "seen": (st.session_state.get(key, {}).get("change") or {}).get("number"),
         "plots": [vars(plot) for plot in plots],
-        "cards": [Card("Answers hidden", "", "", "", note="Press Reveal to see them.")]
-        if page.concealed and cards
-        else cards,
+        "cards": [CONCEALED] if page.concealed and cards else cards,
         "frames": visible(frames or {}),
         "index": slider.index if slider else 0,
         "slider": _describe(slider) if slider and page.shows(slider.key, slider.kind.label) else None,
@@ -127,18 +128,9 @@ def show(
     offstage, order = st.container(key=f"offstage_{name}"), itertools.count()
 
     def send(more: Mapping[int, Frame], plots: Sequence[Plot] = ()) -> None:
+        message = {"stamp": stamp, "order": next(order), "frames": visible(more), "plots": list(map(vars, plots))}
         with offstage:
-            feed = st.components.v2.component("nedelko_feed", js=FEED_SCRIPT, isolate_styles=False)
-            feed(
-                data=encode(
-                    {
-                        "stamp": stamp,
-                        "order": next(order),
-                        "frames": visible(more),
-                        "plots": [vars(plot) for plot in plots],
-                    }
-                )
-            )
+            st.components.v2.component("nedelko_feed", js=FEED_SCRIPT, isolate_styles=False)(data=encode(message))
 
     return send
 

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import streamlit as st
+from streamlit.runtime.state import get_session_state
 
 ROOT = Path(__file__).parents[2]
 WEB = Path(__file__).parent / "web"
@@ -15,6 +16,7 @@ sys.setswitchinterval(0.0005)
 
 
 def prepare(title: str) -> None:
+    _share_lock_between_runs()
     st.set_page_config(page_title=f"{title} · Nedelko", layout="wide")
     st.html(STYLE)
     st.session_state["routed"] = title
@@ -32,3 +34,13 @@ def routed_title() -> str:
         runpy.run_path(str(ROOT / "app.py"))
         st.stop()
     return st.session_state.pop("routed")
+
+
+def _share_lock_between_runs() -> None:
+    """Streamlit starts a run while the last one is still ending, and gives each its own lock on their one session.
+
+    In a busy class, one then changes the session while the other walks it. `fastReruns = false` would cure that too,
+    but every gesture would wait for the work that it outdates.
+    """
+    session = get_session_state()
+    object.__setattr__(session, "_lock", st.session_state.setdefault("lock", session._lock))

@@ -1,6 +1,7 @@
 import math
 
 import pytest
+from streamlit.testing.v1 import AppTest
 
 import nedelko_core as nk
 from nedelko_core.edits import edits_from_text
@@ -71,6 +72,21 @@ def test_the_mean_risk_comes_after_the_plot(app):
     mean, stderr = map(float, page.cards["Fisher"]["mean risk at this N"].split(" ± "))
     exact = nk.study({"": nk.paper_model(6, noise_weight=0.01)}, {"": nk.Fisher()}, repeats=20_000, seed=1)
     assert mean == pytest.approx(exact.mean_risk("", "").mean, abs=4 * stderr)
+
+
+def test_a_sessions_runs_share_one_lock():
+    def script():
+        import streamlit as st
+        from streamlit.runtime.state import SafeSessionState, get_session_state
+
+        from pages.ui.router import prepare
+
+        earlier_run = SafeSessionState(get_session_state()._state, lambda: None)
+        st.session_state["lock"] = earlier_run._lock
+        prepare("Title")
+        assert get_session_state()._lock is earlier_run._lock
+
+    assert not AppTest.from_function(script).run().exception
 
 
 def test_changing_the_model_and_resetting(app):

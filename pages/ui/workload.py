@@ -3,8 +3,10 @@
 Python runs one thread at a time anyway. Left to fight over it, forty of them spend most of it on switching.
 """
 
+import ctypes
 import gc
 import math
+import platform
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -21,6 +23,10 @@ T = TypeVar("T")
 
 threadpool_limits(1)  # the matrices are small, and BLAS's idle threads would spin on the class's other core
 gc.freeze()  # later collections need not walk the libraries
+if platform.libc_ver()[0] == "glibc":
+    # Each run has a new thread, and glibc would give each a heap that keeps its largest arrays: 500 MB in all.
+    M_ARENA_MAX = -8
+    ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 class Urgency(IntEnum):

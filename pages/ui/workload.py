@@ -24,9 +24,10 @@ T = TypeVar("T")
 threadpool_limits(1)  # the matrices are small, and BLAS's idle threads would spin on the class's other core
 gc.freeze()  # later collections need not walk the libraries
 if platform.libc_ver()[0] == "glibc":
-    # Each run has a new thread, and glibc would give each a heap that keeps its largest arrays: 500 MB in all.
-    M_ARENA_MAX = -8
-    ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+    # Each run has a new thread, and glibc would let each thread's heap keep its largest arrays.
+    M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
+    ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 2**20)
+    ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 4 * 2**20)
 
 
 class Urgency(IntEnum):

@@ -80,6 +80,10 @@ class LinearRule:
     def predict(self, X: ArrayLike) -> Array:
         return np.where(self.decision(X) >= 0, 1, -1)
 
+    def error_rate(self, X: ArrayLike, y: ArrayLike) -> Any:
+        """The share of the points that the rule gets wrong."""
+        return (self.predict(X) != y).mean(-1)
+
     def margins(self, X: ArrayLike, y: ArrayLike) -> Array:
         """M = y·f(x), which is negative on errors."""
         f, y = self.decision(X), finite("y", y)

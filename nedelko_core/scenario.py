@@ -25,6 +25,11 @@ SIZE = replace(
 )
 
 
+def excess_risk(risk: ArrayLike, bayes_risk: float) -> Array:
+    """The risk less the Bayes risk, which round-off must not make negative."""
+    return np.maximum(np.subtract(risk, bayes_risk), 0)
+
+
 @dataclass(frozen=True, eq=False)
 class Fit:
     """A method's rules (K,), one for each penalty, and their figures. NaN stands for a figure that does not exist."""
@@ -51,7 +56,7 @@ class Fit:
             rules,
             method.band(rules, source.class_means()),
             model.risk(rules) if model else nothing,
-            (rules.predict(sample.X) != sample.y).mean(-1) if sample else nothing,
+            rules.error_rate(sample.X, sample.y) if sample else nothing,
             log_loss,
         )
 
@@ -59,6 +64,10 @@ class Fit:
     def width(self) -> Array:
         """The distance between the band's edges."""
         return np.abs(self.band[:, 1] - self.band[:, 0]) / np.where(self.rules.norm > 0, self.rules.norm, np.nan)
+
+    @property
+    def has_band(self) -> bool:
+        return not np.isnan(self.band).all()
 
     def support(self, sample: Sample) -> Array | None:
         """(K, N), for SVM alone."""

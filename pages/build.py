@@ -15,7 +15,7 @@ from nedelko_core.figures.theme import GREY, INK
 from nedelko_core.parameters import Choice, Parametrised
 from nedelko_core.tables import key_of
 from nedelko_core.text import markdown_text
-from pages.ui import live, scene, settings, widgets
+from pages.ui import legend, live, scene, settings, widgets
 from pages.ui.codecs import PLACE
 from pages.ui.page import open_page
 
@@ -94,15 +94,15 @@ with open_page(
 
     scenario, view = Scenario(model, METHODS, math.inf), scene.view_of(page, home_view(start))
     fits = [scene.fit(scenario, method) for method in METHODS]
-    picture = scene.picture(page, scenario, view, contours=True)
+    picture = scene.picture(scenario, view, contours=True)
     picture.marks += [mark for fit in fits for mark in fit_marks(fit, view, None, band=False)[0]]
     cards = [scene.bayes_card(model), *(scene.cards(fit, model, view, ["over Bayes", "angle of w"])[0] for fit in fits)]
     handles = [
         live.Handle(f"centre_{i}", p.shape.centre, f"Part {i + 1}", INK if i == chosen else GREY)
         for i, p in enumerate(parts)
     ]
-    legend = [("■", colour, name) for _, colour, name in scene.CLASSES] + [("◯", INK, f"part {chosen + 1}")]
-    live.show(page, [picture], cards, handles=handles, legend=legend, size="short")
+    keys = [*legend.DENSITIES, legend.handle(f"part {chosen + 1}: drag it")]
+    live.show(page, [picture], cards, handles=handles, legend=keys, size="short")
 
     def load() -> None:
         if upload := st.session_state["distribution file"]:
@@ -119,16 +119,9 @@ with open_page(
     if not page.bare:
         with st.container(horizontal=True, vertical_alignment="center"):
             scene.explorer_link(page, Scenario(model))
-            link = {
-                "models": "custom",
-                "parts": parts_to_text(parts),
-                "noise_weight": str(model.noise_weight),
-                "noise_in": "all",
-            }
-            link["noise_sd"] = str(model.noise_sd)
-            st.page_link(
-                "pages/experiment.py", label="Open in the experiment", icon=":material/open_in_new:", query_params=link
-            )
+            noise = {key: str(value) for key, value in model.settings().items()}
+            link = {"models": "custom", "parts": parts_to_text(parts), "noise_in": "all", **noise}
+            page.offer("experiment", "Open in the experiment", link)
             st.download_button("Save as a file", write_distribution(model), "distribution.toml", on_click="ignore")
             st.popover("Open a file").file_uploader(
                 "A distribution file", "toml", key="distribution file", on_change=load, max_upload_size=1

@@ -13,7 +13,7 @@ from nedelko_core.lessons.choosing import DELTA, FOLDS, criteria
 from nedelko_core.parameters import decades
 from nedelko_core.studies.runner import SAMPLE_SIZE
 from nedelko_core.text import fixed, short
-from pages.ui import lesson, live, scene, settings
+from pages.ui import legend, lesson, live, scene, settings
 from pages.ui.page import open_page
 
 SIZE = replace(SAMPLE_SIZE, stops=decades(10, 2000, (1, 2, 3, 5)))
@@ -45,7 +45,7 @@ with open_page("With real data the true risk is unknown. Which κ would you pick
         charts.kappa_axis(slider.stops),
     )
     plots = [
-        scene.picture(page, scenario, view),
+        scene.picture(scenario, view),
         charts.chart(kappa_axis, axis("Error", spans[0]), curves[0] + curves[2], small=True),
         charts.chart(kappa_axis, axis("Bound", spans[1]), curves[1], small=True),
     ]
@@ -55,15 +55,15 @@ with open_page("With real data the true risk is unknown. Which κ would you pick
             live.Card(
                 name,
                 colour,
-                fixed(y[i], 3),
+                fixed(y[i]),
                 "at this κ",
-                [("picks κ", short(slider.stops[pick])), ("its risk", fixed(found.fit.risk[pick]))],
+                [("picks κ", short(slider.stops[pick])), ("risk there", fixed(found.fit.risk[pick]))],
             )
             for (name, colour, y), pick in zip(rivals, found.picks, strict=True)
         ]
         frames[i] = live.Frame([marks, *([charts.upright(x[i], span, SVM.colour)] for span in spans)], cards)
-    legend = [*scene.CLASSES, ("━", SVM.colour, "SVM at this κ"), ("◆", INK, "the κ that each would pick")]
-    live.show(page, plots, frames[slider.index].cards, slider=slider, frames=frames, legend=legend)
+    keys = [*legend.POINTS, legend.BAYES, legend.Key("━", SVM.colour, "SVM"), legend.Key("◆", INK, "each one's pick")]
+    live.show(page, plots, frames[slider.index].cards, slider=slider, frames=frames, legend=keys)
 
     by_folds, by_bound, best = (fixed(found.fit.risk[pick]) for pick in found.picks)
     lesson.explain(
@@ -79,4 +79,4 @@ with open_page("With real data the true risk is unknown. Which κ would you pick
         r"\mathrm{kl}(\hat Q\,\Vert\,Q)\le\frac{\mu^2/2+\ln\frac{N+1}{\delta}}{N},\qquad "
         r"\hat Q=\frac1N\sum_i\Phi(-\mu\gamma_i),\qquad R\le 2Q",
     )
-    scene.explorer_link(page, replace(scenario, methods=(SVM(slider.value), TunedSVM())))
+    lesson.lead_on(page, replace(scenario, methods=(SVM(slider.value), TunedSVM())))

@@ -31,7 +31,7 @@ NOISY = Choice(
 VIEWS = Choice("Show", "", {"table": "Table", "spread": "Spread", "sweep": "Sweep"})
 CAPTIONS = {
     "table": "Mean risk ± standard error. **Bold** leads every rival at 95%. *Italics* are the paper's printed values, "
-    "with ≠ where they are over three standard errors away.",
+    "with ≠ where they are over three standard errors away. The plot has paired differences, with 95% intervals.",
     "spread": "One sample can be lucky or not. The dot is the median risk, and the bar holds 90% of the samples.",
     "sweep": "Bands are 95% intervals. Thin lines are the same methods at N = ∞: the gap down to one is sampling "
     "error, and from there to Bayes is the loss's own bias. The paper says that the methods differ most near N = 30.",
@@ -88,6 +88,8 @@ with open_page("One sample proves nothing. A method's quality is its mean risk o
         )
         st.download_button("The study file", write_study(study), "study.toml", on_click="ignore")
         st.code("nedelko study study.toml --jobs -1 --csv summary.csv", language="bash")
+    elif study and page.concealed:
+        st.info("Which method will have the least mean risk? Press Reveal to run the experiment.")
     elif study:
         progress, table = st.empty(), st.empty()
         st.caption(CAPTIONS[view] + f" {ERRATUM}" * (view == "table" and "SVM κ=0.2" in methods))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from nedelko_core import SVM, Scenario
-from nedelko_core.edits import edits_from_text, edits_to_text
+from nedelko_core.edits import MAX_EDITS, edits_from_text, edits_to_text
 from nedelko_core.figures.scene import home_view
 from nedelko_core.methods import METHODS
 from nedelko_core.parameters import Choice
@@ -17,11 +17,14 @@ from pages.ui.explorer_plot import ExplorerPlot
 from pages.ui.live import Handle
 from pages.ui.page import open_page
 
+EDITS = Custom(edits_from_text, edits_to_text, f"up to {MAX_EDITS} whole edits")
 CONTOURS = Switch("Contours", "Draw lines of equal density for each class.")
 OTHERS = Switch("Lines from 50 other samples", "See how much each method's line depends on the luck of the draw.")
 YOUR_LINE = Switch("Your line", "Drag a line by its two handles, and compare its risk with the methods'.")
 
-with open_page("Three methods learn a line from one sample. Drag κ, and watch the red one.") as page:
+with open_page(
+    "Three lines, fitted to one sample. Risk is the true chance of error. Drag κ to turn the red one."
+) as page:
     with st.sidebar:
         named = settings.choose_model(page, "2")
         n = page.control("n", SIZE, 30)
@@ -52,18 +55,16 @@ with open_page("Three methods learn a line from one sample. Drag κ, and watch t
         penalties = [settings.prefix(key) + name for key, cls in METHODS.items() for name in cls().parameters()]
         settings.reset_button(page, "Reset to the paper's values", [*settings.MODEL_KEYS, *penalties, "n", "view"])
 
-    slider = scene.kappa_slider(page, 0.2, n)
-    if "svm" in methods:
-        methods["svm"] = SVM(slider.value)
-    scenario = Scenario(model, (), n, seed, page.link.get("edits", Custom(edits_from_text, edits_to_text), ()))
+    scenario = Scenario(model, (), n, seed, page.link.get("edits", EDITS, ()))
     try:
         sample = scene.familiar(scenario).sample
     except ValueError as error:
         page.link.notices.append(f"The sample is shown without its edits: {error}.")
         scenario = replace(scenario, edits=())
         sample = scene.familiar(scenario).sample
-    if sample and len(sample.y) != n:  # C depends on the number of points, which edits change
-        slider = scene.kappa_slider(page, 0.2, len(sample.y))
+    slider = scene.kappa_slider(page, 0.2, len(sample.y) if sample else n)  # edits change the count, and so C
+    if "svm" in methods:
+        methods["svm"] = SVM(slider.value)
     for key, method in list(methods.items()):
         if sample and len(sample.y) > method.max_points:
             page.link.notices.append(f"{method.label} is left out: it takes up to {method.max_points:,} points.")

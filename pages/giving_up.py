@@ -10,7 +10,7 @@ from nedelko_core.figures.scene import fit_marks, home_view
 from nedelko_core.figures.theme import GREY, INK
 from nedelko_core.lessons.giving_up import KAPPAS, REPEATS, surrender
 from nedelko_core.text import fixed, short
-from pages.ui import lesson, live, scene, settings
+from pages.ui import legend, lesson, live, scene, settings
 from pages.ui.page import open_page
 
 N = 30
@@ -35,7 +35,7 @@ with open_page("When the classes overlap, calling everything one class can be SV
     criteria = [
         layers.curve(x, np.ones(len(x)), INK, "bound", "dot", 1.5),
         layers.curve(x, criterion, SVM.colour, "this sample"),
-        layers.curve(x, often.mean_criterion, GREY, "mean"),
+        layers.curve(x, often.mean_criterion, GREY, "mean of all"),
     ]
     shares = [layers.curve(x, often.one_sided, GREY, "one class for all"), layers.curve(x, often.zero_w, INK, "w = 0")]
     criterion_span, share_span = (
@@ -43,7 +43,7 @@ with open_page("When the classes overlap, calling everything one class can be SV
         charts.span([0, 0.1], often.one_sided),
     )
     plots = [
-        scene.picture(page, scenario, view),
+        scene.picture(scenario, view),
         charts.chart(kappa_axis, axis("Criterion", criterion_span), criteria, small=True),
         charts.chart(kappa_axis, axis("Samples", share_span, tickformat=".0%"), shares, small=True),
     ]
@@ -58,7 +58,8 @@ with open_page("When the classes overlap, calling everything one class can be SV
         frames[i] = live.Frame(
             [marks, [charts.upright(x[i], criterion_span)], [charts.upright(x[i], share_span)]], [own, many]
         )
-    live.show(page, plots, frames[slider.index].cards, slider=slider, frames=frames, legend=scene.CLASSES)
+    keys = [*legend.POINTS_ON_DENSITIES, legend.BAYES, legend.band(SVM)]
+    live.show(page, plots, frames[slider.index].cards, slider=slider, frames=frames, legend=keys)
 
     i = slider.index
     lesson.explain(
@@ -75,4 +76,4 @@ with open_page("When the classes overlap, calling everything one class can be SV
         r"\min_{w,\,w_0}\;\frac{\kappa}{2}\lVert w\rVert^2+\frac1N\sum_i(1-M_i)_+"
         r"\;\le\;\frac{2\min(N_+,N_-)}{N}\;\le\;1",
     )
-    scene.explorer_link(page, scenario)
+    lesson.lead_on(page, scenario)

@@ -13,7 +13,7 @@ from nedelko_core.figures.theme import BLUE, GREEN, INK
 from nedelko_core.lessons.turning import equal_density_ellipses, equivalent_ridge
 from nedelko_core.methods.svm import SVM_KAPPA
 from nedelko_core.text import fixed, short
-from pages.ui import lesson, live, scene
+from pages.ui import legend, lesson, live, scene
 from pages.ui.codecs import Switch
 from pages.ui.page import open_page
 
@@ -35,12 +35,11 @@ with open_page("The paper's Fig. 2: SVM on the distribution itself, where no sam
     rows = list(zip(fit_marks(path, view, None, band=True), scene.cards(path, model, view, FACTS), strict=True))
 
     picture = Plot(plane(view))
-    for outline, colour in zip(equal_density_ellipses(model), (BLUE, GREEN), strict=True):
-        picture.marks.append(layers.outline(outline, colour))
-    picture.marks += fit_marks(path, view, None, band=True, colour=INK)[0] + [bayes_boundary(model, view)] * (
-        not textbook
-    )
-    cards = [scene.bayes_card(model), rows[0][1]._replace(name="SVM, κ = 0", colour=INK), rows[slider.index][1]]
+    picture.marks += layers.given(map(layers.outline, equal_density_ellipses(model), (BLUE, GREEN)))
+    picture.marks += fit_marks(path, view, None, band=True, colour=INK)[0]
+    picture.marks += [] if textbook else [bayes_boundary(model, view)]
+    bayes = scene.bayes_card(model)._replace(note="Its line is SVM's for κ = 0." * textbook)
+    cards = [bayes, rows[0][1]._replace(name="SVM, κ = 0", colour=INK), rows[slider.index][1]]
     if with_limit:
         limit = scene.fit(scenario, NearestPrototype())
         picture.marks += fit_marks(limit, view, None, band=False)[0]
@@ -66,8 +65,8 @@ with open_page("The paper's Fig. 2: SVM on the distribution itself, where no sam
             card = card._replace(facts=[*card.facts, ("λ", f"{ridges[i]:.4g}")], dash="dashed")
             frames[i] = live.Frame([[*frames[i].marks[0], line], *frames[i].marks[1:]], [*frames[i].cards, card])
         cards.append(frames[slider.index].cards[-1])
-    legend = [("◯", BLUE, "class +1"), ("◯", GREEN, "class −1"), ("┅", INK, "a band's edges")]
-    live.show(page, [picture, *side], cards, slider=slider, frames=frames, legend=legend)
+    keys = [*legend.classes("◯◯"), legend.band(SVM), legend.Key("┅", INK, "its band for κ = 0")]
+    live.show(page, [picture, *side], cards, slider=slider, frames=frames, legend=keys)
 
     fisher, logistic = (scene.fit(scenario, method).risk[0] for method in (Fisher(), Logistic()))
     lesson.explain(
@@ -84,4 +83,4 @@ with open_page("The paper's Fig. 2: SVM on the distribution itself, where no sam
         r"(\Sigma+\lambda I)\,w\propto\mu,\qquad \lambda=\frac{\kappa s}{\varphi(z)},\quad s^2=w^\top\Sigma w,"
         r"\quad z=\frac{1-w\cdot\mu}{s}",
     )
-    scene.explorer_link(page, scenario)
+    lesson.lead_on(page, scenario)

@@ -10,7 +10,7 @@ from nedelko_core.figures.scene import home_view
 from nedelko_core.lessons.kernels import kernel_fits
 from nedelko_core.methods.base import KAPPA
 from nedelko_core.text import fixed
-from pages.ui import lesson, live, scene, settings
+from pages.ui import legend, lesson, live, scene, settings
 from pages.ui.page import open_page
 
 PENALTY = replace(
@@ -30,7 +30,7 @@ with open_page("No straight line will do here. The same trick bends all three me
 
     fits, view = kernel_fits(model, kernel, penalty, N, seed), scene.view_of(page, home_view(model))
     scenario, grid = Scenario(model, fits.methods, N, seed), view.grid(104, 80)
-    picture, cards = scene.picture(page, scenario, view), [scene.bayes_card(model)]
+    picture, cards = scene.picture(scenario, view), [scene.bayes_card(model)]
     for i, (method, f) in enumerate(zip(fits.methods, fits.rules.decision(grid.reshape(-1, 2)), strict=True)):
         picture.marks.append(
             layers.level_curves(grid, f.reshape(grid.shape[:2]), [0], method.colour, name=method.label)
@@ -44,7 +44,7 @@ with open_page("No straight line will do here. The same trick bends all three me
                 method.label, method.colour, fixed(fits.risks[i], 3), "risk", facts, method.notice(fits.rules.linear[i])
             )
         )
-    live.show(page, [picture], cards, legend=scene.CLASSES, size="short")
+    live.show(page, [picture], cards, legend=legend.POINTS_ON_DENSITIES, size="short")
     lesson.explain(
         page,
         f"""
@@ -58,4 +58,4 @@ with open_page("No straight line will do here. The same trick bends all three me
         r"f(x)=\sum_i\alpha_i K(x_i,x)+w_0,\qquad "
         r"K=(\gamma\,x\cdot x'+1)^d\quad\text{or}\quad e^{-\gamma\lVert x-x'\rVert^2}",
     )
-    scene.explorer_link(page, scenario)
+    lesson.lead_on(page, scenario)

@@ -13,7 +13,7 @@ from nedelko_core.lessons import likelihood
 from nedelko_core.losses import LOSSES
 from nedelko_core.parameters import Choice, Number, steps
 from nedelko_core.text import fixed, weight
-from pages.ui import lesson, live, scene
+from pages.ui import legend, lesson, live, scene
 from pages.ui.page import Page, open_page
 
 PARTS = Choice("Part", "", {"densities": "Densities", "svm": "SVM", "fisher": "Fisher"})
@@ -36,13 +36,16 @@ def densities(page: Page) -> None:
         model = page.parameters(LossModel(loss=loss), ["slope"])
         st.caption("Fig. 3a:")
         ellipse = page.parameters(paper_model(3), ["slope"], prefix="ellipse_")
-    plots = [backdrop(shown, View(-3, 3, -3, 3), zoomable=False) for shown in (ellipse, model)]
+    plots = [
+        backdrop(shown, View(-3, 3, -3, 3), zoomable=False).titled(title)
+        for shown, title in [(ellipse, "Fig. 3a: a logistic posterior"), (model, "Fig. 3b: the loss's own density")]
+    ]
     t = np.linspace(-4, 4, 800)
     curves = [
         layers.curve(t, likelihood.posterior(loss, t), BLUE, "g = P(+1 | x)"),
         layers.curve(t, likelihood.total(loss, t), SVM.colour, "exp(−L(t)) + exp(−L(−t))"),
     ]
-    plots.append(charts.chart(axis("t = w·x", (-4, 4)), axis("", (0, 1.45)), curves))
+    plots.append(charts.chart(axis("t = w·x", (-4, 4)), axis("", (0, 1.7)), curves).titled("Fig. 4"))
     low, high = likelihood.total_range(loss)
     is_likelihood = fixed(low) == fixed(high) == fixed(1)
     cards = [
@@ -62,20 +65,19 @@ def densities(page: Page) -> None:
             [("the red curve", f"{fixed(low, 3)} to {fixed(high, 3)}")],
         ),
     ]
-    live.show(page, plots, cards, legend=[("■", colour, name) for _, colour, name in scene.CLASSES], arrangement="row")
+    live.show(page, plots, cards, legend=legend.DENSITIES, arrangement="row")
     lesson.explain(
         page,
         f"""
         Any loss L defines a family of densities, and on that family minimising L is nearly maximum likelihood. The
         catch is the constant A, which depends on w. It drops out only if exp(−L(M)) is itself the probability of the
         label, which means that the two labels' values sum to 1 everywhere (Prop. 5). For the {loss.label.lower()}
-        loss that sum runs from {fixed(low, 3)} to {fixed(high, 3)}. On the left, logistic regression is exact maximum
-        likelihood however x is spread. In the middle, the loss shapes the spread of x as well.
+        loss that sum runs from {fixed(low, 3)} to {fixed(high, 3)}. In Fig. 3a, logistic regression is exact maximum
+        likelihood however x is spread. In Fig. 3b, the loss shapes the spread of x as well.
         """,
         r"p(x,y)=A(w)\,e^{-L(y\,w\cdot x)}\,\varphi_0(x),\qquad e^{-L(t)}+e^{-L(-t)}\overset{?}{=}1",
     )
-    if loss == LOSSES["hinge"]:
-        scene.explorer_link(page, Scenario(model))
+    lesson.lead_on(page, Scenario(model) if loss == LOSSES["hinge"] else None)
 
 
 def svm(page: Page) -> None:
@@ -92,7 +94,7 @@ def svm(page: Page) -> None:
     )
     frames = {}
     for i, sample in enumerate(fits.samples):
-        marks, spots, cards = sample_marks(sample), [], []
+        marks, spots, cards = layers.given(sample_marks(sample)), [], []
         for name, colour, rules in rivals:
             marks.append(layers.lines(rules[i], view, colour))
             marks.append(layers.joined(layers.segments(rules[[i, i]], [-1, 1], view), colour, dash="dash", width=1.3))
@@ -102,7 +104,7 @@ def svm(page: Page) -> None:
             )
         frames[i] = live.Frame([marks, spots], cards)
     plots = [Plot(plane(view, zoomable=False)), chart]
-    live.show(page, plots, frames[slider.index].cards, slider=slider, frames=frames, legend=scene.CLASSES)
+    live.show(page, plots, frames[slider.index].cards, slider=slider, frames=frames, legend=legend.POINTS)
     lesson.explain(
         page,
         f"""
@@ -115,7 +117,7 @@ def svm(page: Page) -> None:
         r"\frac{1}{2A}=e^{\lVert w\rVert^2/2-1}\,\Phi\!\left(\frac1{\lVert w\rVert}-\lVert w\rVert\right)"
         r"+\Phi\!\left(-\frac1{\lVert w\rVert}\right)",
     )
-    scene.explorer_link(page, Scenario(LossModel(slider.value), (SVM(1),), N, seed))
+    lesson.lead_on(page, Scenario(LossModel(slider.value), (SVM(1),), N, seed))
 
 
 def fisher(page: Page) -> None:
@@ -137,14 +139,15 @@ def fisher(page: Page) -> None:
             ("standard deviations", "{} and {}".format(*(fixed(sd, 2) for sd in normals[0].axes))),
         ]
         card = live.Card(name, Fisher.colour, "({}, {}), {}".format(*map(weight, [*rule.w, rule.w0])), "w, w₀", facts)
-        return [*sample_marks(sample), *marks, layers.lines(rule, view, Fisher.colour, width=3)], card
+        return [*layers.given(sample_marks(sample)), *marks, layers.lines(rule, view, Fisher.colour, width=3)], card
 
     (marks, card), line = drawn(original, "First sample"), Fisher().fit(original.X, original.y)
     slid = (drawn(likelihood.slid_along(original, line, shear), "Second sample") for shear in slider.stops)
     frames = {i: live.Frame([[], moved], [other]) for i, (moved, other) in enumerate(slid)}
     plots = [Plot(plane(view, zoomable=False), marks=marks), Plot(plane(view, zoomable=False))]
-    legend = [*scene.CLASSES, ("◯", GREY, "the fitted normals")]
-    live.show(page, plots, [card, *frames[slider.index].cards], slider=slider, frames=frames, legend=legend)
+    plots = [plot.titled(title) for plot, title in zip(plots, ("First sample", "Second sample"), strict=True)]
+    keys = [*legend.POINTS, legend.Key("◯", GREY, "the fitted normals")]
+    live.show(page, plots, [card, *frames[slider.index].cards], slider=slider, frames=frames, legend=keys)
     lesson.explain(
         page,
         """
@@ -155,7 +158,7 @@ def fisher(page: Page) -> None:
         """,
         r"x'=Ax,\quad A^\top w=w\quad\Longrightarrow\quad (ASA^\top)^{-1}A(\mu_+-\mu_-)=w",
     )
-    scene.explorer_link(page, scenario)
+    lesson.lead_on(page, scenario)
 
 
 with open_page("Is minimising a loss the same as maximising a likelihood?") as page:

@@ -7,11 +7,11 @@ from nedelko_core import Scenario, paper_model
 from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import axis
 from nedelko_core.figures.scene import fit_marks, home_view, point_hover, sample_marks
-from nedelko_core.lessons.losses import MINIMISERS, loss_curve, pull
+from nedelko_core.lessons.losses import FAINT, MINIMISERS, loss_curve, pull
 from nedelko_core.losses import LOSSES
 from nedelko_core.parameters import Choice
 from nedelko_core.text import fixed
-from pages.ui import lesson, live, scene
+from pages.ui import legend, lesson, live, scene
 from pages.ui.codecs import Switch
 from pages.ui.page import open_page
 
@@ -20,7 +20,7 @@ LOSS = Choice(
 )
 BOUND = Switch("Logistic loss in bits", "Divided by ln 2, it too lies above the 0-1 loss, as in the article.")
 
-with open_page("Each method is a loss of the margin M = y·f(x). Hover a point to find it in both plots.") as page:
+with open_page("Each method is a loss of the margin M = y·f(x). Hover or tap a point to see it twice.") as page:
     lesson.predict(page, "Which loss still pulls on a point far on its own side?", ["Hinge", "Squared", "0-1"], 1)
     with st.sidebar:
         key = page.control("loss", LOSS, "hinge")
@@ -38,7 +38,7 @@ with open_page("Each method is a loss of the margin M = y·f(x). Hover a point t
     pulls, losses = pull(key, margins), loss_curve(key, margins, in_bits)
     on_curve = sample._replace(X=np.column_stack([margins, losses]))
 
-    plane = scene.picture(page, scenario, view, [fit])
+    plane = scene.picture(scenario, view, [fit])
     plane.marks += fit_marks(fit, view, None, band=True)[0]
     ends = charts.span(margins, [-2.5, 3])
     grid = np.linspace(*ends, 801)
@@ -55,7 +55,7 @@ with open_page("Each method is a loss of the margin M = y·f(x). Hover a point t
     for plot, points in (plane, sample.X), (chart, on_curve.X):
         plot.marks += layers.halos(points, pulls, method.colour)
 
-    listened = int((pulls > 0.02).sum())
+    listened = np.count_nonzero(pulls)
     cards = [
         scene.bayes_card(scenario.model),
         *scene.cards(fit, scenario.model, view, ["training error"]),
@@ -65,18 +65,18 @@ with open_page("Each method is a loss of the margin M = y·f(x). Hover a point t
         page,
         [plane, chart],
         cards,
-        legend=[*scene.CLASSES, ("◯", method.colour, "larger where the point pulls harder")],
+        legend=[*legend.POINTS_ON_DENSITIES, legend.Key("◯", method.colour, "larger where the point pulls harder")],
     )
     lesson.explain(
         page,
         f"""
         A point's margin is negative exactly when it is misclassified, so the 0-1 loss counts errors. It has no slope
         to follow, so each method minimises a smoother stand-in. A point pulls on the line as hard as that loss is
-        steep at its margin: here {listened} of {len(pulls)} points pull with over 2% of the strongest force. The
-        hinge ignores everything past M = 1. The logistic loss never quite lets go. The squared loss punishes a point
-        even for being too right, and the sigmoid gives up on one that is far wrong. The hinge and the logistic loss
-        are the paper's Fig. 1.
+        steep at its margin: here {listened} of {len(pulls)} points pull with over {FAINT:.0%} of the strongest force.
+        The hinge ignores everything past M = 1. The logistic loss never quite lets go. The squared loss punishes a
+        point even for being too right, and the sigmoid gives up on one that is far wrong. The hinge and the logistic
+        loss are the paper's Fig. 1.
         """,
         r"[M<0]\;\le\;(1-M)_+,\quad \log_2(1+e^{-M}),\quad (1-M)^2,\quad 2/(1+e^{M})",
     )
-    scene.explorer_link(page, scenario)
+    lesson.lead_on(page, scenario)

@@ -6,11 +6,12 @@ import streamlit as st
 from nedelko_core.figures.plot import View
 from nedelko_core.figures.regions import regions
 from nedelko_core.figures.theme import INK, MANY_CLASSES
-from nedelko_core.lessons.many_classes import KAPPA, Circle, fitted_scores, margins, nearest_prototype
+from nedelko_core.lessons.many_classes import KAPPA, Circle, error_rate, fitted_scores, nearest_prototype
 from nedelko_core.methods import METHODS
 from nedelko_core.parameters import Choice
+from nedelko_core.scenario import excess_risk
 from nedelko_core.text import fixed
-from pages.ui import lesson, live, scene
+from pages.ui import legend, lesson, live, scene
 from pages.ui.codecs import PLACE
 from pages.ui.page import open_page
 
@@ -35,8 +36,8 @@ with open_page("Each class has a linear score, and the largest wins. Drag the pr
     cards = [live.Card("Bayes", INK, fixed(bayes), "least risk", dash="dotted")]
     for key, scores in rules.items():
         facts = [
-            ("over Bayes", fixed(max(risks[key] - bayes, 0))),
-            ("training error", fixed((margins(scores, X, labels) < 0).mean(), 3)),
+            ("over Bayes", fixed(excess_risk(risks[key], bayes))),
+            ("training error", fixed(error_rate(scores, X, labels), 3)),
         ]
         cards.append(live.Card(NAMES[key], METHODS[key].colour, fixed(risks[key]), "risk", facts))
     picture = regions(
@@ -46,10 +47,12 @@ with open_page("Each class has a linear score, and the largest wins. Drag the pr
         live.Handle(f"prototype_{k + 1}", at, f"Prototype of class {k + 1}", MANY_CLASSES[k][0])
         for k, at in enumerate(places)
     ]
-    legend = [(symbol, MANY_CLASSES[k][0], f"class {k + 1}") for k, symbol in enumerate("●▲■◆▼"[: model.classes])]
-    live.show(
-        page, [picture], cards, handles=handles * (shown == "prototype"), legend=[*legend, scene.ERRORS], size="short"
-    )
+    keys = [
+        legend.Key(symbol, MANY_CLASSES[k][0], f"class {k + 1}", given=True)
+        for k, symbol in enumerate("●▲■◆▼"[: model.classes])
+    ]
+    keys += [legend.Key("✕", INK, "error"), *[legend.handle("a prototype: drag it")] * (shown == "prototype")]
+    live.show(page, [picture], cards, handles=handles * (shown == "prototype"), legend=keys, size="short")
     lesson.explain(
         page,
         f"""
@@ -63,3 +66,4 @@ with open_page("Each class has a linear score, and the largest wins. Drag the pr
         r"a(x)=\arg\max_k f_k(x),\qquad M=f_y(x)-\max_{k\ne y}f_k(x),\qquad "
         r"f_k(x)=p_k\cdot x-\tfrac12\lVert p_k\rVert^2",
     )
+    lesson.lead_on(page)

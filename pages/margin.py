@@ -8,12 +8,12 @@ import streamlit as st
 from nedelko_core import SVM, Scenario, TwoNormals
 from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import axis
-from nedelko_core.figures.theme import BLUE, GREEN, GREY
+from nedelko_core.figures.theme import CLASS_COLOURS, GREY
 from nedelko_core.lessons.margin import bell, margin
 from nedelko_core.methods.svm import SVM_KAPPA
 from nedelko_core.parameters import Number, steps
 from nedelko_core.text import fixed, short
-from pages.ui import lesson, live, scene
+from pages.ui import legend, lesson, live
 from pages.ui.page import open_page
 
 SEPARATION = Number("Separation m", "The classes lie at ±m, in standard deviations.", steps(0.1, 4, 0.05), low=0)
@@ -36,7 +36,7 @@ with open_page("Two normal classes on a line, and SVM's band between them. Drag 
     ]
     frames = {}
     for i in range(len(m)):
-        marks = [layers.curve(AROUND + m[i], bell(AROUND), BLUE), layers.curve(AROUND - m[i], bell(AROUND), GREEN)]
+        marks = layers.given(layers.curve(AROUND + y * m[i], bell(AROUND), CLASS_COLOURS[y]) for y in (1, -1))
         marks += [charts.upright(edge, HEIGHTS, SVM.colour, "dash") for edge in (-s[i], s[i])]
         marks.append(charts.upright(0, HEIGHTS, SVM.colour, width=3))
         cards = [
@@ -44,8 +44,8 @@ with open_page("Two normal classes on a line, and SVM's band between them. Drag 
             live.Card("Criterion", "", fixed(found.criterion[i]), "", [("chance of M ≤ 1", fixed(found.support[i]))]),
         ]
         frames[i] = live.Frame([marks, charts.spot(m[i], s[i], SVM.colour)], cards)
-    legend = [("━", BLUE, "class +1"), ("━", GREEN, "class −1"), ("┅", SVM.colour, "the band's edges, f = ±1")]
-    live.show(page, plots, frames[slider.index].cards, slider=slider, frames=frames, legend=legend)
+    keys = [*legend.classes("━━"), legend.band(SVM)]
+    live.show(page, plots, frames[slider.index].cards, slider=slider, frames=frames, legend=keys)
 
     near, far = margin([1, 3]).half_width
     lesson.explain(
@@ -59,4 +59,4 @@ with open_page("Two normal classes on a line, and SVM's band between them. Drag 
         """,
         r"m=\frac{\varphi(s-m)}{\Phi(s-m)},\qquad \text{criterion}=\Phi(s-m)\qquad(\kappa=0)",
     )
-    scene.explorer_link(page, Scenario(TwoNormals((slider.value, 0), (1, 1)), (SVM(kappa),), math.inf))
+    lesson.lead_on(page, Scenario(TwoNormals((slider.value, 0), (1, 1)), (SVM(kappa),), math.inf))

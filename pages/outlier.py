@@ -9,11 +9,11 @@ from nedelko_core import SVM, Fisher, Logistic, Scenario
 from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import Plot, View, axis
 from nedelko_core.figures.scene import fit_marks
-from nedelko_core.figures.theme import GREY, INK
+from nedelko_core.figures.theme import INK
 from nedelko_core.lessons.outlier import DISTANCES, polar, risks_at, with_outlier
 from nedelko_core.parameters import Number, steps
 from nedelko_core.text import fixed
-from pages.ui import lesson, live, scene
+from pages.ui import legend, lesson, live, scene
 from pages.ui.codecs import PLACE
 from pages.ui.page import open_page
 from pages.ui.workload import in_turns, linger
@@ -31,7 +31,7 @@ with open_page("Model 1, and a mass at one point whose label is a coin toss. Dra
     scenario = Scenario(model, METHODS, math.inf)
     fits, bayes = [scene.fit(scenario, method) for method in METHODS], model.bayes_risk()
 
-    picture = scene.picture(page, scenario, view)
+    picture = scene.picture(scenario, view)
     picture.marks += [mark for fit in fits for mark in fit_marks(fit, view, None, band=fit is fits[-1])[0]]
 
     def against_distance(risks: list) -> Plot:
@@ -44,9 +44,9 @@ with open_page("Model 1, and a mass at one point whose label is a coin toss. Dra
         return charts.chart(x_axis, axis("Risk", (0.2, 0.52)), curves, spots)
 
     cards = [scene.bayes_card(model), *(scene.cards(fit, model, view, ["over Bayes"])[0] for fit in fits)]
-    legend = [("■", colour, name) for _, colour, name in scene.CLASSES] + [("●", GREY, "the outlier")]
+    keys = [*legend.DENSITIES, legend.band(SVM), legend.handle("the outlier: drag it")]
     handle = live.Handle("at", place, "The outlier")
-    send = live.show(page, [picture, against_distance([])], cards, handles=[handle], legend=legend)
+    send = live.show(page, [picture, against_distance([])], cards, handles=[handle], legend=keys)
 
     def add_curves() -> None:
         linger(0.15)
@@ -65,4 +65,4 @@ with open_page("Model 1, and a mass at one point whose label is a coin toss. Dra
         """,
         r"\tfrac12(1-f)_+ + \tfrac12(1+f)_+=\max\left(1,\ \tfrac{1+\lvert f\rvert}{2}\right)",
     )
-    scene.explorer_link(page, scenario)
+    lesson.lead_on(page, scenario)

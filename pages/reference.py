@@ -9,13 +9,13 @@ from nedelko_core.catalogue import GALLERY
 from nedelko_core.figures import layers
 from nedelko_core.figures.plot import Plot, View, plane
 from nedelko_core.figures.scene import backdrop, home_view, part_bubbles
-from nedelko_core.figures.theme import BLUE
+from nedelko_core.figures.theme import GREY
 from nedelko_core.methods import METHODS, Method
 from nedelko_core.parameters import Choice, decades
 from nedelko_core.studies.runner import SAMPLE_SIZE
 from nedelko_core.studies.search import GENERATIONS, Progress, default_rivals
 from nedelko_core.text import fixed
-from pages.ui import live, means, scene
+from pages.ui import legend, live, means, scene
 from pages.ui.codecs import Several, Switch
 from pages.ui.page import Page, open_page
 from pages.ui.workload import Urgency, turn
@@ -27,16 +27,16 @@ TRAIL = Switch("Find where it trails", "Seek its weakness instead.")
 SIZE, LENGTH = replace(SAMPLE_SIZE, stops=decades(10, 100)), replace(GENERATIONS, stops=(2, 5, 10, 20))
 REPEATS, CONFIRM, LINES = 200, 20_000, 8
 LEGEND = [
-    ("⬤", BLUE, "a cluster: as large as its weight, with its share of class +1"),
-    ("╱", "", f"each method's lines from {LINES} samples"),
+    legend.Key("⬤", GREY, "a cluster: as large as its weight, with its share of class +1", given=True),
+    legend.Key("╱", "", f"each method's lines from {LINES} samples"),
 ]
 
 
-def picture(model: Distribution, methods: list[Method], n: int, title: str = "x₁") -> Plot:
+def picture(model: Distribution, methods: list[Method], n: int) -> Plot:
     view = View.around(1.1 * home_view(model).top)
     plot = backdrop(model, view, zoomable=False)
     if all(part.shape.bounded for part in model.parts):
-        plot = Plot(plane(view, (title, "x₂"), zoomable=False), [part_bubbles(model)])
+        plot = Plot(plane(view, zoomable=False), layers.given([part_bubbles(model)]))
     for method in methods:
         rules = means.other_rules(model, method, n, 0)[:LINES]
         plot.marks.append(layers.lines(rules, view, method.colour, width=1, opacity=0.7))
@@ -44,15 +44,16 @@ def picture(model: Distribution, methods: list[Method], n: int, title: str = "x�
 
 
 def gallery(page: Page) -> None:
-    with st.sidebar:
-        st.caption("A method's *lead* is its better rival's mean risk less its own, at N = 30 with no penalties.")
-        st.caption("Every one of these has a linear Bayes rule, so each method could have been right.")
+    st.markdown(
+        "A method's *lead* is its better rival's mean risk less its own, at N = 30 with no penalties. "
+        "Each of these has a linear Bayes rule, so every method could have been right."
+    )
     methods = [Fisher(), Logistic(), SVM(0)]
     cards = [
         live.Card(entry.label, METHODS[key].colour, f"{entry.lead:.4f} ± {entry.margin:.4f}", "lead", note=entry.why)
         for key, entry in GALLERY.items()
     ]
-    plots = [picture(entry.model, methods, 30, entry.label) for entry in GALLERY.values()]
+    plots = [picture(entry.model, methods, 30).titled(entry.label) for entry in GALLERY.values()]
     live.show(page, plots, cards, legend=LEGEND, arrangement="row", size="short")
     if not page.bare:
         for column, entry in zip(st.columns(len(GALLERY)), GALLERY.values(), strict=True):

@@ -13,7 +13,7 @@ from nedelko_core.methods.perceptron import RATE
 from nedelko_core.parameters import Choice, Number, steps
 from nedelko_core.scenario import Fit
 from nedelko_core.text import fixed
-from pages.ui import lesson, live, scene
+from pages.ui import legend, lesson, live, scene
 from pages.ui.codecs import Switch
 from pages.ui.page import open_page
 
@@ -48,7 +48,7 @@ with open_page("Press play, and watch the line and its criterion.") as page:
         page, "step", Number("Step", "How many steps have been taken.", steps(0, last, 1), 0, whole=True), 3
     )
 
-    picture, fit, x = scene.picture(page, scenario, view), Fit.of(method, run.rules, sample, model), np.arange(last + 1)
+    picture, fit, x = scene.picture(scenario, view), Fit.of(method, run.rules, sample, model), np.arange(last + 1)
     curves = [
         layers.curve(x, run.criterion, method.colour, "this start"),
         layers.curve(x, opposite.criterion, GREY, "a start 150° away", width=1.5),
@@ -73,7 +73,8 @@ with open_page("Press play, and watch the line and its criterion.") as page:
         )
         cards.append(tied._replace(facts=[*tied.facts, ("lines that tie", str(len(ties.w)))]))
         cards.append(squared._replace(facts=[*squared.facts, ("Fisher's", fixed(fisher.rules.angle[0], 2, "°"))]))
-    live.show(page, [picture, chart], cards, slider=slider, frames=frames, legend=[*scene.CLASSES, scene.ERRORS])
+    keys = [*legend.POINTS, legend.BAYES, legend.errors(method), legend.Key("╱", method.colour, "its last steps")]
+    live.show(page, [picture, chart], cards, slider=slider, frames=frames, legend=keys)
 
     risks = model.risk(ties)
     lesson.explain(
@@ -91,4 +92,4 @@ with open_page("Press play, and watch the line and its criterion.") as page:
         r"w\leftarrow w-\eta\,\nabla Q\quad\text{(descent)},\qquad "
         r"w\leftarrow w-(\nabla^2Q)^{-1}\nabla Q\quad\text{(IRLS)}",
     )
-    scene.explorer_link(page, scenario)
+    lesson.lead_on(page, scenario)

@@ -43,7 +43,7 @@ def _fit(options: Namespace) -> None:
         rule = fit(method, data.X, data.y, options.standardise)
         if notice := method.notice(rule, data.positive, data.negative):
             notices.append(f"{method.label}: {notice}")
-        training_error = float((rule.predict(data.X) != data.y).mean())
+        training_error = float(rule.error_rate(data.X, data.y))
         fits[key] = {"w": rule.w.tolist(), "w0": rule.w0, **method.settings(), "training_error": training_error}
         if not options.no_cv:
             *_, error = cross_validate(method, data.X, data.y, options.standardise)

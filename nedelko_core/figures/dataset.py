@@ -43,6 +43,8 @@ def strips(f: Array, name: str, classes: tuple[str, str]) -> Plot:
 def strip_marks(f: Array, y: Array, band: Array, colour: str) -> list[Trace]:
     """In any number of features the boundary is f = 0, so this picture shows every error and every margin."""
     heights, size = strip_heights(y), 0.8 * marker_size(len(y))
-    marks = [layers.dots(f, heights, CLASS_COLOURS[k], CLASS_SYMBOLS[k], size, only=y == k) for k in (1, -1)]
+    marks = layers.given(
+        layers.dots(f, heights, CLASS_COLOURS[k], CLASS_SYMBOLS[k], size, only=y == k) for k in (1, -1)
+    )
     marks += [upright(edge, (-2, 2), colour, "dash") for edge in band.tolist() if edge == edge]
     return [*marks, upright(0, (-2, 2), colour, width=3)]

@@ -2,7 +2,7 @@
 
 import base64
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
 
@@ -14,6 +14,8 @@ from ..arrays import Array
 from ..rules import LinearRule
 from .plot import Trace, View
 from .theme import INK
+
+GIVEN = "given"
 
 
 def curve(
@@ -41,9 +43,14 @@ def dots(x: ArrayLike, y: ArrayLike, colour: str, symbol: str = "circle", size: 
     return {"x": x, "y": y, "mode": "markers", "marker": marker, "showlegend": False, **more}
 
 
+def given(marks: Iterable[Trace]) -> list[Trace]:
+    """Tag marks as part of the problem rather than its solution, so that a quiz shows them."""
+    return [mark | {"meta": GIVEN} for mark in marks]
+
+
 def halos(X: Array, strengths: Array, colour: str) -> list[Trace]:
-    """Rings round the points, larger for strengths nearer 1, and none for those near 0."""
-    steps = np.where(strengths > 0.02, np.ceil(5 * strengths), 0)
+    """Rings round the points, larger for strengths nearer 1, and none for 0."""
+    steps = np.ceil(5 * strengths)
     return [dots(X[:, 0], X[:, 1], colour, "circle-open", 11 + 3 * step, only=steps == step) for step in range(1, 6)]
 
 

@@ -1,7 +1,7 @@
 """A figure in two layers, and its axes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -48,6 +48,14 @@ class Plot:
     marks: list[Trace] = field(default_factory=list)
     hover: dict[str, Any] | None = None
 
+    def titled(self, title: str) -> "Plot":
+        """For one of several plots side by side. A legend moves into its upper right corner."""
+        heading = {"text": f"<b>{escape(title, quote=False)}</b>", "showarrow": False, "font": {"size": 14}}
+        heading |= {"xref": "x domain", "yref": "y domain", "x": 0.5, "y": 1, "yanchor": "bottom"}
+        inside = {"orientation": "v", "x": 1, "xanchor": "right", "y": 1, "yanchor": "top"}
+        layout = {"margin": self.layout["margin"] | {"t": 26}, "legend": self.layout["legend"] | inside}
+        return replace(self, layout=self.layout | layout | {"annotations": [heading]})
+
     def figure(self, more: Sequence[Trace] = ()) -> "Figure":
         from plotly.graph_objects import Figure
 
@@ -61,6 +69,7 @@ class Plot:
 
 def axis(title: str, span: Sequence[float] | None = None, log: bool = False, **more: Any) -> dict[str, Any]:
     made = {"title": {"text": escape(title, quote=False), "standoff": 6}, "gridcolor": GRID, "zeroline": False}
+    made["ticklabelstandoff"] = 3  # or the two axes' first labels touch
     if log:
         made |= {"type": "log", "exponentformat": "none", "dtick": 1}
     if span is not None:
@@ -72,7 +81,7 @@ def layout(x: dict[str, Any], y: dict[str, Any], legend: bool = True) -> dict[st
     return {
         "xaxis": x,
         "yaxis": y,
-        "margin": {"l": 52, "r": 10, "t": 10, "b": 42},
+        "margin": {"l": 52, "r": 10, "t": 10, "b": 46},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "font": {"color": INK, "size": 13},

@@ -19,7 +19,7 @@ def regions(scores: LinearRule, bayes: LinearRule, X: Array, labels: Array, view
     image = layers.shading(np.equal.outer(range(len(styles)), winners) * 1.0, [tint for tint, _ in styles], view, 0.16)
     point_margins = margins(scores, X, labels)
     marks = [layers.joined(borders(bayes, view), INK, **BAYES_STYLE), layers.joined(borders(scores, view), colour)]
-    marks += [layers.dots(x, y, tint, symbol, only=labels == k) for k, (tint, symbol) in enumerate(styles)]
+    marks += layers.given(layers.dots(x, y, tint, symbol, only=labels == k) for k, (tint, symbol) in enumerate(styles))
     marks.append(layers.dots(x, y, INK, "x-thin-open", 7, only=point_margins < 0))
     names = [str(k + 1) for k in range(len(styles))]
     hover = {"x": x, "y": y, "classes": labels, "names": names, "figures": {"margin": point_margins}}

@@ -64,6 +64,7 @@ def backdrop(model: Distribution, view: View, contours: bool = False, zoomable: 
         for density, colour in zip(densities, (BLUE, GREEN), strict=True):
             levels = densities.max() * np.array([0.1, 0.3, 0.5, 0.7, 0.9])
             picture.marks.append(layers.level_curves(grid, density, list(levels), colour, width=1))
+    picture.marks = layers.given(picture.marks)
     return picture
 
 
@@ -139,7 +140,7 @@ def your_line_marks(start: tuple[float, float], end: tuple[float, float], view: 
     forward = rule.w * (view.top - view.bottom) / 16
     tip, sideways = middle + forward, forward[::-1] * [-0.25, 0.25]
     x, y = np.transpose([middle, tip, tip - forward / 3 + sideways, tip, tip - forward / 3 - sideways])
-    return [layers.lines(rule, view, INK, "Your line"), layers.curve(x, y, BLUE)]
+    return layers.given([layers.lines(rule, view, INK, "Your line"), layers.curve(x, y, BLUE)])
 
 
 def point_hover(sample: Sample, figures: Mapping[str, Array], names: tuple[str, str] = ("+1", "−1")) -> dict[str, Any]:

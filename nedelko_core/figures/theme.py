@@ -9,7 +9,7 @@ CLASS_SYMBOLS = {1: "circle", -1: "triangle-up"}
 MANY_CLASSES = [
     (BLUE, "circle"),
     (GREEN, "triangle-up"),
-    ("#e8629f", "square"),
+    ("#d957b4", "square"),
     ("#c9b400", "diamond"),
     (GREY, "triangle-down"),
 ]

@@ -6,6 +6,7 @@ from ..arrays import Array
 from ..losses import LOSSES, Hinge, ZeroOne
 from ..methods import SVM, LeastError, LeastSquares, Logistic, Method, Perceptron
 
+FAINT = 0.02  # a weaker pull than this counts as none
 MINIMISERS: dict[str, Method] = {
     "zero_one": LeastError(),
     "hinge": SVM(0),
@@ -28,4 +29,4 @@ def pull(key: str, margins: Array) -> Array:
         return loss(margins)  # it has no slope, and counts every error alike
     on_kink = 1e-7 * isinstance(loss, Hinge)  # points on SVM's margin hold it too
     slope = np.abs(loss.expansion(margins - on_kink)[1])
-    return slope / (slope.max() or 1)
+    return np.where(slope > FAINT * slope.max(), slope / (slope.max() or 1), 0)

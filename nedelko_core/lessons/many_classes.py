@@ -23,6 +23,10 @@ def margins(scores: LinearRule, X: Array, labels: Array | int) -> Array:
     return np.where(own, f, -np.inf).max(0) - np.where(own, -np.inf, f).max(0)
 
 
+def error_rate(scores: LinearRule, X: Array, labels: Array) -> float:
+    return float((scores.decision(X).argmax(0) != labels).mean())
+
+
 def nearest_prototype(prototypes: Array) -> LinearRule:
     """−‖x − p‖²/2 is p·x − ‖p‖²/2, but for a term that all classes share."""
     return LinearRule(prototypes, -(np.asarray(prototypes) ** 2).sum(-1) / 2)

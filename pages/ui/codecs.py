@@ -7,7 +7,7 @@ from typing import Any
 
 from nedelko_core.figures.plot import View
 from nedelko_core.parameters import Choice, Number
-from nedelko_core.text import exact, short
+from nedelko_core.text import exact, listed, short
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Several:
 class Custom:
     read: Callable[[str], Any]
     write: Callable[[Any], str]
+    expected: str  # completes "it must be …"
 
 
 Kind = Number | Choice | Switch | Several | Custom
@@ -39,10 +40,9 @@ def read(kind: Kind, text: str) -> Any:
     """The value, or a ValueError."""
     match kind:
         case Number():
-            value = kind.check("it", float(text))
-            largest = max((stop for stop in kind.stops if stop < math.inf), default=kind.high)
-            if kind.stops and not kind.roomy and value not in kind.stops and not kind.stops[0] <= value <= largest:
-                raise ValueError(f"it must be from {short(kind.stops[0])} to {short(largest)}")
+            value, (least, most) = kind.check("it", float(text)), _range(kind)
+            if value not in kind.stops and not least <= value <= most:
+                raise ValueError(f"it must be {expected(kind)}")
             return value
         case Choice():
             return kind.check("it", text)
@@ -56,6 +56,21 @@ def read(kind: Kind, text: str) -> Any:
     return kind.read(text)
 
 
+def expected(kind: Kind) -> str:
+    """What `read` takes, in words that complete "it must be …"."""
+    match kind:
+        case Number():
+            least, most = map(short, _range(kind))
+            return f"a {'whole ' * kind.whole}number from {least} to {most}{', or inf' * kind.endless}"
+        case Choice():
+            return f"one of {listed(kind.options, 20)}"
+        case Switch():
+            return "0 or 1"
+        case Several():
+            return f"at least {kind.at_least} of {listed(kind.options, 20)}, parted by commas"
+    return kind.expected
+
+
 def write(kind: Kind, value: Any) -> str:
     match kind:
         case Number():
@@ -67,6 +82,13 @@ def write(kind: Kind, value: Any) -> str:
         case Several():
             return ",".join(value)
     return kind.write(value)
+
+
+def _range(kind: Number) -> tuple[float, float]:
+    """What a link may hold: as a rule, no more than the slider offers."""
+    if kind.roomy or not kind.stops:
+        return kind.low, kind.high
+    return kind.stops[0], max(stop for stop in kind.stops if stop < math.inf)
 
 
 def _numbers(text: str, count: int, limit: float) -> tuple[float, ...]:
@@ -87,6 +109,6 @@ def _view(text: str) -> View:
     return view
 
 
-PLACE = Custom(lambda text: _numbers(text, 2, 1000), _joined)
-VIEW = Custom(_view, _joined)
-WORDS = Custom(lambda text: tuple(filter(None, text.split(","))), ",".join)
+PLACE = Custom(lambda text: _numbers(text, 2, 1000), _joined, "a place within ±1,000, as in 2_-1.5")
+VIEW = Custom(_view, _joined, "left, right, bottom and top, as in -4_4_-3_3")
+WORDS = Custom(lambda text: tuple(filter(None, text.split(","))), ",".join, "keys parted by commas")

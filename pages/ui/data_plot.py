@@ -19,7 +19,7 @@ from nedelko_core.parameters import decades
 from nedelko_core.scenario import Fit
 from nedelko_core.text import fixed, weight
 
-from . import live, scene
+from . import legend, live, scene
 from .memo import Memo
 from .page import Page
 from .workload import Urgency, in_turns, linger, turn
@@ -66,11 +66,14 @@ class DataPlot:
     def show(self) -> None:
         data, analysis = self.analysis.data, self.analysis
         cards = [self._cards(analysis.fit(method))[0] for method in self.methods.values()]
-        legend = [(symbol, colour, name) for (symbol, colour, _), name in zip(scene.CLASSES, self._names, strict=True)]
+        keys = legend.classes("●▲", self._names) + [legend.band(self.focus)] * analysis.fit(self.focus).has_band
+        if self._view:
+            keys += [legend.SUPPORT] * isinstance(self.focus, SVM) + [legend.errors(self.focus)]
         if len(self._drawn.y) < len(data.y):
-            legend.append(("", "", f"{len(self._drawn.y):,} of the {len(data.y):,} rows are drawn; all are fitted"))
+            drawn = f"{len(self._drawn.y):,} of the {len(data.y):,} rows are drawn; all are fitted"
+            keys.append(legend.Key("", "", drawn, given=True))
         plots = [self._picture, self._curve()]
-        send = live.show(self.page, plots, cards, slider=self.slider, frames=self._frames(), legend=legend)
+        send = live.show(self.page, plots, cards, slider=self.slider, frames=self._frames(), legend=keys)
 
         def follow_up() -> None:
             linger(0.06)

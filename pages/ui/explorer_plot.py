@@ -11,9 +11,10 @@ from nedelko_core.figures import layers
 from nedelko_core.figures.plot import Trace, View
 from nedelko_core.figures.scene import fit_marks, your_line_marks
 from nedelko_core.figures.theme import INK
+from nedelko_core.scenario import excess_risk
 from nedelko_core.text import fixed
 
-from . import live, means, scene
+from . import legend, live, means, scene
 from .live import Card, Frame, Handle, Slider
 from .page import Page
 from .workload import Urgency, linger, turn
@@ -35,7 +36,7 @@ class ExplorerPlot:
     def show(self) -> None:
         scenario, sample = self.scenario, scene.familiar(self.scenario).sample
         fits = [scene.fit(scenario, method) for method in scenario.methods]
-        plot = scene.picture(self.page, scenario, self.view, fits, self.contours)
+        plot = scene.picture(scenario, self.view, fits, self.contours)
         cards = [scene.bayes_card(scenario.model)]
         if self.handles:
             start, end = (handle.at for handle in self.handles)
@@ -47,9 +48,6 @@ class ExplorerPlot:
             cards.append(card)
 
         known = self._svm and scene.known_fit(scenario, self._svm, self.slider.stops)
-        legend = [*scene.CLASSES]
-        if sample and len(self.focus) == 1 and not self.page.concealed:
-            legend += [scene.SUPPORT] * (self.focus[0] == self._svm) + [("✕", INK, f"{self.focus[0].label}'s error")]
         send = live.show(
             self.page,
             [plot],
@@ -58,7 +56,7 @@ class ExplorerPlot:
             frames=(self._path() if known else {}) | self._current(),
             handles=self.handles,
             edits=edits_to_text(scenario.edits) if sample else None,
-            legend=legend + [scene.EDITED] * bool(sample and scenario.edits),
+            legend=self._legend(),
         )
 
         def follow_up() -> None:
@@ -81,6 +79,16 @@ class ExplorerPlot:
     def _svm(self) -> Method | None:
         return next((method for method in self.scenario.methods if isinstance(method, SVM)), None)
 
+    def _legend(self) -> list[legend.Key]:
+        sampled, alone = self.scenario.n < math.inf, len(self.focus) == 1
+        keys = list(legend.POINTS_ON_DENSITIES if sampled else legend.DENSITIES)
+        if alone and scene.fit(self.scenario, self.focus[0]).has_band:
+            keys.append(legend.band(self.focus[0]))
+        if alone and sampled:
+            keys += [legend.SUPPORT] * (self.focus[0] == self._svm) + [legend.errors(self.focus[0])]
+        keys += [legend.EDITED] * bool(sampled and self.scenario.edits)
+        return keys + [legend.handle("drag your line; its arrow points to class +1")] * bool(self.handles)
+
     def _path(self) -> dict[int, Frame]:
         assert self._svm
         rows = zip(*self._drawn(self._svm, self.slider.stops), strict=True)
@@ -91,7 +99,7 @@ class ExplorerPlot:
         marks, cards, scenario = [], [], self.scenario
         for method in scenario.methods:
             rules = means.other_rules.known(scenario.model, method, scenario.n, scenario.seed)
-            if self.others and rules and not self.page.concealed:
+            if self.others and rules:
                 marks.append(layers.lines(rules, self.view, method.colour, width=1, opacity=0.3, legendgroup="others"))
             (own,), (card,) = self._drawn(method)
             marks += own if method == self._svm else []
@@ -112,7 +120,7 @@ class ExplorerPlot:
             ghosts = layers.segments(scene.fit(earlier, method, penalties).rules, 0, self.view)
             for row, ends in zip(marks, ghosts, strict=True):
                 row.insert(0, layers.joined(ends, method.colour, opacity=0.28, legendgroup="ghost"))
-        return [[] for _ in marks] if self.page.concealed else marks, cards
+        return marks, cards
 
     @cached_property
     def _before_last_edit(self) -> Scenario | None:
@@ -133,7 +141,7 @@ class ExplorerPlot:
     def _your_card(self, rule: LinearRule) -> Card:
         scenario = scene.familiar(self.scenario)
         risk = scenario.model.risk(rule)
-        facts = [("over Bayes", fixed(max(risk - scenario.model.bayes_risk(), 0)))]
+        facts = [("over Bayes", fixed(excess_risk(risk, scenario.model.bayes_risk())))]
         if scenario.n < math.inf and (sample := scenario.sample):
-            facts.append(("training error", fixed((rule.predict(sample.X) != sample.y).mean(), 3)))
+            facts.append(("training error", fixed(rule.error_rate(sample.X, sample.y), 3)))
         return Card("Your line", INK, fixed(risk), "risk", facts)

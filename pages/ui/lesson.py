@@ -1,12 +1,15 @@
-"""What every lesson has: a prediction before the plot, and an explanation after it."""
+"""What every lesson has: a prediction before the plot, and after it an explanation and the way on."""
 
 from collections.abc import Sequence
 
 import streamlit as st
 
+from nedelko_core import Scenario
 from nedelko_core.parameters import Choice
 
+from .course import page_after
 from .page import Page
+from .scene import explorer_link
 
 
 def predict(page: Page, question: str, options: Sequence[str], right: int) -> None:
@@ -39,3 +42,13 @@ def explain(page: Page, words: str, formula: str = "") -> None:
             st.markdown(words)
             if formula:
                 st.latex(formula)
+
+
+def lead_on(page: Page, scenario: Scenario | None = None) -> None:
+    """Links to the lesson's scene in the Explorer, if it has one, and to the next page."""
+    if not page.bare:
+        with st.container(horizontal=True):
+            if scenario:
+                explorer_link(page, scenario)
+            name, title = page_after(page.title)
+            st.page_link(f"pages/{name}.py", label=f"Next: {title}", icon=":material/arrow_forward:")

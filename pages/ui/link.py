@@ -1,6 +1,5 @@
 """A page's state, which is the text of its link. Each visitor has one for each page, and keeps it across pages."""
 
-import re
 from typing import Any
 
 import streamlit as st
@@ -38,14 +37,13 @@ class Link:
         if key in self._texts:
             try:
                 value = codecs.read(kind, self._texts[key])
-            except ValueError as error:
-                reason = str(error).split(", not ")[0]
-                reason = (
-                    reason if re.match(r"(it|each|choose|there|an edit|a mixture)\b", reason) else "it cannot be read"
-                )
+            except ValueError:
                 given = markdown_text(f"{key}={self._texts.pop(key)[:60]}")
                 if self._adopted:  # otherwise another control has just changed the options
-                    self.notices.append(f"The link has {given}, but {reason}. The default stands in its place.")
+                    self.notices.append(
+                        f"The link has {given}, but it must be {codecs.expected(kind)}. "
+                        "The default stands in its place."
+                    )
         if (value != default or key in ALWAYS_WRITTEN) and key not in self.private:
             self.written[key] = codecs.write(kind, value)
         return value

@@ -16,12 +16,15 @@ from nedelko_core.figures.theme import INK
 from nedelko_core.parameters import Number
 from nedelko_core.text import exact, short
 
+from . import quiz
+from .glossary import GLOSSARY
+from .legend import Key
 from .page import Page
 from .router import WEB
 from .widgets import with_value
 
 SCRIPT = "\n".join(
-    (WEB / f"{name}.js").read_text("utf-8") for name in ("wire", "marks", "panel", "editor", "slider", "live")
+    (WEB / f"{name}.js").read_text("utf-8") for name in ("wire", "marks", "panel", "editor", "slider", "cards", "live")
 )
 STYLE = (WEB / "live.css").read_text("utf-8")
 FEED_SCRIPT = (WEB / "feed.js").read_text("utf-8")
@@ -89,14 +92,14 @@ def show(
     frames: Mapping[int, Frame] | None = None,
     handles: Sequence[Handle] = (),
     edits: str | None = None,
-    legend: Sequence[tuple[str, str, str]] = (),
+    legend: Sequence[Key] = (),
     arrangement: str = "",
     size: str = "",
     name: str = "plot",
 ) -> Callable[..., None]:
     """Draw plots with their cards. Returns a function that sends more frames, or new plots, as they are solved.
 
-    `edits`, the log's text, switches on the editing tools. `legend` holds a symbol, a colour and a meaning each.
+    `edits`, the log's text, switches on the editing tools.
     From three plots on, all but the first are stacked, unless `arrangement` is "row". `size` can be "short".
     """
     key = f"live:{page.title}:{name}"
@@ -105,17 +108,21 @@ def show(
     def received() -> None:
         change = st.session_state[key]["change"]
         st.session_state["dragging"] = change["dragging"]
-        page.link.update(**{name: None if text is None else str(text) for name, text in change["texts"].items()})
+        page.link.update(**change["texts"])
 
-    def visible(frames: Mapping[int, Frame]) -> dict[int, Frame]:
-        return {index: frame._replace(cards=()) if page.concealed else frame for index, frame in frames.items()}
+    def drawing(plots: Sequence[Plot], frames: Mapping[int, Frame]) -> dict[str, Any]:
+        if page.concealed:
+            plots = [quiz.question(plot) for plot in plots]
+            frames = {index: Frame(list(map(quiz.given_only, frame.marks))) for index, frame in frames.items()}
+        return {"stamp": stamp, "plots": [vars(plot) for plot in plots], "frames": frames}
 
-    message = {
-        "stamp": stamp,
+    if page.concealed:
+        cards, legend = [CONCEALED], [entry for entry in legend if entry.given]
+    terms = {card.caption for card in cards} | {label for card in cards for label, _ in card.facts}
+    message = drawing(plots, frames or {}) | {
         "seen": (st.session_state.get(key, {}).get("change") or {}).get("number"),
-        "plots": [vars(plot) for plot in plots],
-        "cards": [CONCEALED] if page.concealed and cards else cards,
-        "frames": visible(frames or {}),
+        "cards": cards,
+        "terms": {term: meaning for term, meaning in GLOSSARY.items() if term in terms},
         "index": slider.index if slider else 0,
         "slider": _describe(slider) if slider and page.shows(slider.key, slider.kind.label) else None,
         "handles": handles,
@@ -128,7 +135,7 @@ def show(
     offstage, order = st.container(key=f"offstage_{name}"), itertools.count()
 
     def send(more: Mapping[int, Frame], plots: Sequence[Plot] = ()) -> None:
-        message = {"stamp": stamp, "order": next(order), "frames": visible(more), "plots": list(map(vars, plots))}
+        message = drawing(plots, more) | {"order": next(order)}
         with offstage:
             st.components.v2.component("nedelko_feed", js=FEED_SCRIPT, isolate_styles=False)(data=encode(message))
 

@@ -19,6 +19,7 @@ from .workload import Urgency, turn
 
 P = TypeVar("P", bound=Parametrised)
 LINK_SEED = replace(SEED, high=10**9)
+QUIZ_LEAD = "The answers are hidden. Make your guess, then press Reveal."  # a page's own lead may give them away
 BARE = """<style>
 [data-testid=stHeader], [data-testid=stSidebar] { display: none !important }
 .stMainBlockContainer { padding: 0.5rem !important }
@@ -40,7 +41,7 @@ class Page:
             st.html(BARE)
         else:
             self.actions.title(title, anchor=False, width="content")
-            self.actions.caption(lead, width="stretch")
+            self.actions.caption(QUIZ_LEAD if self.concealed else lead, width="stretch")
         if self.concealed:
             self.actions.button("Reveal", type="primary", on_click=lambda: self.link.update(quiz=None))
         self.notice_board = st.container()
@@ -90,6 +91,12 @@ class Page:
                     "New sample", help="Go on to the next seed.", on_click=lambda: self.link.update(seed=following)
                 )
         return seed
+
+    def offer(self, name: str, label: str, link: dict[str, str]) -> None:
+        """A link to another page. A quiz stays one there."""
+        if not self.bare:
+            link = link | ({"quiz": "1"} if self.concealed else {})
+            st.page_link(f"pages/{name}.py", label=label, icon=":material/open_in_new:", query_params=link)
 
     def later(self, work: Callable[[], None]) -> None:
         """Do this once the page is drawn and its link is in the address bar."""

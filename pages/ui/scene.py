@@ -4,18 +4,14 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
-import streamlit as st
-
 from nedelko_core import Distribution, LinearRule, Method, Scenario
 from nedelko_core.edits import Sample
 from nedelko_core.figures import layers
 from nedelko_core.figures import scene as figures
 from nedelko_core.figures.plot import Plot, View
-from nedelko_core.figures.theme import BLUE, GREEN, INK
-from nedelko_core.methods import SVM
+from nedelko_core.figures.theme import INK
 from nedelko_core.methods.svm import SVM_KAPPA, equivalent_c
-from nedelko_core.scenario import Fit
+from nedelko_core.scenario import Fit, excess_risk
 from nedelko_core.text import fixed, short, weight
 
 from .codecs import VIEW
@@ -23,9 +19,6 @@ from .live import Card, Slider
 from .memo import Memo
 from .page import Page
 from .settings import scenario_link
-
-CLASSES = [("●", BLUE, "class +1"), ("▲", GREEN, "class −1")]
-ERRORS, SUPPORT, EDITED = ("✕", INK, "error"), ("◯", SVM.colour, "support vector"), ("□", INK, "edited")
 
 # An equal object that was seen before has its parts, its Bayes rule or its sample worked out already.
 _familiar = Memo(lambda thing: thing, 128)
@@ -72,21 +65,20 @@ def kappa_slider(page: Page, default: float, n: float, stops: tuple[float, ...] 
     return Slider.of(page, "kappa", replace(SVM_KAPPA, stops=stops), default, caption)
 
 
-def picture(page: Page, scenario: Scenario, view: View, fits: Sequence[Fit] = (), contours: bool = False) -> Plot:
+def picture(scenario: Scenario, view: View, fits: Sequence[Fit] = (), contours: bool = False) -> Plot:
     """The distribution, its Bayes boundary and the sample. Hovering a point gives its margin under each fit."""
     scenario = familiar(scenario)
     plot = figures.backdrop(scenario.model, view, contours)
-    if not page.concealed:
-        plot.marks.append(figures.bayes_boundary(scenario.model, view))
+    plot.marks.append(figures.bayes_boundary(scenario.model, view))
     if sample := scenario.sample:
-        add_sample(plot, sample, view, () if page.concealed else fits)
+        add_sample(plot, sample, view, fits)
     return plot
 
 
 def add_sample(
     plot: Plot, sample: Sample, view: View, fits: Sequence[Fit], names: tuple[str, str] = ("+1", "−1")
 ) -> None:
-    plot.marks += figures.sample_marks(sample)
+    plot.marks += layers.given(figures.sample_marks(sample))
     margins = {f"{fit.method.label} margin": fit.rules[0].margins(sample.X, sample.y) for fit in fits}
     outside = int((~view.holds(sample.X)).sum())
     plot.hover = figures.point_hover(sample, margins, names)
@@ -103,7 +95,7 @@ def cards(
 ) -> list[Card]:
     """A card for each of the fit's rules, with all its facts or `only` some."""
     rules, made = fit.rules, []
-    excess = np.maximum(fit.risk - _familiar(model).bayes_risk(), 0)
+    excess = excess_risk(fit.risk, _familiar(model).bayes_risk())
     columns: Mapping[str, list[str]] = {
         "over Bayes": [fixed(value) for value in excess.tolist()],
         "training error": [fixed(value, 3) for value in fit.training_error.tolist()],
@@ -133,10 +125,4 @@ def notes(method: Method, rules: LinearRule, view: View | None, *class_names: st
 
 
 def explorer_link(page: Page, scenario: Scenario) -> None:
-    if not page.bare:
-        st.page_link(
-            "pages/explorer.py",
-            label="Open in the Explorer",
-            icon=":material/open_in_new:",
-            query_params=scenario_link(scenario),
-        )
+    page.offer("explorer", "Open in the Explorer", scenario_link(scenario))

@@ -6,6 +6,7 @@ import streamlit as st
 
 from nedelko_core import Distribution, Method, Mixture, Scenario
 from nedelko_core.catalogue import MODELS, nearest_named
+from nedelko_core.distributions.mixture import MAX_PARTS
 from nedelko_core.distributions.tables import parts_from_text, parts_to_text
 from nedelko_core.edits import edits_to_text
 from nedelko_core.methods import METHODS
@@ -17,7 +18,7 @@ from . import codecs
 from .codecs import Custom, Several
 from .page import Page
 
-PARTS = Custom(parts_from_text, parts_to_text)
+PARTS = Custom(parts_from_text, parts_to_text, f"up to {MAX_PARTS} whole parts, with some weight among them")
 PAPER_METHODS = ("fisher", "logistic", "svm")
 METHOD_MENU = Several("Methods", "Which methods to fit.", {key: cls.label for key, cls in METHODS.items()})
 MODEL_KEYS = {key for _, model in MODELS.values() for key in model.parameters()}

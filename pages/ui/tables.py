@@ -14,4 +14,5 @@ def results_table(rows: list[list[Cell]]) -> str:
 
     header = "".join(f"<th>{escape(cell.value)}</th>" for cell in rows[0])
     body = "".join(f"<tr>{''.join(map(entry, row))}</tr>" for row in rows[1:])
-    return f"<div class='results'><table><thead><tr>{header}</tr></thead><tbody>{body}</tbody></table></div>"
+    table = f"<table><thead><tr>{header}</tr></thead><tbody>{body}</tbody></table>"
+    return f"<div class='results' style='--columns: {len(rows[0]) - 1}'>{table}</div>"

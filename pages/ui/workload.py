@@ -3,10 +3,7 @@
 Python runs one thread at a time anyway. Left to fight over it, forty of them spend most of it on switching.
 """
 
-import ctypes
-import gc
 import math
-import platform
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -15,19 +12,12 @@ from enum import IntEnum
 from typing import NamedTuple, TypeVar
 
 import streamlit as st
-from threadpoolctl import threadpool_limits
 
-import nedelko_core.losses  # noqa: F401 (loads the BLAS that is limited below)
+from . import process
 
 T = TypeVar("T")
 
-threadpool_limits(1)  # the matrices are small, and BLAS's idle threads would spin on the class's other core
-gc.freeze()  # later collections need not walk the libraries
-if platform.libc_ver()[0] == "glibc":
-    # Each run has a new thread, and glibc would let each thread's heap keep its largest arrays.
-    M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
-    ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 2**20)
-    ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 4 * 2**20)
+process.tune_for_a_class()
 
 
 class Urgency(IntEnum):

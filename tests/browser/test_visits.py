@@ -33,6 +33,45 @@ def test_a_deep_link_to_a_fresh_server_and_a_restart_under_it(visit):
         assert after | {"edits": before["edits"]} == before
 
 
+def test_the_first_control_moved_after_a_restart_counts(visit):
+    with harness.serve() as first:
+        tab = visit("?edits=new_1_-4_3", url=first.url)
+        before = tab.live("live.message.stamp")
+    with harness.serve(port=first.port):
+        tab.page.wait_for_function("old => document.querySelector('.nk').live.message.stamp !== old", arg=before)
+        tab.settle().slider("Noise weight").press("ArrowRight")
+        tab.page.wait_for_url("**noise_weight=0.11*")
+        assert tab.settle().link["edits"] == "new_1_-4_3"
+
+
+def test_a_reload_in_the_middle_of_a_study_gives_the_same_numbers(visit):
+    tab = visit("?seed=4")
+    tab.page.goto(tab.page.url.split("?")[0] + "experiment?models=3&seed=4&repeats=50000")
+    tab.page.locator(".results").wait_for()
+    assert tab.page.get_by_text("50,000 of 50,000").count() == 0
+    tab.page.reload()
+    tab.page.get_by_role("button", name="The study file").wait_for()
+    truth = nk.study({"": nk.paper_model(3)}, {"": nk.Logistic()}, repeats=50_000, seed=4).mean_risk("", "")
+    assert tab.page.locator(".results td").nth(3).inner_text().startswith(f"{truth.mean:.4f}")
+
+
+def test_a_phone_shows_a_control_with_the_plot_and_the_risks_that_it_moves(visit):
+    tab = visit("outlier", phone=True)
+    before = tab.risk()
+    tab.page.get_by_test_id("stExpandSidebarButton").tap()
+    tab.slider("The outlier's weight").press("ArrowLeft")
+    tab.page.wait_for_url("**weight=0.19*")
+    score, sheet = tab.settle().page.locator(".nk-score[data-name=SVM]"), tab.page.get_by_test_id("stSidebar")
+    assert before != tab.risk() == score.locator("strong").inner_text()
+    for part in score, tab.page.locator(".nk-panel").first:
+        assert part.bounding_box()["y"] + part.bounding_box()["height"] <= sheet.bounding_box()["y"]
+
+
+def test_a_phone_shows_the_whole_table(visit):
+    table = visit("experiment?repeats=100", phone=True).page.locator(".results")
+    assert table.evaluate("node => node.scrollWidth <= node.clientWidth")
+
+
 def test_late_figures_arrive_whatever_their_order(visit):
     tab = visit("?n=25")
     assert "±" in tab.page.locator(".nk-card[data-name=SVM]").inner_text()

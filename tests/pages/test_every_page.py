@@ -1,9 +1,14 @@
 """Every page, at the corners of every control and under mangled links."""
 
 import random
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
+
+from nedelko_core.methods import METHODS
+from pages.ui.course import COURSE
+from pages.ui.glossary import GLOSSARY
 
 PAGES = sorted(path.stem for path in (Path(__file__).parents[2] / "pages").glob("[!_]*.py"))
 STARTS = [(page, {"repeats": 100} if page == "experiment" else {}) for page in PAGES] + [
@@ -85,3 +90,33 @@ def test_every_option(app, name, key, options):
         page = app(name, **{key: option})
         assert has_picture(page)
         assert not page.warnings
+
+
+@pytest.mark.parametrize(("name", "link"), STARTS, ids=str)
+def test_a_quiz_gives_nothing_away(app, name, link):
+    page = app(name, **link, quiz=1)
+    assert not [element for element in page.test.get("html") if "<table" in element.proto.body]
+    assert not page.test.latex
+    assert all("quiz=1" in link.proto.query_string for link in page.test.get("page_link") if "Open" in link.proto.label)
+    for message in page.messages:
+        marks = [mark for plot in message["plots"] for mark in plot["marks"] + plot["traces"]]
+        marks += [mark for own, _ in message["frames"].values() for group in own for mark in group]
+        assert not [mark for mark in marks if mark.get("name") in ("Bayes", "errors", "support")]
+        assert not [method for method in METHODS.values() if method.colour in str(marks)]
+    if name != "experiment":
+        assert list(page.cards) == ["Answers hidden"]
+        first = page.messages[0]
+        assert first["plots"][0]["marks"] or first["plots"][0]["traces"] or first["frames"]["0"][0][0]
+
+
+def test_each_lesson_leads_to_the_next(app):
+    course = [page for section in COURSE.values() for page in section]
+    for (name, _), (_, following) in pairwise(course[2:13]):
+        assert app(name).test.get("page_link")[-1].proto.label == f"Next: {following}"
+
+
+def test_every_term_of_the_glossary_is_on_some_page(app):
+    explained = set()
+    for name in "explorer", "margin", "giving_up", "data", "reference":
+        explained |= set(app(name).messages[0]["terms"])
+    assert explained == set(GLOSSARY)

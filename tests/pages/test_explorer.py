@@ -121,6 +121,21 @@ def test_impossible_edits_get_a_notice(app, edits):
     assert app(n=2, edits=edits).warnings
 
 
+@pytest.mark.parametrize(
+    ("key", "text", "expected"),
+    [
+        ("kappa", "0,2", "a number from 0 to 10"),
+        ("n", "1e9", "a whole number from 2 to 10,000, or inf"),
+        ("model", "8", "one of 1, 2, 3"),
+        ("edits", "new_1_0.5_2~3_", "up to 200 whole edits"),
+    ],
+)
+def test_a_bad_value_is_told_what_it_should_be(app, key, text, expected):
+    (notice,) = app(**{key: text}).warnings
+    assert f"{key}={text}" in notice
+    assert f"must be {expected}" in notice
+
+
 def test_edits_survive_the_other_settings():
     edits = edits_from_text("new_1_5_5~20_-1_1_2~2_0")
     for model, n in (nk.paper_model(1), 30), (nk.paper_model(4), 5), (nk.paper_model(7), 300):

@@ -35,7 +35,7 @@ def test_pasted_data_keep_their_names_and_stay_out_of_the_link(app):
     page.run().set("Class +1", "0")
     assert "1 row left out" in page.test.text[0].value
     assert page.messages[0]["plots"][0]["layout"]["xaxis"]["title"]["text"] == "&lt;b&gt;x&lt;/b&gt;"
-    assert [name for *_, name in page.messages[0]["legend"]] == ["<i>", "=a"]
+    assert [name for _, _, name, _ in page.messages[0]["legend"][:2]] == ["<i>", "=a"]
     assert page.cards["SVM"]["training error"] == "0.000"
     assert page.link == {"data": "paste", "kappa": "0.2"}
     assert not app("data", data="paste").messages

@@ -28,9 +28,12 @@ class Live {
         for (const [i, panel] of this.panels.entries()) await panel.download(format, `nedelko${i ? `-${i + 1}` : ""}`);
       });
     }
-    this.cards = element("div", "nk-cards", "", body);
+    this.cards = new Cards(body, stage);
     this.onFeed = () => this.takeFeeds() && this.drawPlots();
     window.addEventListener("nedelko-feed", this.onFeed);
+    // A restarted server would miss the first control that is moved, so it is woken as soon as it is back.
+    this.connection = new MutationObserver(([{ target }]) => target.dataset.testConnectionState === "CONNECTED" && this.outbox.flush(true));
+    this.connection.observe(document.body, { subtree: true, attributeFilter: ["data-test-connection-state"] });
   }
 
   async receive(bytes) {
@@ -47,7 +50,7 @@ class Live {
     for (const [name, on] of Object.entries(message.look)) this.root.classList.toggle(`nk-${name}`, on);
     this.root.style.setProperty("--nk-stack", plots.length - 1);
     this.root.classList.toggle("nk-wide", plots.length > 1 || !message.cards.length);
-    this.cards.hidden = !message.cards.length;
+    this.cards.explain(message.terms);
     for (const control of this.zooms) control.hidden = !planar;
     this.slider.show(message.slider, message.index);
     while (this.panels.length > plots.length) this.panels.pop().remove();
@@ -92,34 +95,12 @@ class Live {
     const { frames, cards, index } = this.message, frame = frames[this.slider.index];
     const [marks = [], changed = []] = frame ?? frames[index] ?? [];
     const stale = !frame && this.slider.index !== index;
-    this.cards.style.opacity = stale ? 0.35 : "";
     this.panels.forEach((panel, i) => {
       panel.canvases[1].style.opacity = stale ? 0.35 : "";
       panel.move(marks[i] ?? []);
     });
-    this.showCards(cards.map((card) => changed.find(([name]) => name === card[0]) ?? card));
+    this.cards.show(cards.map((card) => changed.find(([name]) => name === card[0]) ?? card), stale);
     this.root.dataset.drawn = stale ? "" : `${this.message.stamp}:${this.slider.index}`;
-  }
-
-  showCards(cards) {
-    while (this.cards.children.length > cards.length) this.cards.lastChild.remove();
-    cards.forEach((card, i) => {
-      const node = this.cards.children[i] ?? element("section", "nk-card", "", this.cards), content = JSON.stringify(card);
-      if (node.content === content) return;
-      const [name, colour, value, caption, facts, note, dash] = card;
-      node.content = content;
-      node.dataset.name = name;
-      node.replaceChildren();
-      const header = element("header", "", "", node), list = element("dl", "", "", node);
-      if (colour) Object.assign(element("i", "", "", header).style, { color: colour, borderTopStyle: dash });
-      for (const [tag, text] of [["b", name], ["small", caption], ["strong", value]]) element(tag, "", text, header);
-      for (const [label, text] of facts) {
-        const row = element("div", label.length + text.length > 22 ? "nk-long" : "", "", list);
-        element("dt", "", label, row);
-        element("dd", "", text, row);
-      }
-      if (note) element("p", "", note, node);
-    });
   }
 
   showLegend(entries, remark) {
@@ -147,6 +128,7 @@ class Live {
 
   remove() {
     window.removeEventListener("nedelko-feed", this.onFeed);
+    this.connection.disconnect();
     clearTimeout(this.outbox.retry);
     this.slider.stop();
     for (const panel of this.panels) panel.remove();

@@ -23,6 +23,7 @@ const bit = (bits, i) => (bits[i >> 3] >> (7 - (i & 7))) & 1;
 class Outbox {
   waiting = {};
   sent = null;
+  dragging = false;
 
   set(key, text, dragging = false) {
     this.waiting[key] = text;
@@ -30,11 +31,11 @@ class Outbox {
     if (!this.sent) this.flush();
   }
 
-  flush() {
+  flush(evenIfEmpty = false) {
     clearTimeout(this.retry);
     const texts = { ...this.sent?.texts, ...this.waiting };
     this.waiting = {};
-    this.sent = Object.keys(texts).length ? { number: Math.random(), texts, dragging: this.dragging } : null;
+    this.sent = evenIfEmpty || Object.keys(texts).length ? { number: Math.random(), texts, dragging: this.dragging } : null;
     if (!this.sent) return;
     this.post("change", this.sent);
     this.retry = setTimeout(() => this.flush(), 15000); // it may have been sent while offline

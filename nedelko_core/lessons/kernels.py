@@ -26,6 +26,6 @@ def kernel_fits(model: Distribution, kernel: Kernel, penalty: float, n: int, see
     fits = [kernel.replace(method=method).fit(X, y) for method in methods]
     # As one batch they share the kernel's values, which are most of the work.
     linear = LinearRule.concatenate([fit.linear.reshape(1) for fit in fits])
-    rules = KernelRule(kernel, X, np.array([fit.coefficients for fit in fits]), linear)
+    rules = KernelRule(kernel, fits[0].points, np.array([fit.coefficients for fit in fits]), linear)
     plain = np.array([model.risk(method.fit(X, y)) for method in methods])
     return KernelFits(methods, rules, model.curved_risk(rules), (rules.predict(X) != y).mean(-1), plain)

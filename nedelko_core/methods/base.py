@@ -11,6 +11,7 @@ from ..arrays import Array, finite, labelled
 from ..losses import Loss
 from ..parameters import Number, Parametrised, decades
 from ..rules import LinearRule, Status
+from ..solvers.axes import Axes, thin_samples
 from ..solvers.batch import Batch, overwrite
 from ..solvers.expected import Population
 
@@ -31,7 +32,7 @@ class Method(Parametrised):
     label: ClassVar[str]
     colour: ClassVar[str]
     loss: ClassVar[Loss | None] = None
-    penalty_name: ClassVar[str | None] = None  # the parameter along which paths run
+    penalty_name: ClassVar[str | None] = None  # the weight on ‖w‖², along which paths run
     estimates_posterior: ClassVar[bool] = False  # whether σ(f) estimates P(y = +1 | x)
     max_points: ClassVar[float] = math.inf
 
@@ -113,8 +114,9 @@ class Method(Parametrised):
         except ValueError:
             raise ValueError(f"the shapes of the batch axes do not match: {leading}") from None
         n, d = X.shape[-2:]
-        if d > n + 1 and self.penalty_name:
-            return self._fit_in_span(X, y, weights, penalty)
+        if d > n and self.penalty_name:
+            axes = Axes.of(X, weights)  # with so many features, the points span the smaller space
+            return axes.turn_back(self._fit(axes.turn(X), y, weights, penalty))
 
         grid = shape or (1,)
         X, penalty = np.broadcast_to(X, (*grid, n, d)), np.broadcast_to(penalty, grid)
@@ -123,23 +125,17 @@ class Method(Parametrised):
         pieces = []
         for start in range(0, count, size):
             rows = np.unravel_index(np.arange(start, min(start + size, count)), grid)
-            pieces.append(self.fit_batch(Batch.of(X[rows], y[rows], weights[rows]), penalty[rows]))
+            pieces.append(self._fit_piece(X[rows], y[rows], weights[rows], penalty[rows]))
         return LinearRule.concatenate(pieces).reshape(*shape)
 
-    def _fit_in_span(self, X: Array, y: Array, weights: Array, penalty: Array) -> LinearRule:
-        """A penalised w lies in the span of the points that count. With many features, that is the smaller space."""
-        offsets = X - X[..., :1, :]
-        mean = np.vecmat(weights, offsets)
-        centred = offsets - mean[..., None, :]
-        _, lengths, axes = np.linalg.svd(centred * (weights > 0)[..., None], full_matrices=False)
-        round_off = (
-            1e-13 * lengths[..., :1]
-            + 2e-16 * np.linalg.norm(X * offsets.any(-2, keepdims=True), axis=(-2, -1))[..., None]
-        )
-        axes = axes * (lengths > round_off)[..., None]
-        inner = self._fit(centred @ axes.swapaxes(-1, -2), y, weights, penalty)
-        w = np.vecmat(inner.w, axes)
-        return LinearRule(w, inner.w0 - np.vecdot(w, X[..., 0, :] + mean), inner.status)
+    def _fit_piece(self, X: Array, y: Array, weights: Array, penalty: Array) -> LinearRule:
+        batch = Batch.of(X, y, weights)
+        if not self.penalty_name or not len(thin := thin_samples(batch)):
+            return self.fit_batch(batch, penalty)
+        axes, turned = Axes.of(X[thin], weights[thin]), X.copy()
+        turned[thin] = axes.turn(X[thin])
+        rules = self.fit_batch(Batch.of(turned, y, weights), penalty)
+        return overwrite(rules, thin, axes.turn_back(rules[thin]))
 
 
 def symmetric_band(rule: LinearRule, edge: float) -> Array:

@@ -12,6 +12,8 @@ from ..rules import LinearRule
 from .base import Method
 
 MAX_POINTS = 2000  # the kernel matrix is N × N
+LEAST_PENALTY = 1e-12
+RESOLUTION = 1e-12  # what is left of the kernel below this share of its size is dropped
 KIND = Choice("Kernel", "(γ·x·x′ + 1)^degree, or exp(−γ‖x − x′‖²).", {"poly": "Polynomial", "rbf": "RBF"})
 DEGREE = Number("Degree", "Degree 1 gives a line, and degree 2 any conic.", steps(1, 5, 1), 1, 10, whole=True)
 GAMMA = Number("Kernel's γ", "A larger γ makes each point's reach shorter.", decades(0.02, 5), low=1e-9)
@@ -52,11 +54,17 @@ class Kernel(Parametrised):
         return pairwise_kernels(X, points, self.kind, filter_params=True, degree=self.degree, gamma=self.gamma)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> KernelRule:
+        from scipy.linalg import solve_triangular
+        from scipy.linalg.lapack import dpstrf
+
         X, y, _ = labelled(X, y)
         if X.ndim != 2 or len(X) > MAX_POINTS:
             raise ValueError(f"a kernel takes one sample of up to {MAX_POINTS:,} points; X has the shape {X.shape}")
-        spectrum, axes = np.linalg.eigh(self.matrix(X, X))
-        kept = spectrum > 1e-13 * spectrum[-1]
-        roots, axes = np.sqrt(spectrum[kept]), axes[:, kept]
-        linear = self.method.fit(axes * roots, y)
-        return KernelRule(self, X, axes @ (linear.w / roots), linear)
+        # K = L·Lᵀ, so L's rows are the features. Pivoting stops at K's rank, which is seldom more than a few hundred.
+        matrix = self.matrix(X, X)
+        factor, order, rank, _ = dpstrf(matrix, tol=RESOLUTION * matrix.diagonal().max(), lower=True)
+        features, order = np.tril(factor[:, :rank]), order - 1
+        # An RBF parts any distinct points, but once K has lost rank the weights that do so drown in round-off.
+        least = LEAST_PENALTY if self.kind == "rbf" and rank < len(np.unique(X, axis=0)) else 0
+        linear = self.method.fit_path(features[order.argsort()], y, max(self.method.penalty, least))
+        return KernelRule(self, X[order[:rank]], solve_triangular(features[:rank], linear.w, "T", lower=True), linear)

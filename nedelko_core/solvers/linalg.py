@@ -40,16 +40,22 @@ def frame(columns: Array, used: Array) -> tuple[Array, Array]:
     return q.transpose(1, 2, 0), np.linalg.inv(r).transpose(1, 2, 0)
 
 
+def nearly_singular(covariance: Array, share: float) -> Array:
+    """The indices of the standardised covariances (B, d, d) whose least variance may be below this share of all."""
+    total = np.einsum("bii->b", covariance)
+    if covariance.shape[-1] == 2:
+        (a, b), (_, c) = covariance.transpose(1, 2, 0)
+        return np.flatnonzero(a * c - b * b <= share * total * (1 + total))
+    return np.flatnonzero(np.linalg.eigvalsh(covariance)[:, 0] <= share * (1 + total))
+
+
 def null_space(covariance: Array, scale: Array) -> tuple[Array, Array, Array]:
     """Where standardised covariances (B, d, d) are singular, and along what.
 
     Returns those rows' indices, and two stacks of orthonormal null vectors, padded with zero columns: in
     standardised units, and in the features' own. The rank is judged in the former, so that units cannot change it.
     """
-    suspects = np.arange(len(covariance))
-    if covariance.shape[-1] == 2:
-        (a, b), (_, c) = covariance.transpose(1, 2, 0)
-        suspects = np.flatnonzero(a * c - b * b <= 100 * FLAT * (a + c) * (1 + a + c))
+    suspects = nearly_singular(covariance, 100 * FLAT)
     variances, axes = np.linalg.eigh(covariance[suspects])
     flat = variances < FLAT * np.maximum(variances[:, -1:], 1)
     singular = flat[:, 0]

@@ -12,25 +12,31 @@ from .newton import Local, newton, penalised
 
 # Stands for an infinite weight: large enough to fix the line, small enough to leave f eight digits on it.
 STEEP = 1e8
+FAR = 1e6  # in typical distances, as for a 999999999 that stands for a missing value
 
 
 def logistic(batch: Batch, kappa: Array) -> LinearRule:
     """The minimum of κ‖w‖²/2 + mean ln(1 + e^−M), or its limit as κ → 0⁺."""
     rule, margins, growth = _descend(batch, kappa)
     unused = batch.weights == 0
-    # Margins that still grow when the criterion has stopped falling are on their way to infinity.
-    endless = (kappa == 0) & (((margins > 0) | unused).all(-1) | ((growth > 0.1) & ~unused).any(-1))
-    if not endless.any():
-        return rule
-    rows, suspects = np.flatnonzero(endless), batch[endless]
-    line = hinge(suspects, kappa[rows])
-    separable = ((line.margins(suspects.X, suspects.y) > 0.5) | unused[rows]).all(-1)
-    limit = LinearRule(line.w, line.w0, line.status | int(Status.SEPARABLE))
-    rule = overwrite(rule, rows[separable], limit[separable])
-    for row in rows[~separable]:
+    # Margins that still grow when the criterion has stopped falling are on their way to infinity, or very far.
+    doubtful = ((growth > 0.1) & ~unused).any(-1) | rule.has(Status.UNCONVERGED)
+    endless = (kappa == 0) & (doubtful | ((margins > 0) | unused).all(-1))
+    if endless.any():
+        suspects = batch[endless]
+        line = hinge(suspects, kappa[endless])
+        separable = ((line.margins(suspects.X, suspects.y) > 0.5) | unused[endless]).all(-1)
+        rows = np.flatnonzero(endless)[separable]
+        rule = overwrite(rule, rows, LinearRule(line.w, line.w0, line.status | int(Status.SEPARABLE))[separable])
+        doubtful[rows] = False
+    for row in np.flatnonzero(doubtful):
+        sample, better = batch[row : row + 1], None
         stuck = (np.abs(growth[row]) < 0.01) & (margins[row] < 20) & ~unused[row]
-        if stuck.any() and (line_through := _touching_limit(batch[row : row + 1], stuck)):
-            rule = overwrite(rule, np.array([row]), line_through)
+        if (far := _far_points(sample)).any():
+            better = _without(far, sample, kappa[row])
+        elif endless[row] and stuck.any():
+            better = _touching_limit(sample, stuck)
+        rule = overwrite(rule, np.array([row]), better) if better else rule
     return rule
 
 
@@ -63,6 +69,23 @@ def _start(batch: Batch, penalty: Array) -> Array:
     w = solve_positive(add_diagonal(batch.covariance, penalty / variance + damping), batch.gap)
     explained = variance * np.einsum("bd,bd->b", w, batch.gap)[:, None]
     return np.column_stack([w / np.maximum(1 - explained, 0.3), np.log(positive / negative)])
+
+
+def _far_points(sample: Batch) -> Array:
+    """Which points of one sample are so far out that, beside them, the rest look like a single point."""
+    used = sample.weights[0] > 0
+    distances = np.abs(sample.z[0] - np.median(sample.z[0][:, used], -1, keepdims=True))
+    typical = np.median(distances[:, used], -1, keepdims=True)
+    return ((distances > FAR * typical) & (typical > sample.round_off.T)).any(0) & used
+
+
+def _without(far: Array, sample: Batch, kappa: float) -> LinearRule | None:
+    """The fit to the other points, if it leaves the far ones no loss: then it is the whole sample's optimum."""
+    X, y, weights = sample.X[:, ~far], sample.y[:, ~far], sample.weights[:, ~far]
+    if len(set(y[weights > 0])) < 2:
+        return None
+    rule = logistic(Batch.of(X, y, weights / weights.sum()), np.array([kappa / weights.sum()]))
+    return rule if rule.margins(sample.X, sample.y)[0, far].min() > 40 else None
 
 
 def _touching_limit(sample: Batch, stuck: Array) -> LinearRule | None:

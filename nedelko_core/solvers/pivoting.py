@@ -87,7 +87,7 @@ def pivot(problem: Problem, theta: Array, known: Sequence[Array] | None = None) 
     rows: Array = np.arange(count)
     converged = np.zeros(count, dtype=bool)
 
-    for _ in range(500 + 200 * width):
+    for _ in range(1000 + 20 * width):
         local, slots = np.arange(len(rows)), np.arange(width)[:, None]
         face = Face.of(signed, basis, size)
         violated = np.matvec(signed, weights * (slack < 0)).T

@@ -140,3 +140,43 @@ def test_more_columns_than_rows(method):
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("method", THREE)
+@pytest.mark.parametrize("residue", [1e-5, 1e-7, 1e-9])
+@pytest.mark.parametrize("d", [3, 5, 40])
+def test_a_column_that_is_nearly_the_sum_of_others(method, residue, d):
+    rng = np.random.default_rng(d)
+    plain = rng.normal(size=(400, d))
+    y = np.sign(plain.sum(1) / d**0.5 + rng.normal(size=400))
+    X = np.column_stack([plain[:, :-1], plain[:, 0] + plain[:, 1] + residue * plain[:, -1]])
+    rule = method.fit(X, y)
+    assert not rule.status
+    # Without a penalty, f does not change under a linear map of the features.
+    assert rule.decision(X) == pytest.approx(method.fit(plain, y).decision(plain), abs=1e-4)
+
+
+@pytest.mark.parametrize("method", [nk.Logistic(), nk.Logistic(0.01), nk.SVM(0), nk.SVM(0.2)], ids=str)
+@pytest.mark.parametrize("place", [(1e7, 1e7), (99999999, 99999999), (999999999, 0), (1e11, 1e11)], ids=str)
+def test_a_row_of_sentinels_far_on_its_own_side_changes_nothing(method, place):
+    X, y = nk.paper_model(1).sample(30, seed=1)
+    rule = method.fit(np.vstack([X, place]), [*y, 1])
+    without = method.replace(kappa=method.kappa * 31 / 30).fit(X, y)
+    assert not rule.status
+    assert rule.decision(X) == pytest.approx(without.decision(X), abs=1e-4)
+
+
+def test_a_row_of_sentinels_on_the_wrong_side_is_not_separation():
+    X, y = nk.paper_model(1).sample(30, seed=1)
+    rule = nk.Logistic().fit(np.vstack([X, (999999999, 0)]), [*y, -1])
+    assert not rule.status
+    assert rule.decision(X) == pytest.approx(nk.Logistic().fit(X[:, 1:], y).decision(X[:, 1:]), abs=1e-4)
+
+
+@pytest.mark.parametrize("method", THREE)
+def test_an_unpenalised_rbf_kernel_converges_past_its_rank(method):
+    X, y = nk.paper_model(4).sample(300, seed=3)
+    rule = nk.Kernel(method).fit(X, y)
+    assert len(rule.points) < 150
+    assert not rule.status
+    assert (rule.predict(X) != y).mean() < (nk.Kernel(nk.SVM(0.01)).fit(X, y).predict(X) != y).mean() - 0.05

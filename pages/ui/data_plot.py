@@ -27,6 +27,7 @@ from .workload import Urgency, in_turns, linger, turn
 DRAWN_ROWS = 3000
 CURVE_CELLS = 30_000  # rows × features for the curve over κ, which takes 5 × 11 fits
 PATH_CELLS = 20_000  # up to this, every stop of κ is solved ahead
+FINE_CURVE_CELLS = 2500  # up to this, the curve has every stop of κ
 CURVE_KAPPAS = decades(1e-4, 10, (1, 3))
 
 
@@ -49,7 +50,7 @@ class Analysis:
         rules = fit(method, self.data.X, self.data.y, self.standardise, penalties or [method.penalty])
         return Fit.of(method, rules, self.sample, None)
 
-    def _error(self, method: Method, penalties: tuple | None = None) -> ErrorRate:
+    def _error(self, method: Method, penalties: tuple | None) -> ErrorRate:
         rows = self.curve_rows if penalties else slice(None)
         *_, error = in_turns(cross_validate(method, self.data.X[rows], self.data.y[rows], self.standardise, penalties))
         return error
@@ -78,11 +79,11 @@ class DataPlot:
         def follow_up() -> None:
             linger(0.06)
             for method in self.methods.values():
-                if not analysis.error.known(method):
-                    analysis.error(method)
+                if not analysis.error.known(method, None):
+                    analysis.error(method, None)
                     send(self._frames(path=False))
-            if not analysis.error.known(SVM(), CURVE_KAPPAS):
-                analysis.error(SVM(), CURVE_KAPPAS)
+            if not analysis.error.known(SVM(), self._curve_kappas):
+                analysis.error(SVM(), self._curve_kappas)
             send(self._frames(path=False), [self._picture, self._curve()])
             if data.X.size <= PATH_CELLS and not analysis.fit.known(SVM(), self.slider.stops):
                 with turn(Urgency.LONG):
@@ -94,6 +95,11 @@ class DataPlot:
     @property
     def _names(self) -> tuple[str, str]:
         return self.analysis.data.positive, self.analysis.data.negative
+
+    @property
+    def _curve_kappas(self) -> tuple[float, ...]:
+        whole = len(self.analysis.curve_rows) == len(self.analysis.data.y)
+        return self.slider.stops if whole and self.analysis.data.X.size <= FINE_CURVE_CELLS else CURVE_KAPPAS
 
     @cached_property
     def _drawn(self) -> Sample:
@@ -140,15 +146,16 @@ class DataPlot:
 
         frames = {}
         if path and (fits := self.analysis.fit.known(SVM(), self.slider.stops)):
-            rows = zip(self._marks(fits), self._cards(fits), strict=True)
+            rows = zip(self._marks(fits), self._cards(fits, self.slider.stops), strict=True)
             frames = {index: frame(index, marks, [card]) for index, (marks, card) in enumerate(rows)}
         cards = [self._cards(self.analysis.fit(method))[0] for method in self.methods.values()]
         marks = self._marks(self.analysis.fit(self.methods["svm"]))[0]
         return frames | {self.slider.index: frame(self.slider.index, marks, cards)}
 
-    def _cards(self, fit: Fit) -> list[live.Card]:
-        error, cards = self.analysis.error.known(fit.method) if len(fit.risk) == 1 else None, []
+    def _cards(self, fit: Fit, penalties: tuple | None = None) -> list[live.Card]:
+        errors, cards = self.analysis.error.known(SVM() if penalties else fit.method, penalties), []
         for row, note in enumerate(scene.notes(fit.method, fit.rules, self._view, *self._names)):
+            error = errors and errors._replace(rate=np.ravel(errors.rate)[row])
             facts = [("its 95% interval", "{:.3f} to {:.3f}".format(*error.interval) if error else "…")]
             facts.append(("training error", fixed(fit.training_error[row], 3)))
             if self._view:
@@ -158,9 +165,11 @@ class DataPlot:
         return cards
 
     def _curve(self) -> Plot:
-        error, x, traces, ends = self.analysis.error.known(SVM(), CURVE_KAPPAS), np.array(CURVE_KAPPAS), [], (0.0, 0.5)
+        error, x = self.analysis.error.known(SVM(), self._curve_kappas), charts.on_kappa_axis(self._curve_kappas)
+        traces, ends = [], (0.0, 0.5)
         if error:
             name = f"SVM, {FOLDS} folds of {error.count:,} rows, with a 95% band"
             traces = [layers.ribbon(x, *error.interval, SVM.colour), layers.curve(x, error.rate, SVM.colour, name)]
+            traces.append(layers.dots(x, error.rate, SVM.colour, size=5, hoverinfo="skip"))
             ends = charts.span([0], *error.interval)
         return charts.chart(charts.kappa_axis(self.slider.stops), axis("Cross-validation error", ends), traces)

@@ -41,6 +41,14 @@ def test_pasted_data_keep_their_names_and_stay_out_of_the_link(app):
     assert not app("data", data="paste").messages
 
 
+def test_the_estimate_while_dragging_is_the_one_on_release(app):
+    plot, *feeds = app("data").messages
+    frames = {index: frame for message in (plot, *feeds) for index, frame in message["frames"].items()}
+    stops = [text for text, _ in plot["slider"]["stops"]]
+    for kappa in "0", "0.1", "1":
+        assert frames[str(stops.index(kappa))][1][-1][2] == app("data", kappa=kappa).cards["SVM"]["value"] != "…"
+
+
 def test_unusable_data_get_their_cause(app):
     page = app("data", data="paste")
     page.test.text_area[0].set_value("x,y\n1,a\n2,a\n")

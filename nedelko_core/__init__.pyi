@@ -1,4 +1,3 @@
-from .catalogue import reference_model
 from .distributions import (
     Coin,
     Distribution,
@@ -14,6 +13,7 @@ from .distributions import (
     TwoNormals,
     paper_model,
 )
+from .distributions.gallery import reference_model
 from .edits import Edit
 from .estimator import as_estimator
 from .figures.scene import plot

@@ -1,7 +1,6 @@
 """One picture's whole state, and the figures that stand beside it."""
 
 import math
-import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -94,19 +93,3 @@ class Scenario(Parametrised):
         if self.sample is None:
             return Fit.of(method, method.fit_distribution(self.model, penalties), None, self.model)
         return Fit.of(method, method.fit_path(self.sample.X, self.sample.y, penalties), self.sample, self.model)
-
-    def snippet(self) -> str:
-        """Python that prints this scenario's numbers."""
-        lines = ["import nedelko_core as nk", "", f"model = {self.model!r}"]
-        if self.n < math.inf and self.edits:
-            lines += ["edits = (", *(f"    {edit!r}," for edit in self.edits), ")"]
-            lines += [f"X, y, *_ = Scenario(model, n={self.n}, seed={self.seed}, edits=edits).sample"]
-        elif self.n < math.inf:
-            lines += [f"X, y = model.sample({self.n}, seed={self.seed})"]
-        lines += [
-            'print(f"Bayes: risk {model.bayes_risk():.4f}")',
-            f"for method in {list(self.methods)!r}:",
-            f"    rule = method.{'fit(X, y)' if self.n < math.inf else 'fit_distribution(model)'}",
-            '    print(f"{method.label}: risk {model.risk(rule):.4f}, w {rule.w.round(3)}, w0 {rule.w0:.3f}")',
-        ]
-        return re.sub(r"\b(?=[A-Z]\w*\()", "nk.", "\n".join(lines)) + "\n"

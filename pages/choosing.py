@@ -25,10 +25,8 @@ with open_page("With real data the true risk is unknown. Which κ would you pick
         n = page.control("n", SIZE, 30)
         seed = page.seed(default=3)
 
-    slider, view = (
-        scene.kappa_slider(page, 0.2, n, decades(1e-3, 10, (1, 2, 3, 5))),
-        scene.view_of(page, home_view(model)),
-    )
+    slider = scene.kappa_slider(page, 0.2, n, decades(1e-3, 10, (1, 2, 3, 5)))
+    view = scene.view_of(page, home_view(model))
     scenario = Scenario(model, (), n, seed)
     found, x = criteria(scenario, slider.stops), charts.on_kappa_axis(slider.stops)
     rivals = [
@@ -40,10 +38,8 @@ with open_page("With real data the true risk is unknown. Which κ would you pick
         [layers.curve(x, y, colour, name), layers.dots([x[pick]], [y[pick]], colour, "diamond", 12)]
         for (name, colour, y), pick in zip(rivals, found.picks, strict=True)
     ]
-    spans, kappa_axis = (
-        [charts.span(found.cross_validation, found.fit.risk), charts.span(found.bound)],
-        charts.kappa_axis(slider.stops),
-    )
+    spans = charts.span(found.cross_validation, found.fit.risk), charts.span(found.bound)
+    kappa_axis = charts.kappa_axis(slider.stops)
     plots = [
         scene.picture(scenario, view),
         charts.chart(kappa_axis, axis("Error", spans[0]), curves[0] + curves[2], small=True),

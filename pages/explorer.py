@@ -11,6 +11,7 @@ from nedelko_core.figures.scene import home_view
 from nedelko_core.methods import METHODS
 from nedelko_core.parameters import Choice
 from nedelko_core.scenario import SIZE
+from nedelko_core.snippet import snippet
 from pages.ui import scene, settings
 from pages.ui.codecs import PLACE, Custom, Switch
 from pages.ui.explorer_plot import ExplorerPlot
@@ -89,4 +90,4 @@ with open_page(
             export.caption("For the picture, use the SVG and PNG buttons under the plot.")
             if sample:
                 export.download_button("The sample as CSV", sample.csv(), "sample.csv", "text/csv", on_click="ignore")
-            export.code(scenario.snippet(), wrap_lines=True)
+            export.code(snippet(scenario), wrap_lines=True)

@@ -24,11 +24,8 @@ with open_page("When the classes overlap, calling everything one class can be SV
 
     slider, view = scene.kappa_slider(page, 0.2, N, KAPPAS), scene.view_of(page, home_view(named))
     scenario = Scenario(model, (SVM(slider.value),), N, seed)
-    sample, path, often = (
-        scene.sample_of(scenario),
-        scene.fit(scenario, SVM(), slider.stops),
-        surrender(model, N, slider.stops),
-    )
+    sample, path = scene.sample_of(scenario), scene.fit(scenario, SVM(), slider.stops)
+    often = surrender(model, N, slider.stops)
     x, kappa_axis = charts.on_kappa_axis(slider.stops), charts.kappa_axis(slider.stops)
     criterion = SVM().criterion(path.rules, sample.X, sample.y, penalty=np.array(slider.stops))
 
@@ -38,10 +35,8 @@ with open_page("When the classes overlap, calling everything one class can be SV
         layers.curve(x, often.mean_criterion, GREY, "mean of all"),
     ]
     shares = [layers.curve(x, often.one_sided, GREY, "one class for all"), layers.curve(x, often.zero_w, INK, "w = 0")]
-    criterion_span, share_span = (
-        charts.span([1], criterion, often.mean_criterion),
-        charts.span([0, 0.1], often.one_sided),
-    )
+    criterion_span = charts.span([1], criterion, often.mean_criterion)
+    share_span = charts.span([0, 0.1], often.one_sided)
     plots = [
         scene.picture(scenario, view),
         charts.chart(kappa_axis, axis("Criterion", criterion_span), criteria, small=True),

@@ -29,11 +29,8 @@ with open_page("Each method is a loss of the margin M = y·f(x). Hover or tap a 
 
     method = MINIMISERS[key]
     scenario = Scenario(paper_model(1), (method,), 30, seed)
-    sample, fit, view = (
-        scene.sample_of(scenario),
-        scene.fit(scenario, method),
-        scene.view_of(page, home_view(scenario.model)),
-    )
+    sample, fit = scene.sample_of(scenario), scene.fit(scenario, method)
+    view = scene.view_of(page, home_view(scenario.model))
     margins = fit.rules[0].margins(sample.X, sample.y)
     pulls, losses = pull(key, margins), loss_curve(key, margins, in_bits)
     on_curve = sample._replace(X=np.column_stack([margins, losses]))

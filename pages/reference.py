@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from nedelko_core import SVM, Distribution, Fisher, Logistic, Scenario, search, write_distribution
-from nedelko_core.catalogue import GALLERY
+from nedelko_core.distributions.gallery import GALLERY
 from nedelko_core.figures import layers
 from nedelko_core.figures.plot import Plot, View, plane
 from nedelko_core.figures.scene import backdrop, home_view, part_bubbles

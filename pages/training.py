@@ -67,10 +67,8 @@ with open_page("Press play, and watch the line and its criterion.") as page:
     if exact:
         picture.marks.append(layers.lines(ties, view, LeastError.colour, width=1.3))
         picture.marks.append(layers.lines(squares.rules, view, LeastSquares.colour, width=1.3))
-        (tied,), (squared,) = (
-            scene.cards(fewest, model, view, ["training error"]),
-            scene.cards(squares, model, view, ["angle of w"]),
-        )
+        (tied,) = scene.cards(fewest, model, view, ["training error"])
+        (squared,) = scene.cards(squares, model, view, ["angle of w"])
         cards.append(tied._replace(facts=[*tied.facts, ("lines that tie", str(len(ties.w)))]))
         cards.append(squared._replace(facts=[*squared.facts, ("Fisher's", fixed(fisher.rules.angle[0], 2, "°"))]))
     keys = [*legend.POINTS, legend.BAYES, legend.errors(method), legend.Key("╱", method.colour, "its last steps")]

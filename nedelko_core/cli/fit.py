@@ -3,12 +3,16 @@
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ..methods import SVM, Fisher, Logistic
+from ..methods import METHODS, SVM, Fisher, Logistic
 from ..tables import under
 from ..text import terminal_text
+
+if TYPE_CHECKING:
+    from ..data import Dataset
 
 
 def register(commands: Any) -> None:
@@ -54,21 +58,22 @@ def _fit(options: Namespace) -> None:
     about = {"features": data.features, "positive": data.positive, "negative": data.negative, "rows": len(data.y)}
     if options.json:
         print(json.dumps({**fits, **about, "standardised": options.standardise}, indent=2))
-        return
-    lines = [("", [method.label for method in methods.values()])]
-    lines += [(name, [f"{fit['w'][i]:.6g}" for fit in fits.values()]) for i, name in enumerate(data.features)]
-    for name, key in ("w0", "w0"), ("training error", "training_error"), ("cross-validation estimate", "cv_error"):
-        lines += (
-            [(name, [f"{fit[key]:.6g}" if key == "w0" else f"{fit[key]:.4f}" for fit in fits.values()])]
-            if key in fits["svm"]
-            else []
-        )
-    if not options.no_cv:
-        lines.append(("  its 95% interval", ["{:.3f} to {:.3f}".format(*fit["cv_interval"]) for fit in fits.values()]))
-    width = max(len(name) for name, _ in lines)
-    print(
-        terminal_text(f"{len(data.y):,} rows. w·x + w0 ≥ 0 predicts {data.positive}, and otherwise {data.negative}.\n")
-    )
-    print(
-        terminal_text("\n".join(name.ljust(width) + "".join(cell.rjust(17) for cell in cells) for name, cells in lines))
-    )
+    else:
+        print(terminal_text(_report(data, fits)))
+
+
+def _report(data: "Dataset", fits: dict[str, dict]) -> str:
+    """A column for each method."""
+
+    def row(name: str, show: Callable[[dict], str]) -> tuple[str, list[str]]:
+        return name, [show(fit) for fit in fits.values()]
+
+    rows = [("", [METHODS[key].label for key in fits])]
+    rows += [(name, [f"{fit['w'][i]:.6g}" for fit in fits.values()]) for i, name in enumerate(data.features)]
+    rows += [row("w0", "{0[w0]:.6g}".format), row("training error", "{0[training_error]:.4f}".format)]
+    if "cv_error" in fits["svm"]:
+        rows.append(row("cross-validation estimate", "{0[cv_error]:.4f}".format))
+        rows.append(row("  its 95% interval", lambda fit: "{:.3f} to {:.3f}".format(*fit["cv_interval"])))
+    width = max(len(name) for name, _ in rows)
+    heading = f"{len(data.y):,} rows. w·x + w0 ≥ 0 predicts {data.positive}, and otherwise {data.negative}.\n"
+    return "\n".join([heading, *(name.ljust(width) + "".join(c.rjust(17) for c in cells) for name, cells in rows)])

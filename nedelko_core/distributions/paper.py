@@ -16,6 +16,7 @@ PAPER_MODELS: dict[int, tuple[str, Distribution]] = {
     6: ("Steep logistic ellipse", LogisticEllipse(slope=2.5)),
     7: ("SVM's own density", LossModel()),
 }
+NAMED = {str(number): (f"{number}. {label}", model) for number, (label, model) in PAPER_MODELS.items()}
 
 
 def paper_model(number: int, **changes: Any) -> Distribution:

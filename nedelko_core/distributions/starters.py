@@ -14,7 +14,7 @@ def _mirrored(weight: float, centre: tuple[float, float], axes: tuple[float, flo
     ]
 
 
-STARTERS = {
+NAMED = {
     key: (label, Mixture(tuple(parts)))
     for key, label, parts in [
         (

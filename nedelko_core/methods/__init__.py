@@ -1,5 +1,7 @@
 """Methods turn samples, or distributions, into rules."""
 
+from pkgutil import resolve_name
+
 from .base import Method
 from .fisher import Fisher
 from .kernel import Kernel
@@ -11,17 +13,18 @@ from .prototypes import NearestPrototype
 from .svm import SVM
 from .tuned_svm import TunedSVM
 
-# Links and study files use these keys, so none may change. Pages and contract tests read this table.
-METHODS: dict[str, type[Method]] = {
-    "fisher": Fisher,
-    "logistic": Logistic,
-    "svm": SVM,
-    "least_squares": LeastSquares,
-    "perceptron": Perceptron,
-    "least_error": LeastError,
-    "prototype": NearestPrototype,
-    "tuned_svm": TunedSVM,
+# Each method's key, file and class. Links and study files use the keys, so none may change.
+_PLACES = {
+    "fisher": "fisher:Fisher",
+    "logistic": "logistic:Logistic",
+    "svm": "svm:SVM",
+    "least_squares": "least_squares:LeastSquares",
+    "perceptron": "perceptron:Perceptron",
+    "least_error": "least_error:LeastError",
+    "prototype": "prototypes:NearestPrototype",
+    "tuned_svm": "tuned_svm:TunedSVM",
 }
+METHODS: dict[str, type[Method]] = {key: resolve_name(f"{__name__}.{place}") for key, place in _PLACES.items()}
 
 __all__ = [
     "METHODS",

@@ -91,9 +91,8 @@ class Method(Parametrised):
         """κ‖w‖²/2 + the mean loss: what the method minimises. For a path of rules, give its penalties."""
         if self.loss is None:
             raise ValueError(f"{self.label} minimises no loss of the margin")
-        return (self.penalty if penalty is None else penalty) * rule.norm**2 / 2 + self.loss(rule.margins(X, y)).mean(
-            -1
-        )
+        penalty_term = (self.penalty if penalty is None else penalty) * rule.norm**2 / 2
+        return penalty_term + self.loss(rule.margins(X, y)).mean(-1)
 
     def notice(self, rule: LinearRule, positive: str = "+1", negative: str = "−1") -> str:
         """What went oddly in one fit, in plain words; empty if nothing did."""

@@ -21,9 +21,8 @@ def ridge_solve(batch: Batch, covariance: Array, ridge: Array) -> tuple[Array, A
     gap[rows] -= unbounded / batch.scale[rows]
     diagonal[rows] += FLAT * np.maximum(np.einsum("bii->bi", covariance[rows]), 1)
     w = solve_positive(add_diagonal(covariance, diagonal), gap) / batch.scale
-    w[rows] += unbounded / np.where(ridge[rows] > 0, ridge[rows], 1)[:, None] * (ridge[rows] > 0)[:, None] - along(
-        null, w[rows]
-    )
+    w[rows] -= along(null, w[rows])
+    w[rows] += unbounded / np.where(ridge[rows] > 0, ridge[rows], np.inf)[:, None]
 
     singular, infinite = np.zeros((2, len(batch)), dtype=bool)
     singular[rows] = ridge[rows] == 0

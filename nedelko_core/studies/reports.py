@@ -27,10 +27,8 @@ def table(study: Study, results: Results) -> list[list[Cell]]:
     rows = [[Cell(str(name)) for name in ("Model", "Bayes", *study.methods)]]
     for (name, model), n in product(study.models.items(), study.n):
         title = Cell(f"{name}, N = {n}" if len(study.n) > 1 else str(name))
-        row, winner = (
-            [title, Cell(fixed(model.bayes_risk()), printed=_three(printed_bayes(model)))],
-            results.winner(name, n),
-        )
+        row = [title, Cell(fixed(model.bayes_risk()), printed=_three(printed_bayes(model)))]
+        winner = results.winner(name, n)
         for key, method in study.methods.items():
             estimate, paper = results.mean_risk(name, key, n), printed(model, method, n)
             differs = paper is not None and disagrees(estimate, paper)

@@ -113,11 +113,8 @@ class DataPlot:
 
     @cached_property
     def _picture(self) -> Plot:
-        data, drawn, fits = (
-            self.analysis.data,
-            self._drawn,
-            [self.analysis.fit(method) for method in self.methods.values()],
-        )
+        data, drawn = self.analysis.data, self._drawn
+        fits = [self.analysis.fit(method) for method in self.methods.values()]
         if self._view:
             picture = Plot(plane(self._view, data.features, data_view(data.X)[1]))
             scene.add_sample(picture, drawn, self._view, fits, self._names)

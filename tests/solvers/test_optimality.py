@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog, lsq_linear
 from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import SVC
 
 import nedelko_core as nk
 
@@ -85,3 +87,18 @@ def test_fisher_solves_its_equation_and_zero_is_the_limit(n, d, count=200):
         assert ridged[i].w == pytest.approx(w, abs=1e-6 * (1e-2 + np.abs(w).max())), i
         if np.abs(w).max() > 1e-6:
             assert limit[i].w / limit[i].norm == pytest.approx(w / np.linalg.norm(w), abs=1e-3), i
+
+
+@pytest.mark.parametrize(("n", "d"), SIZES)
+@pytest.mark.parametrize("kappa", [0.01, 1])
+def test_criteria_match_scikit_learns(n, d, kappa, count=30):
+    X, y = grids(count, n, d)
+    for method, estimator in [
+        (nk.SVM(kappa), SVC(kernel="linear", C=1 / (kappa * n), tol=1e-7)),
+        (nk.Logistic(kappa), LogisticRegression(C=1 / (kappa * n), solver="newton-cholesky", tol=1e-10)),
+    ]:
+        ours = method.criterion(method.fit(X, y), X, y)
+        for i in range(count):
+            estimator.fit(X[i], y[i])
+            theirs = method.criterion(nk.LinearRule(estimator.coef_[0], estimator.intercept_[0]), X[i], y[i])
+            assert theirs - 1e-5 <= ours[i] <= theirs + 1e-12, i

@@ -7,7 +7,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neighbors import KNeighborsClassifier
 
 import nedelko_core as nk
-from nedelko_core.catalogue import GALLERY
+from nedelko_core.distributions.gallery import GALLERY
 from nedelko_core.studies import reports
 from nedelko_core.studies.paper_table import COLUMNS, paper_study
 from nedelko_core.studies.sweep import Sweep

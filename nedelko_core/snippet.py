@@ -1,0 +1,26 @@
+"""A scenario as Python that prints its numbers."""
+
+import math
+import re
+
+from . import __all__ as public
+from .scenario import Scenario
+
+
+def snippet(scenario: Scenario) -> str:
+    model, methods, n, seed = scenario.model, list(scenario.methods), scenario.n, scenario.seed
+    private = [kind for kind in map(type, [model, *methods]) if kind.__name__ not in public]
+    lines = ["import nedelko_core as nk", *(f"from {kind.__module__} import {kind.__name__}" for kind in private)]
+    lines += ["", f"model = {model!r}"]
+    if n < math.inf and scenario.edits:
+        lines += ["edits = (", *(f"    {edit!r}," for edit in scenario.edits), ")"]
+        lines += [f"X, y, *_ = Scenario(model, n={n}, seed={seed}, edits=edits).sample"]
+    elif n < math.inf:
+        lines += [f"X, y = model.sample({n}, seed={seed})"]
+    lines += [
+        'print(f"Bayes: risk {model.bayes_risk():.4f}")',
+        f"for method in {methods!r}:",
+        f"    rule = method.{'fit(X, y)' if n < math.inf else 'fit_distribution(model)'}",
+        '    print(f"{method.label}: risk {model.risk(rule):.4f}, w {rule.w.round(3)}, w0 {rule.w0:.3f}")',
+    ]
+    return re.sub(rf"(?<![\w.])(?=({'|'.join(public)})\()", "nk.", "\n".join(lines)) + "\n"

@@ -32,7 +32,7 @@ class Axes(NamedTuple):
         extents = np.abs(centred @ directions.swapaxes(-1, -2)).max(-2)
         typical = np.median(np.abs(X - np.median(X, -2, keepdims=True)), -2)
         noise = NOISE * typical + 1e-13 * np.abs(centred).max(-2) + 4e-16 * np.abs(X).max(-2) * offsets.any(-2)
-        real = extents > np.matvec(np.abs(directions), noise)
+        real = extents > np.matvec(np.abs(directions), noise) + 1e-14 * extents[..., :1]  # the last is the SVD's own
         return cls(X[..., 0, :] + mean, directions * real[..., None])
 
     def turn(self, X: Array) -> Array:

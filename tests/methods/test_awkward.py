@@ -110,6 +110,11 @@ def test_more_columns_than_rows(method):
     assert rule.w @ nearly.w / rule.norm / nearly.norm == pytest.approx(1, abs=1e-3)
 
 
+def test_constant_columns_add_no_direction_to_a_wide_sample():
+    X = [[1, 1, 1, 0, -1, 0], [-1, 1, 1, 1, -1, 1], [-1, 1, 0, 0, -1, 0], [1, 1, -1, 0, -1, 1], [-1, 1, 1, -1, -1, -1]]
+    assert nk.Fisher().fit(X, [1, -1, -1, 1, -1]).w == pytest.approx([1, 0, 0, 0, 0, 0], abs=1e-9)
+
+
 @pytest.mark.parametrize(
     ("call", "cause"),
     [

@@ -8,6 +8,8 @@ from statistics import median
 
 from playwright.sync_api import Browser, Locator, Page
 
+from pages.ui.course import COURSE
+
 from .harness import ROOT, chromium, serve, streamlit_command
 
 # Each gives a value that changes when a new plot is complete, and is empty until then.
@@ -36,18 +38,6 @@ DRAG = """() => new Promise(done => { const root = document.querySelector('.nk')
         requestAnimationFrame(tick) };
     requestAnimationFrame(tick) })"""
 PROJECTOR = {"width": 1366, "height": 768}
-LESSONS = [
-    "losses",
-    "kappa",
-    "giving_up",
-    "margin",
-    "outlier",
-    "likelihood",
-    "kernels",
-    "training",
-    "choosing",
-    "many_classes",
-]
 
 
 def visit(browser: Browser, url: str, probe: str = OURS) -> Page:
@@ -100,11 +90,14 @@ def compare(browser: Browser, ours: str, baseline: str) -> None:
         ("Sample size", "2", "Noise weight"),
         ("Separation", "2", "Noise weight"),
         ("Posterior slope", "5", "Noise weight"),
+        ("Noise weight", "2&n=10000", "Noise weight"),
+        ("Noise weight", "5&n=inf", "Noise weight"),
     ]
     print("| Key press | Model | Baseline, ms | Nedelko, ms | Ratio |\n|---|---|---|---|---|")
     for seed, (name, model, like) in enumerate(cases):
         page = visit(browser, f"{ours}/?model={model}&seed={seed}")
         wait = key_press(page, page.get_by_role("slider", name=name).first)
+        model = model.replace("&n=", ", N = ")
         print(f"| {name} | {model} | {usual[like]:.0f} | {wait:.0f} | {usual[like] / wait:.1f}× |", flush=True)
         page.close()
 
@@ -122,7 +115,7 @@ def pages(browser: Browser, url: str) -> None:
     print(
         "\n| Page | Opens from the menu, ms | Its plot's slider, ms | Its first other slider, ms |\n|---|---|---|---|"
     )
-    for name in [*LESSONS, "experiment", "data", "build", "reference"]:
+    for name in [name for section in COURSE.values() for name, _ in section if name != "explorer"]:
         visit(browser, f"{url}/{name}").close()  # a warm server has imported what the page needs
         page = visit(browser, url)
         rest(page)

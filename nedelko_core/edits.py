@@ -25,6 +25,9 @@ class Sample(NamedTuple):
     def plain(cls, X: Array, y: Array) -> "Sample":
         return cls(X, y, np.arange(len(y)), np.zeros(len(y), dtype=bool))
 
+    def rows(self, index: Array) -> "Sample":
+        return Sample(*(column[index] for column in self))
+
     def class_means(self) -> Array:
         members = np.equal.outer([1, -1], self.y)
         return members @ self.X / np.maximum(members.sum(-1, keepdims=True), 1)
@@ -70,7 +73,7 @@ def edited_sample(model: Distribution, n: int, seed: int, edits: Sequence[Edit])
     kept = (y != 0) & (edited | (ids < n))
     if not kept.any():
         raise ValueError("the edits delete every point of the sample")
-    return Sample(X[kept], y[kept], ids[kept], edited[kept])
+    return Sample(X, y, ids, edited).rows(kept)
 
 
 def edits_to_text(edits: Sequence[Edit]) -> str:

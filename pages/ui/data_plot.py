@@ -103,8 +103,7 @@ class DataPlot:
 
     @cached_property
     def _drawn(self) -> Sample:
-        rows = thinned(self.analysis.data.y, DRAWN_ROWS)
-        return Sample(*(column[rows] for column in self.analysis.sample))
+        return self.analysis.sample.rows(thinned(self.analysis.data.y, DRAWN_ROWS))
 
     @cached_property
     def _view(self) -> View | None:

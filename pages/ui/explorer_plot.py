@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from nedelko_core import SVM, LinearRule, Method, Scenario
-from nedelko_core.edits import edits_to_text
+from nedelko_core.edits import Sample, edits_to_text
 from nedelko_core.figures import layers
 from nedelko_core.figures.plot import Trace, View
 from nedelko_core.figures.scene import fit_marks, your_line_marks
@@ -20,6 +20,7 @@ from .page import Page
 from .workload import Urgency, linger, turn
 
 MEAN = "mean risk at this N"
+MARKED = 2000  # points that can get a ring or a cross: more would be a haze, and would slow a drag
 
 
 @dataclass
@@ -79,6 +80,11 @@ class ExplorerPlot:
     def _svm(self) -> Method | None:
         return next((method for method in self.scenario.methods if isinstance(method, SVM)), None)
 
+    @cached_property
+    def _marked(self) -> Sample | None:
+        sample = scene.familiar(self.scenario).sample
+        return sample and sample.rows((sample.ids < MARKED) | sample.edited)
+
     def _legend(self) -> list[legend.Key]:
         sampled, alone = self.scenario.n < math.inf, len(self.focus) == 1
         keys = list(legend.POINTS_ON_DENSITIES if sampled else legend.DENSITIES)
@@ -86,6 +92,7 @@ class ExplorerPlot:
             keys.append(legend.band(self.focus[0]))
         if alone and sampled:
             keys += [legend.SUPPORT] * (self.focus[0] == self._svm) + [legend.errors(self.focus[0])]
+            keys += [legend.Key("", "", f"(marked among the first {MARKED:,} points)")] * (self.scenario.n > MARKED)
         keys += [legend.EDITED] * bool(sampled and self.scenario.edits)
         return keys + [legend.handle("drag your line; its arrow points to class +1")] * bool(self.handles)
 
@@ -109,7 +116,7 @@ class ExplorerPlot:
     def _drawn(self, method: Method, penalties: tuple | None = None) -> tuple[list[list[Trace]], list[Card]]:
         scenario, sample = self.scenario, scene.familiar(self.scenario).sample
         fit = scene.fit(scenario, method, penalties)
-        marks = fit_marks(fit, self.view, sample if list(self.focus) == [method] else None, method in self.focus)
+        marks = fit_marks(fit, self.view, self._marked if list(self.focus) == [method] else None, method in self.focus)
         cards = scene.cards(fit, scenario.model, self.view)
         if sample:
             mean = None if penalties else means.mean_risk.known(scenario.model, method, scenario.n)

@@ -58,6 +58,12 @@ def test_the_snippet_prints_the_numbers_on_screen(app, query, capsys):
     assert printed == {name: card["value"] for name, card in page.cards.items() if name != "Your line"}
 
 
+def test_a_large_sample_is_marked_in_part_but_scored_whole(app):
+    page, (X, y) = app(model=1, n=10_000), nk.paper_model(1).sample(10_000)
+    assert page.cards["SVM"]["training error"] == f"{(nk.SVM(0.2).fit(X, y).predict(X) != y).mean():.3f}"
+    assert "first 2,000 points" in str(page.messages[0]["legend"])
+
+
 def test_odd_fits_are_said_in_words(app):
     cards = app(n=2, edits="0_1~1_-1").cards
     assert "singular" in cards["Fisher"]["note"]

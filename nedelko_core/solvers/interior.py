@@ -11,10 +11,13 @@ def interior_point(signed: Array, weights: Array, targets: Array, penalty: Array
     """θ near the minimum of Σ penalty·θ²/2 + Σ weights·(targets − θ·signed)₊, and a basis of points on its margin."""
     from scipy.linalg import qr
 
+    # A vanishing penalty is raised until it tells, in proportion, so that it still picks the same widest margin.
+    penalty = np.maximum(penalty, 1e-300)
+    penalty *= np.maximum(1e-10 / penalty.max(-1, keepdims=True), 1)
     count, width, _ = signed.shape
     found = Vertex(np.zeros((count, width)), np.zeros((width, count), dtype=int), np.zeros(count, dtype=int))
     for row in range(count):
-        used, ridge = np.flatnonzero(weights[row]), np.append(np.maximum(penalty[row], 1e-12), 0)
+        used, ridge = np.flatnonzero(weights[row]), np.append(penalty[row], 0)
         found.theta[row], on_margin = _solve(signed[row][:, used], weights[row, used], targets[row, used], ridge)
         if on_margin.any():
             r, order = qr(signed[row][:, used[on_margin]], mode="r", pivoting=True)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, finite
+from .arrays import Array, finite, labelled
 
 
 class Status(IntFlag):
@@ -82,6 +82,7 @@ class LinearRule:
 
     def error_rate(self, X: ArrayLike, y: ArrayLike) -> Any:
         """The share of the points that the rule gets wrong."""
+        X, y, _ = labelled(X, y)
         return (self.predict(X) != y).mean(-1)
 
     def margins(self, X: ArrayLike, y: ArrayLike) -> Array:

@@ -12,7 +12,7 @@ from ..rules import LinearRule
 from .base import Method
 
 MAX_POINTS = 2000  # the kernel matrix is N × N
-LEAST_PENALTY = 1e-12
+LEAST_PENALTY = 1e-12  # for an RBF kernel that has lost rank
 RESOLUTION = 1e-12  # what is left of the kernel below this share of its size is dropped
 KIND = Choice("Kernel", "(γ·x·x′ + 1)^degree, or exp(−γ‖x − x′‖²).", {"poly": "Polynomial", "rbf": "RBF"})
 DEGREE = Number("Degree", "Degree 1 gives a line, and degree 2 any conic.", steps(1, 5, 1), 1, 10, whole=True)
@@ -48,6 +48,11 @@ class Kernel(Parametrised):
     degree: int = declare(2, DEGREE)
     gamma: float = declare(0.3, GAMMA)
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.method, Method):
+            raise ValueError(f"method must be one of Nedelko's methods, not {self.method!r}")
+
     def matrix(self, X: Array, points: Array) -> Array:
         from sklearn.metrics.pairwise import pairwise_kernels
 
@@ -61,7 +66,8 @@ class Kernel(Parametrised):
         if X.ndim != 2 or len(X) > MAX_POINTS:
             raise ValueError(f"a kernel takes one sample of up to {MAX_POINTS:,} points; X has the shape {X.shape}")
         # K = L·Lᵀ, so L's rows are the features. Pivoting stops at K's rank, which is seldom more than a few hundred.
-        matrix = self.matrix(X, X)
+        with np.errstate(over="ignore"):
+            matrix = finite("the kernel matrix of X", self.matrix(X, X))
         factor, order, rank, _ = dpstrf(matrix, tol=RESOLUTION * matrix.diagonal().max(), lower=True)
         features, order = np.tril(factor[:, :rank]), order - 1
         # An RBF parts any distinct points, but once K has lost rank the weights that do so drown in round-off.

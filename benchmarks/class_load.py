@@ -96,8 +96,8 @@ async def lesson(port: int, seconds: float, heavy: Student | None, memory: Calla
     in_browser = asyncio.create_task(asyncio.to_thread(browser_student, f"http://127.0.0.1:{port}", OURS, seconds + 8))
     await asyncio.sleep(6)
     running, sizes = asyncio.gather(*tasks), []
-    while not running.done():
-        await asyncio.wait([running], timeout=seconds / 4 + 2)
+    for timeout in [seconds / 4] * 3 + [None]:
+        await asyncio.wait([running], timeout=timeout)
         sizes.append(f"{memory():.0f}")
     running.result()
     waits = [wait for student in students for wait in student.waits]

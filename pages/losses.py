@@ -20,9 +20,7 @@ LOSS = Choice(
 )
 BOUND = Switch("Logistic loss in bits", "Divided by ln 2, it too lies above the 0-1 loss, as in the article.")
 
-with open_page(
-    "Each method is a loss of the margin M = y·f(x). Hover or tap a point to find it in both plots."
-) as page:
+with open_page("Each method is a loss of the margin M = y·f(x). Point at a dot to find it in both plots.") as page:
     lesson.predict(page, "Which loss still pulls on a point far on its own side?", ["Hinge", "Squared", "0-1"], 1)
     with st.sidebar:
         key = page.control("loss", LOSS, "hinge")

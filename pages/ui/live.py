@@ -135,9 +135,11 @@ def show(
     offstage, order = st.container(key=f"offstage_{name}"), itertools.count()
 
     def send(more: Mapping[int, Frame], plots: Sequence[Plot] = ()) -> None:
-        message = drawing(plots, more) | {"order": next(order)}
+        place = next(order)
+        feed = st.components.v2.component("nedelko_feed", js=FEED_SCRIPT, isolate_styles=False)
         with offstage:
-            st.components.v2.component("nedelko_feed", js=FEED_SCRIPT, isolate_styles=False)(data=encode(message))
+            # Without a key, each would be a new widget, and Streamlit keeps a record of every widget it has seen.
+            feed(key=f"feed:{name}:{place}", data=encode(drawing(plots, more) | {"order": place}))
 
     return send
 

@@ -28,5 +28,6 @@ def _other_rules(model: Distribution, method: Method, n: int, seed: int) -> Line
     return LinearRule.concatenate(list(pieces))
 
 
-mean_risk = Memo(_mean_risk, 4096)
+# Each key holds on to its model, with up to 150 kB of tables.
+mean_risk = Memo(_mean_risk, 512)
 other_rules = Memo(_other_rules, 256)

@@ -80,6 +80,14 @@ def test_the_mean_risk_comes_after_the_plot(app):
     assert mean == pytest.approx(exact.mean_risk("", "").mean, abs=4 * stderr)
 
 
+def test_moving_a_slider_makes_no_new_widgets(app):
+    """Streamlit keeps a record of each for as long as the session lasts."""
+    page = app(seed=321, noise_weight=0.36)
+    before = {element.proto.id for element in page.test.get("bidi_component")}
+    assert len(page.set("Noise weight", 0.37).messages) == 3
+    assert {element.proto.id for element in page.test.get("bidi_component")} <= before
+
+
 def test_a_sessions_runs_share_one_lock():
     def script():
         import streamlit as st

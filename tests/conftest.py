@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,12 @@ class App:
     @property
     def warnings(self):
         return [warning.value for warning in self.test.warning]
+
+
+@pytest.fixture(autouse=True)
+def restore_main_module(monkeypatch):
+    """AppTest leaves its script as `__main__`, which a process spawned by a later test would run again."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture

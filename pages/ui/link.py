@@ -3,6 +3,7 @@
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from nedelko_core.text import markdown_text
 
@@ -21,14 +22,14 @@ class Link:
         self.private: set[str] = set()  # keys that stay out of the link
         self._asked: set[str] = set()
 
-        same_page, touched = session.get("page") == page, session.pop("touched", False)
-        # A control's change outranks the address bar, which may lag behind it. The menu clears the address.
-        self._adopted = not touched and (address != session.get("address") if same_page else bool(address))
-        self._from_history = self._adopted and same_page
+        # The address lags behind the controls, so it counts only on arrival (the menu clears it), or after Back.
+        same_page, run = session.get("page") == page, get_script_run_ctx()
+        self._from_history = same_page and run is not None and run.is_history_navigation
+        self._adopted = self._from_history if same_page else bool(address)
         if self._adopted:
             self._texts.clear()
             self._texts.update(address)
-        session["page"], session["address"] = page, address
+        session["page"] = page
 
     def get(self, key: str, kind: Kind, default: Any) -> Any:
         """The key's value. A bad one gets the default, with a notice if it came from a link."""
@@ -61,7 +62,6 @@ class Link:
 
     def update(self, **texts: str | None) -> None:
         """Set keys to these texts, or with None back to their defaults. Call it from a callback."""
-        st.session_state["touched"] = True
         for key, text in texts.items():
             if text is None:
                 self._texts.pop(key, None)
@@ -74,6 +74,5 @@ class Link:
             self.notices.append(f"The link has {markdown_text(', '.join(unknown[:8]))}, which has no effect here.")
         dragging = st.session_state.pop("dragging", False)  # the history need not hold every step of a drag
         # Rewriting an address that the Back button just reached would trap the visitor there.
-        if self.written != st.session_state["address"] and not self._from_history and not dragging:
-            st.query_params.from_dict(self.written)
-            st.session_state["address"] = dict(self.written)
+        if not self._from_history and not dragging:
+            st.query_params.from_dict(self.written)  # even if it looks unchanged: another may be on its way

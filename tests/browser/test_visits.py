@@ -94,9 +94,68 @@ def test_pages_keep_their_own_state_and_visitors_theirs(visit):
 def test_the_back_button_goes_back(visit):
     tab = visit()
     before = tab.risk()
-    assert tab.press("New sample").risk() != before
-    tab.page.go_back()
-    assert tab.settle().risk() == before
+    after = tab.press("New sample").risk()
+    tab.page.get_by_text("More of the model").click()  # changes no link, so it is no step of the history
+    tab.settle().page.go_back()
+    assert tab.settle().risk() == before != after
+    tab.page.go_forward()
+    assert tab.settle().risk() == after
+
+
+def test_a_link_typed_over_an_open_page_opens(visit):
+    tab = visit("outlier?weight=0.3")
+    tab.page.goto(tab.page.url.replace("0.3", "0"))
+    assert tab.settle().risk("Bayes") == "0.2146"
+
+
+class SlowLine:
+    """The server's replies, which can be held up on their way to a tab."""
+
+    def __init__(self, tab):
+        self.tab, self.held = tab, None
+        tab.page.route_web_socket("**/_stcore/stream", self.connect)
+        tab.page.reload()
+        tab.settle()
+
+    def connect(self, socket):
+        self.socket = socket
+        server = socket.connect_to_server()
+        server.on_message(lambda reply: socket.send(reply) if self.held is None else self.held.append(reply))
+
+    def hold_after(self, gesture):
+        """Make the gesture, and wait until its plot is among the held replies."""
+        self.held = self.held or []
+        start = len(self.held)
+        gesture()
+        for _ in range(200):
+            self.tab.page.wait_for_timeout(300)
+            if any(b"least risk" in reply for reply in self.held[start:]):
+                return self.tab.page.wait_for_timeout(300)
+        pytest.fail("the server sent no plot")
+
+    def release(self):
+        held, self.held = self.held, None
+        for reply in held:
+            self.socket.send(reply)
+        self.tab.page.wait_for_timeout(500)
+        return self.tab.settle()
+
+
+def test_a_move_taken_back_on_a_slow_line_leaves_the_link_right(visit):
+    tab = visit("outlier?weight=0.3")
+    line, before = SlowLine(tab), (tab.risk(), tab.link)
+    line.hold_after(lambda: tab.slider("The outlier's weight").press("ArrowRight"))
+    line.hold_after(lambda: tab.slider("The outlier's weight").press("ArrowLeft"))
+    assert (line.release().risk(), tab.link) == before
+
+
+def test_opening_a_section_on_a_slow_line_keeps_the_move_before_it(visit):
+    tab = visit()
+    line = SlowLine(tab)
+    line.hold_after(lambda: tab.slider("Noise weight").press("ArrowRight"))
+    line.hold_after(tab.page.get_by_text("More of the model").click)
+    assert line.release().risk("Bayes") == f"{nk.paper_model(2, noise_weight=0.11).bayes_risk():.4f}"
+    assert tab.link["noise_weight"] == "0.11"
 
 
 def test_a_lesson_opens_in_the_explorer(visit):

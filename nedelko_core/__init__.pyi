@@ -17,7 +17,7 @@ from .distributions.gallery import reference_model
 from .edits import Edit
 from .estimator import as_estimator
 from .figures.scene import plot
-from .files import read_distribution, read_study, write_distribution, write_study
+from .formats.files import read_distribution, read_study, write_distribution, write_study
 from .losses import Hinge, LogLoss, Sigmoid, Squared, ZeroOne
 from .methods import (
     SVM,

@@ -4,6 +4,8 @@ import math
 import re
 from typing import Any
 
+from .words import _, composed, joined
+
 
 def fixed(value: Any, digits: int = 4, unit: str = "") -> str:
     """A fixed number of decimals, with a true minus sign; a dash where there is no number."""
@@ -24,7 +26,9 @@ def short(value: float) -> str:
     """A setting, as on a slider."""
     if math.isinf(value):
         return "∞"
-    return f"{int(value):,}" if value == int(value) and abs(value) < 1e15 else f"{value:.6g}".replace("-", "−")
+    if value == int(value) and 1000 <= value < 1e15:
+        return composed("{number:,}", number=int(value))  # the thousands mark depends on the language
+    return f"{value:z.6g}".replace("-", "−")
 
 
 def exact(value: float) -> str:
@@ -33,8 +37,12 @@ def exact(value: float) -> str:
 
 
 def listed(names: Any, most: int = 8) -> str:
+    """The first few names, and how many more there are."""
     names = list(names)
-    return ", ".join(map(str, names[:most])) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+    first = joined((name if isinstance(name, str) else str(name) for name in names[:most]), ", ")
+    if len(names) <= most:
+        return first
+    return _("{first} and {more:,} more", first=first, more=len(names) - most)
 
 
 def spreadsheet_text(value: Any) -> Any:

@@ -9,11 +9,11 @@ import streamlit as st
 from nedelko_core import SVM, Fisher, Logistic, Mixture, Part, Scenario, read_distribution, write_distribution
 from nedelko_core.distributions.mixture import MAX_PARTS
 from nedelko_core.distributions.starters import NAMED as STARTERS
-from nedelko_core.distributions.tables import LABELLINGS, SHAPES, parts_to_text
 from nedelko_core.figures.scene import fit_marks, home_view
 from nedelko_core.figures.theme import GREY, INK
+from nedelko_core.formats.mixtures import LABELLINGS, SHAPES, parts_to_text
+from nedelko_core.formats.toml import key_of
 from nedelko_core.parameters import Choice, Parametrised
-from nedelko_core.tables import key_of
 from nedelko_core.text import markdown_text
 from pages.ui import legend, live, scene, settings, widgets
 from pages.ui.codecs import PLACE

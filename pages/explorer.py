@@ -8,10 +8,10 @@ import streamlit as st
 from nedelko_core import SVM, Scenario
 from nedelko_core.edits import MAX_EDITS, edits_from_text, edits_to_text
 from nedelko_core.figures.scene import home_view
+from nedelko_core.formats.snippet import snippet
 from nedelko_core.methods import METHODS
 from nedelko_core.parameters import Choice
 from nedelko_core.scenario import SIZE
-from nedelko_core.snippet import snippet
 from pages.ui import scene, settings
 from pages.ui.codecs import PLACE, Custom, Switch
 from pages.ui.explorer_plot import ExplorerPlot

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..formats.toml import under
 from ..methods import METHODS, SVM, Fisher, Logistic
-from ..tables import under
 from ..text import terminal_text
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from ..files import write_distribution
+from ..formats.files import write_distribution
 from ..methods import METHODS
 from ..studies.search import FAMILIES, default_rivals, search
 from .output import check_outputs, write_whole

@@ -7,10 +7,10 @@ from typing import Any
 
 from tqdm import tqdm
 
-from ..files import read_study
+from ..formats.files import read_study
+from ..formats.toml import under
 from ..studies import Study, reports
 from ..studies.paper_table import ERRATUM, paper_study
-from ..tables import under
 from ..text import terminal_text
 from .output import check_outputs, write_whole
 

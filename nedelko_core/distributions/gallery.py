@@ -4,8 +4,8 @@ import tomllib
 from dataclasses import dataclass
 from importlib import resources
 
+from ..formats.mixtures import mixture_from_table
 from .mixture import Mixture
-from .tables import mixture_from_table
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from ..losses import LogLoss, Sigmoid
 from ..rules import LinearRule
 from ..solvers.batch import Batch
 from ..solvers.descent import gradient_descent, reweighted_least_squares
-from ..solvers.sweep import tied_lines
+from ..solvers.fewest_errors import tied_lines
 
 DESCENT_STEPS, IRLS_STEPS = 80, 12
 # Without a small penalty the sigmoid loss falls for ever as w grows, and its minima lie at infinity.

@@ -9,7 +9,7 @@ from ..losses import ZeroOne
 from ..rules import LinearRule
 from ..solvers.batch import Batch
 from ..solvers.expected import Population, least_risk
-from ..solvers.sweep import MAX_POINTS, fewest_errors
+from ..solvers.fewest_errors import MAX_POINTS, fewest_errors
 from .base import Method
 
 

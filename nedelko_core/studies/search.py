@@ -8,8 +8,8 @@ import numpy as np
 
 from ..arrays import Array
 from ..distributions import Coin, Ellipse, Mixture, Normal, Part
+from ..formats.toml import pick
 from ..parameters import SEED, Number, decades
-from ..tables import pick
 from .results import Estimate
 from .runner import Study, study
 

@@ -7,11 +7,11 @@ import streamlit as st
 from nedelko_core import Distribution, Method, Mixture, Scenario
 from nedelko_core.catalogue import MODELS, nearest_named
 from nedelko_core.distributions.mixture import MAX_PARTS
-from nedelko_core.distributions.tables import parts_from_text, parts_to_text
 from nedelko_core.edits import edits_to_text
+from nedelko_core.formats.mixtures import parts_from_text, parts_to_text
+from nedelko_core.formats.toml import key_of
 from nedelko_core.methods import METHODS
 from nedelko_core.parameters import Choice
-from nedelko_core.tables import key_of
 from nedelko_core.text import exact
 
 from . import codecs

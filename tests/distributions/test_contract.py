@@ -9,7 +9,7 @@ from scipy.special import expit
 
 import nedelko_core as nk
 from nedelko_core.catalogue import MODELS
-from nedelko_core.distributions.tables import parts_from_text, parts_to_text
+from nedelko_core.formats.mixtures import parts_from_text, parts_to_text
 from nedelko_core.losses import LOSSES
 
 ODD = {

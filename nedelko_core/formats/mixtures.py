@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..tables import as_table, filled, key_of, pick, under
-from .labellings import Coin, Posterior
-from .mixture import Mixture
-from .part import Part
-from .shapes import Ellipse, Normal, Point
+from ..distributions.labellings import Coin, Posterior
+from ..distributions.mixture import Mixture
+from ..distributions.part import Part
+from ..distributions.shapes import Ellipse, Normal, Point
+from .toml import as_table, filled, key_of, pick, under
 
 SHAPES: dict[str, type] = {"normal": Normal, "ellipse": Ellipse, "point": Point}
 LABELLINGS: dict[str, type] = {"coin": Coin, "posterior": Posterior}

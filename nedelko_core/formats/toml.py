@@ -7,7 +7,8 @@ from typing import Any
 
 import tomli_w
 
-from .parameters import Parametrised
+from ..parameters import Parametrised
+from ..words import composed, reason
 
 FORMAT = 1
 
@@ -18,7 +19,7 @@ def under(key: str) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise ValueError(f"{key}: {error}") from None
+        raise ValueError(composed("{key}: {problem}", key=key, problem=reason(error))) from None
 
 
 def read_toml(content: bytes | str) -> dict[str, Any]:

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from .catalogue import MODELS, nearest_named
-from .distributions import Distribution, Mixture
-from .distributions.tables import mixture_from_table, mixture_to_table
-from .methods import METHODS
-from .studies import Study
-from .tables import as_table, filled, key_of, pick, read_toml, under, write_toml
+from ..catalogue import MODELS, nearest_named
+from ..distributions import Distribution, Mixture
+from ..methods import METHODS
+from ..studies import Study
+from .mixtures import mixture_from_table, mixture_to_table
+from .toml import as_table, filled, key_of, pick, read_toml, under, write_toml
 
 
 def read_study(content: bytes | str) -> Study:

@@ -3,8 +3,8 @@
 import math
 import re
 
-from . import __all__ as public
-from .scenario import Scenario
+from .. import __all__ as public
+from ..scenario import Scenario
 
 
 def snippet(scenario: Scenario) -> str:

@@ -1,0 +1,98 @@
+"""Words are messages: English text that remembers how it was made, so that it can be translated last of all.
+
+Write `_("{name} has no line", name=label)`, never an f-string, and build longer texts with `joined`. A message is
+never a key. The translations are gettext catalogues in locale/.
+"""
+
+import gettext
+import io
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib import resources
+from numbers import Real
+from string import Formatter
+from typing import Any, Self
+
+LANGUAGES = {"en": "English", "ru": "Русский"}
+THOUSANDS_MARKS = {"en": ",", "ru": "\N{NARROW NO-BREAK SPACE}"}  # a Russian reads 10,000 as ten
+
+
+class Message(str):
+    """A string in English, with the template and the values that `translate` needs."""
+
+    template: str
+    plural: str
+    values: Mapping[str, Any]
+
+    def __new__(cls, template: str, plural: str, values: Mapping[str, Any]) -> Self:
+        english = plural if plural and values["count"] != 1 else template
+        message = super().__new__(cls, english.format_map(values) if values else english)
+        message.template = template
+        message.plural = plural
+        message.values = values
+        return message
+
+    def __reduce__(self) -> tuple[type, tuple]:
+        return Message, (self.template, self.plural, self.values)
+
+
+def _(template: str, /, **values: Any) -> str:
+    """A message. Its values may be messages too."""
+    return Message(template, "", values)
+
+
+def counted(singular: str, plural: str, count: int, /, **values: Any) -> str:
+    """A message whose form depends on a count, as in `counted("{count:,} row", "{count:,} rows", 3)`."""
+    return Message(singular, plural, {"count": int(count), **values})
+
+
+def composed(pattern: str, /, **values: Any) -> str:
+    """Messages and numbers in a pattern that has no words of its own, as in `composed("{a}: {b}", a=…, b=…)`."""
+    return Message(pattern, "", values)
+
+
+def joined(texts: Iterable[str], separator: str = " ") -> str:
+    """As `separator.join`, but the messages among the texts can still be translated."""
+    values = {f"text_{index}": text for index, text in enumerate(texts)}
+    return composed(separator.join(f"{{{name}}}" for name in values), **values)
+
+
+def reason(error: Exception) -> str:
+    """An error's message, which `str(error)` would turn into plain English."""
+    if len(error.args) == 1 and isinstance(error.args[0], str):
+        return error.args[0]
+    return str(error)
+
+
+def translate(text: str, language: str) -> str:
+    """A message in this language, as a plain string. Any other text, such as a user's, stays as it is."""
+    if not isinstance(text, Message) or language == "en" or not text:
+        return str(text)
+    if text.plural:
+        template = catalogue(language).ngettext(text.template, text.plural, text.values["count"])
+    else:
+        template = catalogue(language).gettext(text.template)
+    return _Translator(language).vformat(template, (), text.values) if text.values else template
+
+
+@cache
+def catalogue(language: str) -> gettext.GNUTranslations:
+    """Compiled on first use, so that no binary copy can go stale."""
+    from babel.messages.mofile import write_mo
+    from babel.messages.pofile import read_po
+
+    compiled = io.BytesIO()
+    with resources.files(__package__).joinpath("locale", f"{language}.po").open("rb") as source:
+        write_mo(compiled, read_po(source))
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)
+
+
+class _Translator(Formatter):
+    def __init__(self, language: str) -> None:
+        self.language = language
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, Real):
+            return format(value, format_spec).replace(",", THOUSANDS_MARKS[self.language])
+        return format(translate(value, self.language) if isinstance(value, str) else value, format_spec)

@@ -19,6 +19,8 @@ class Status(IntFlag):
     SEPARABLE = 4
     SINGULAR = 8
     UNCONVERGED = 16
+    FAILED = 32
+    TIED = 64
 
 
 @dataclass(frozen=True, eq=False, init=False)

@@ -20,7 +20,7 @@ SIZE = replace(
     SAMPLE_SIZE,
     help="Raising it adds points and keeps the old ones. At ∞ the methods see the distribution itself.",
     stops=(*sorted({*range(2, 10), *(round(stop) for stop in SAMPLE_SIZE.stops)}), math.inf),
-    endless=True,
+    allows_infinity=True,
 )
 
 

@@ -21,9 +21,16 @@ from .shapes import Normal, Point
 
 # A distribution file may hold any valid noise, so a link must too.
 NOISE_WEIGHT = Number(
-    "Noise weight", "The share of points from a wide round normal: the outliers.", steps(0, 0.5, 0.01), 0, 1, roomy=True
+    "Noise weight",
+    "The share of points from a wide round normal: the outliers.",
+    steps(0, 0.5, 0.01),
+    0,
+    1,
+    beyond_stops=True,
 )
-NOISE_SD = Number("Noise spread", "The standard deviation of the noise.", steps(1, 20, 0.5), low=1e-6, roomy=True)
+NOISE_SD = Number(
+    "Noise spread", "The standard deviation of the noise.", steps(1, 20, 0.5), low=1e-6, beyond_stops=True
+)
 BALANCE = Number("Class balance", "The chance of class +1, noise apart.", steps(0.05, 0.95, 0.05), 1e-6, 1 - 1e-6)
 SIZE = Number("n", "", low=1, high=math.inf, whole=True)
 RULES_AT_ONCE = 1024  # keeps the quadrature's arrays in the processor's cache

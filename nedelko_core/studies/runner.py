@@ -12,12 +12,9 @@ import numpy as np
 from ..arrays import Array
 from ..distributions import Distribution
 from ..methods import Method
-from ..parameters import SEED, Number, decades
-from ..rules import LinearRule
-from ..solvers.batch import Batch
+from ..parameters import SAMPLE_SIZE, SEED, Number, decades
 from .results import Results
 
-SAMPLE_SIZE = Number("Sample size N", "How many points each sample has.", decades(2, 10_000), 1, 1e6, whole=True)
 REPEATS = Number(
     "Repeats", "How many samples each mean is taken over.", decades(100, 1e6, (1, 2, 5)), 1, 1e8, whole=True
 )
@@ -150,11 +147,10 @@ def _run_chunk(model: Distribution, methods: list, n: int, count: int, seed: tup
     np.empty(30 * 2**20, np.uint8)
     X, y = model.sample(count * n, (*seed, n))
     X, y = X.reshape(count, n, 2), y.reshape(count, n)
-    batch = Batch.of(X, y, np.full(y.shape, 1 / n))
     risks, statuses = np.empty((len(methods), count), np.float32), np.empty((len(methods), count), np.uint8)
     for row, method in enumerate(methods):
         if isinstance(method, Method):
-            rules: LinearRule = method.fit_batch(batch)
+            rules = method.fit(X, y)
             risks[row], statuses[row] = model.risk(rules), rules.status
         else:
             from .classifiers import score_classifier

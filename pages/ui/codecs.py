@@ -61,7 +61,7 @@ def expected(kind: Kind) -> str:
     match kind:
         case Number():
             least, most = map(short, _range(kind))
-            return f"a {'whole ' * kind.whole}number from {least} to {most}{', or inf' * kind.endless}"
+            return f"a {'whole ' * kind.whole}number from {least} to {most}{', or inf' * kind.allows_infinity}"
         case Choice():
             return f"one of {listed(kind.options, 20)}"
         case Switch():
@@ -86,7 +86,7 @@ def write(kind: Kind, value: Any) -> str:
 
 def _range(kind: Number) -> tuple[float, float]:
     """What a link may hold: as a rule, no more than the slider offers."""
-    if kind.roomy or not kind.stops:
+    if kind.beyond_stops or not kind.stops:
         return kind.low, kind.high
     return kind.stops[0], max(stop for stop in kind.stops if stop < math.inf)
 

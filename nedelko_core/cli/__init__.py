@@ -8,9 +8,11 @@ from pathlib import Path
 
 from ..text import terminal_text
 from ..version import __version__
+from .output import use_utf8
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    use_utf8()
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if not arguments or (arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")):
         return serve(arguments)
@@ -30,6 +32,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options.run(options)
     except (ValueError, OSError) as error:
         print(terminal_text(f"nedelko: {error}"), file=sys.stderr)
+        return 2
+    except MemoryError:
+        print("nedelko: this machine has too little memory for that; ask for less", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("\nnedelko: interrupted", file=sys.stderr)

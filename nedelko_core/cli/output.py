@@ -1,30 +1,69 @@
-"""Files that are written whole or not at all."""
+"""What commands write: UTF-8 on the standard streams, and files that are written whole or not at all."""
 
+import io
 import os
+import shutil
+import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
+
+
+def use_utf8() -> None:
+    """Redirected output on Windows is in a local code page, which has no κ, and which no TOML file may use."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path] = ()) -> None:
     """Refuse a path before the long work, rather than after it."""
-    taken = {path.resolve() for path in inputs}
+    taken = {os.path.realpath(path) for path in inputs}
     for path in filter(None, outputs):
-        if path.resolve() in taken:
+        if os.path.realpath(path) in taken:
             raise ValueError(f"{path} is named twice, and would be overwritten")
-        if path.is_dir() or not os.access(path.parent, os.W_OK):
-            raise ValueError(f"cannot write {path}: it must be a file in a folder that exists and can be written to")
-        taken.add(path.resolve())
+        taken.add(os.path.realpath(path))
+        try:
+            _rehearse(path)
+        except OSError as error:
+            raise ValueError(f"cannot write {path}: {error.strerror}") from None
 
 
-def write_whole(path: Path, pieces: Iterable[str]) -> None:
-    if path.exists() and not path.is_file():  # such as /dev/stdout, which a rename would replace
-        path.write_text("".join(pieces), encoding="utf-8")
+def write_whole(path: Path, pieces: Iterable[str] | Iterable[bytes], encoding: str | None = "utf-8") -> None:
+    """Write text, or bytes if `encoding` is None. A file that is already there keeps its mode."""
+    mode = "w" if encoding else "wb"
+    newline = "" if encoding else None
+    if _is_stream(path):
+        with path.open(mode, encoding=encoding, newline=newline) as stream:
+            stream.writelines(pieces)
         return
     path = path.resolve()
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    draft = _draft_of(path)
     try:
-        with draft.open("w", encoding="utf-8", newline="") as file:
+        with draft.open(mode, encoding=encoding, newline=newline) as file:
+            if path.exists():
+                shutil.copymode(path, draft)
             file.writelines(pieces)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _rehearse(path: Path) -> None:
+    """Permissions do not tell of a read-only disk, a name too long or a file that Excel holds open. Trying does."""
+    if _is_stream(path):
+        return
+    with suppress(FileNotFoundError):
+        os.close(os.open(path, os.O_WRONLY))  # neither creates nor empties it
+    draft = _draft_of(path.resolve())
+    draft.touch()
+    draft.unlink()
+
+
+def _is_stream(path: Path) -> bool:
+    """Such as /dev/stdout, which a rename would replace."""
+    return path.is_char_device() or path.is_fifo()
+
+
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f".nedelko.{os.getpid()}.part")

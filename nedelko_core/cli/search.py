@@ -41,8 +41,9 @@ def _search(options: Namespace) -> None:
         found = search(
             METHODS[options.method](), rivals, progress=lambda now: bar.update(now.share - bar.n), **settings
         )
+    # In ASCII, which survives the way that Windows PowerShell re-encodes redirected output.
     verdict = (
-        f"Lead of {options.method} over {', '.join(rivals)} at N = {options.n}: {found.lead.mean:.4f} ± "
+        f"Lead of {options.method} over {', '.join(rivals)} at N = {options.n}: {found.lead.mean:.4f} +/- "
         f"{found.lead.margin:.4f} (95%, {found.lead.count:,} fresh samples; "
         f"the search's own figure was {found.search_lead:.4f})"
     )

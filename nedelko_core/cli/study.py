@@ -8,6 +8,7 @@ from typing import Any
 from tqdm import tqdm
 
 from ..formats.files import read_study
+from ..formats.spreadsheet import CSV_ENCODING
 from ..formats.toml import under
 from ..studies import Study, reports
 from ..studies.paper_table import ERRATUM, paper_study
@@ -47,5 +48,5 @@ def _run(study: Study, options: Namespace, inputs: list[Path]) -> None:
         results = study.run(options.jobs, options.scheduler, lambda now: bar.update(now.progress * study.fits - bar.n))
     for path, pieces in (options.replicates, reports.replicates_csv), (options.csv, reports.summary_csv):
         if path:
-            write_whole(path, pieces(results))
+            write_whole(path, pieces(results), CSV_ENCODING)
     print(terminal_text(reports.plain_text(study, results)))

@@ -1,5 +1,8 @@
 """TOML files and their tables. A file holds only names and numbers, never code; a mistake in one names its key."""
 
+import json
+import re
+import reprlib
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -8,9 +11,12 @@ from typing import Any
 import tomli_w
 
 from ..parameters import Parametrised
-from ..words import composed, reason
+from ..words import _, composed, joined, reason
 
 FORMAT = 1
+MAX_DEPTH = 16  # of tables and lists within one another; our deepest files need 7
+# A key with too many dots, as in a.b."c".d…, costs the parser time and memory in the square of their number.
+_DEEP_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{10 * MAX_DEPTH}}}""")
 
 
 @contextmanager
@@ -23,15 +29,32 @@ def under(key: str) -> Iterator[None]:
 
 
 def read_toml(content: bytes | str) -> dict[str, Any]:
+    too_deep = _("tables and lists can be nested {depth} deep at most", depth=MAX_DEPTH)
     try:
-        table = tomllib.loads(content if isinstance(content, str) else content.decode("utf-8-sig"))
+        # Windows PowerShell's > writes UTF-16.
+        text = content if isinstance(content, str) else content.decode(json.detect_encoding(content))
     except UnicodeDecodeError:
-        raise ValueError("a TOML file must be saved as UTF-8") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise ValueError(f"not valid TOML: {error}") from None
+        raise ValueError(_("a TOML file must be saved as UTF-8")) from None
+    if _DEEP_KEY.search(text):
+        raise ValueError(too_deep)
+    try:
+        table = tomllib.loads(text)
+    except RecursionError:
+        raise ValueError(too_deep) from None
+    except ValueError as error:
+        raise ValueError(_("not valid TOML: {problem}", problem=str(error))) from None
+    if _deeper_than(table, MAX_DEPTH):
+        raise ValueError(too_deep)
     if (version := table.pop("format", FORMAT)) != FORMAT:
-        raise ValueError(f"format: this release reads format {FORMAT}, not {version!r}")
+        raise ValueError(_("format: this release reads format {known}, not {given}", known=FORMAT, given=repr(version)))
     return table
+
+
+def _deeper_than(value: Any, depth: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    items = value.values() if isinstance(value, dict) else value
+    return depth == 0 or any(_deeper_than(item, depth - 1) for item in items)
 
 
 def write_toml(table: Mapping[str, Any]) -> str:
@@ -41,19 +64,23 @@ def write_toml(table: Mapping[str, Any]) -> str:
 def as_table(value: Any, keys: Iterable[str] | None = None) -> dict[str, Any]:
     """A copy of a table, which may hold no other keys than `keys`."""
     if not isinstance(value, dict):
-        raise ValueError(f"must be a table of keys and values, not {value!r}")
-    for key in value if keys is not None else ():
-        if key not in (keys or ()):
-            raise ValueError(f"unknown key {key!r}; the keys are {', '.join(keys or ())}")
+        raise ValueError(_("must be a table of keys and values, not {value}", value=reprlib.repr(value)))
+    known = list(value if keys is None else keys)
+    if unknown := value.keys() - known:
+        raise ValueError(_("unknown key {key}; the keys are {keys}", key=repr(min(unknown)), keys=joined(known, ", ")))
     return dict(value)
 
 
 def pick(table: dict[str, Any], key: str, options: Mapping[str, Any]) -> Any:
     """Take a key out of a table, and return the option that it names."""
     name = table.pop(key, None)
+    names = joined(options, ", ")
+    if name is None:
+        raise ValueError(_("{key} is missing; it must be one of {names}", key=key, names=names))
     if str(name) not in options:
-        problem = "is missing; it" if name is None else f"is {name!r}, but"
-        raise ValueError(f"{key} {problem} must be one of {', '.join(options)}")
+        raise ValueError(
+            _("{key} is {name}, but must be one of {names}", key=key, name=reprlib.repr(name), names=names)
+        )
     return options[str(name)]
 
 

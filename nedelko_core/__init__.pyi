@@ -31,14 +31,18 @@ from .methods import (
     Perceptron,
     TunedSVM,
 )
-from .rules import LinearRule, Status
+from .parameters import Choice, Number, declare
+from .rules import LinearRule, QuadraticRule, Rule, Status
 from .scenario import Scenario
+from .solvers.batch import Batch
 from .studies import Results, Study, study
 from .studies.search import search
 from .version import __version__
 
 __all__ = [
     "SVM",
+    "Batch",
+    "Choice",
     "Coin",
     "Distribution",
     "Edit",
@@ -58,11 +62,14 @@ __all__ = [
     "Mixture",
     "NearestPrototype",
     "Normal",
+    "Number",
     "Part",
     "Perceptron",
     "Point",
     "Posterior",
+    "QuadraticRule",
     "Results",
+    "Rule",
     "Scenario",
     "Sigmoid",
     "Squared",
@@ -73,6 +80,7 @@ __all__ = [
     "ZeroOne",
     "__version__",
     "as_estimator",
+    "declare",
     "paper_model",
     "plot",
     "read_distribution",

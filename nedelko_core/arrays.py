@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .words import _
+
 Array = NDArray[Any]
 
 LARGEST = 1e150  # beyond this, squares overflow
@@ -19,7 +21,15 @@ def finite(name: str, values: ArrayLike) -> Array:
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be a rectangular array of real numbers: {error}") from None
     if not np.isfinite(array).all():
-        raise ValueError(f"{name} contains {'NaN' if np.isnan(array).any() else 'an infinite value'}")
+        if np.isnan(array).any():
+            raise ValueError(_("{name} contains NaN", name=name))
+        raise ValueError(_("{name} contains an infinite value", name=name))
+    return array
+
+
+def read_only(array: Array) -> Array:
+    """The array itself, locked. It must be the caller's own."""
+    array.flags.writeable = False
     return array
 
 
@@ -30,8 +40,8 @@ def labelled(X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> tu
         raise ValueError(f"X must have the shape (rows, features), not {X.shape}")
     if X.size == 0:
         raise ValueError(f"X is empty: its shape is {X.shape}")
-    if np.abs(X).max() > LARGEST:
-        raise ValueError(f"X contains a value beyond ±{LARGEST:g}: rescale the features")
+    if max(X.max(), -X.min()) > LARGEST:
+        raise ValueError(_("X contains a value beyond ±{largest:g}: rescale the features", largest=LARGEST))
     weights = np.ones(X.shape[-2]) if weights is None else finite("weights", weights)
     for name, column in (("y", y), ("weights", weights)):
         if column.shape[-1:] != X.shape[-2:-1]:

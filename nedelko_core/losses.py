@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from .arrays import Array
+from .words import _
 
 # Where the logistic function bends, spaced so that a short Gauss rule is exact to 1e-9 between neighbours.
 SIGMOID_KNOTS = (-20.0, -11.0, -5.5, -2.0, 0.0, 2.0, 5.5, 11.0, 20.0)
@@ -14,6 +15,8 @@ SIGMOID_KNOTS = (-20.0, -11.0, -5.5, -2.0, 0.0, 2.0, 5.5, 11.0, 20.0)
 
 @dataclass(frozen=True)
 class Loss:
+    """Call a loss on an array of margins to get each one's cost."""
+
     label: ClassVar[str]
 
     def __call__(self, margins: Array) -> Array:
@@ -31,7 +34,15 @@ class Loss:
 
 @dataclass(frozen=True)
 class ZeroOne(Loss):
-    """1 on an error, else 0."""
+    """1 where M < 0, else 0.
+
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> import numpy as np
+    >>> nk.ZeroOne()(np.array([-1.0, 0.0, 2.0])).round(3).tolist()
+    [1.0, 0.0, 0.0]
+    """
 
     label = "0-1"
 
@@ -44,9 +55,17 @@ class ZeroOne(Loss):
 
 @dataclass(frozen=True)
 class Hinge(Loss):
-    """(1 − M)₊, the loss of SVM. With `rounding`, a parabola replaces the kink where |M − 1| < rounding."""
+    """(1 − M)₊, the loss of SVM. With `rounding`, a parabola replaces the kink where |M − 1| < rounding.
 
-    label = "Hinge"
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> import numpy as np
+    >>> nk.Hinge()(np.array([-1.0, 0.0, 2.0])).round(3).tolist()
+    [2.0, 1.0, 0.0]
+    """
+
+    label = _("Hinge")
     rounding: float = 0.0
 
     def __call__(self, margins: Array) -> Array:
@@ -68,9 +87,17 @@ class Hinge(Loss):
 
 @dataclass(frozen=True)
 class LogLoss(Loss):
-    """ln(1 + e^−M), the loss of logistic regression."""
+    """ln(1 + e^−M), the loss of logistic regression.
 
-    label = "Logistic"
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> import numpy as np
+    >>> nk.LogLoss()(np.array([-1.0, 0.0, 2.0])).round(3).tolist()
+    [1.313, 0.693, 0.127]
+    """
+
+    label = _("Logistic")
 
     def __call__(self, margins: Array) -> Array:
         return np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)
@@ -84,9 +111,17 @@ class LogLoss(Loss):
 
 @dataclass(frozen=True)
 class Squared(Loss):
-    """(1 − M)², the loss of least squares."""
+    """(1 − M)², the loss of least squares.
 
-    label = "Squared"
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> import numpy as np
+    >>> nk.Squared()(np.array([-1.0, 0.0, 2.0])).round(3).tolist()
+    [4.0, 1.0, 1.0]
+    """
+
+    label = _("Squared")
 
     def __call__(self, margins: Array) -> Array:
         return (1 - margins) ** 2
@@ -101,9 +136,17 @@ class Squared(Loss):
 
 @dataclass(frozen=True)
 class Sigmoid(Loss):
-    """2/(1 + e^M), the loss of the single-layer perceptron. It is not convex."""
+    """2/(1 + e^M), the loss of the single-layer perceptron. It is not convex.
 
-    label = "Sigmoid"
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> import numpy as np
+    >>> nk.Sigmoid()(np.array([-1.0, 0.0, 2.0])).round(3).tolist()
+    [1.462, 1.0, 0.238]
+    """
+
+    label = _("Sigmoid")
 
     def __call__(self, margins: Array) -> Array:
         return 2 * expit(-margins)

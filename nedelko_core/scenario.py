@@ -1,8 +1,11 @@
 """One picture's whole state, and the figures that stand beside it."""
 
 import math
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,17 +14,18 @@ from .arrays import Array
 from .distributions import Distribution
 from .edits import Edit, Sample, edited_sample
 from .methods import SVM, Fisher, Logistic, Method
-from .methods.svm import support_vectors
-from .parameters import SEED, Parametrised, declare
+from .pacing import checkpoint
+from .parameters import SAMPLE_SIZE, SEED, Parametrised, declare
 from .rules import LinearRule, Status
-from .studies.runner import SAMPLE_SIZE
+from .words import _
 
 SIZE = replace(
     SAMPLE_SIZE,
-    help="Raising it adds points and keeps the old ones. At ∞ the methods see the distribution itself.",
-    stops=(*sorted({*range(2, 10), *(round(stop) for stop in SAMPLE_SIZE.stops)}), math.inf),
+    help=_("Raising it adds points and keeps the old ones. At ∞ the methods see the distribution itself."),
+    stops=(*sorted({*range(2, 10), *SAMPLE_SIZE.stops}), math.inf),
     allows_infinity=True,
 )
+MOST_PADDING = 4000  # rows of no weight in one batch: solving more of them costs more than a second batch does
 
 
 def excess_risk(risk: ArrayLike, bayes_risk: float) -> Array:
@@ -31,37 +35,50 @@ def excess_risk(risk: ArrayLike, bayes_risk: float) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """A method's rules (K,), one for each penalty, and their figures. NaN stands for a figure that does not exist."""
+    """A method's rules (K,), one for each penalty, and their figures (K,). NaN stands for one that does not exist.
+
+    All figures but the risk are computed when they are first asked for.
+    """
 
     method: Method
-    rules: LinearRule
-    band: Array  # (K, 2): f at the band's edges
+    rules: Any  # a Rule; most often a LinearRule
     risk: Array
-    training_error: Array
-    log_loss: Array
+    sample: Sample | None
+    model: Distribution | None
 
     @classmethod
-    def of(cls, method: Method, rules: LinearRule, sample: Sample | None, model: Distribution | None) -> "Fit":
-        nothing = np.full(len(rules.w), np.nan)
-        source = sample or model
+    def of(cls, method: Method, rules: Any, sample: Sample | None, model: Distribution | None) -> "Fit":
+        risk = _risk(model, rules) if model else np.full(rules.shape, np.nan)
+        return cls(method, rules, risk, sample, model)
+
+    @cached_property
+    def training_error(self) -> Array:
+        if self.sample is None:
+            return self._nothing
+        return (self.rules.predict(self.sample.X) != self.sample.y).mean(-1)
+
+    @cached_property
+    def log_loss(self) -> Array:
+        if self.model is None or not self.method.estimates_posterior or not isinstance(self.rules, LinearRule):
+            return self._nothing
+        undefined = self.rules.has(Status.ONE_CLASS | Status.SINGULAR)
+        log_loss = np.where(undefined, np.nan, self.model.log_loss_risk(self.rules))
+        # With infinite weights every error is infinitely surprising.
+        log_loss[self.rules.has(Status.SEPARABLE)] = np.inf if self.sample else np.nan
+        return log_loss
+
+    @cached_property
+    def band(self) -> Array:
+        """(K, 2): f at the band's edges."""
+        source = self.sample or self.model
         assert source is not None
-        log_loss = nothing
-        if model and method.estimates_posterior:
-            # With infinite weights every error is infinitely surprising.
-            log_loss = np.where(rules.has(Status.ONE_CLASS | Status.SINGULAR), np.nan, model.log_loss_risk(rules))
-            log_loss[rules.has(Status.SEPARABLE)] = np.inf if sample else np.nan
-        return cls(
-            method,
-            rules,
-            method.band(rules, source.class_means()),
-            model.risk(rules) if model else nothing,
-            rules.error_rate(sample.X, sample.y) if sample else nothing,
-            log_loss,
-        )
+        return self.method.band(self.rules, source.class_means())
 
     @cached_property
     def width(self) -> Array:
-        """The distance between the band's edges."""
+        """The distance between the band's edges. A curved band has no one width."""
+        if not isinstance(self.rules, LinearRule):
+            return self._nothing
         return np.abs(self.band[:, 1] - self.band[:, 0]) / np.where(self.rules.norm > 0, self.rules.norm, np.nan)
 
     @property
@@ -69,13 +86,36 @@ class Fit:
         return not np.isnan(self.band).all()
 
     def support(self, sample: Sample) -> Array | None:
-        """(K, N), for SVM alone."""
-        return support_vectors(self.rules, sample.X, sample.y) if isinstance(self.method, SVM) else None
+        """(K, N): the support vectors, or None for a method that has none."""
+        return self.method.support_vectors(self.rules, sample.X, sample.y)
+
+    @property
+    def _nothing(self) -> Array:
+        return np.full(self.rules.shape, np.nan)
 
 
 @dataclass(frozen=True)
 class Scenario(Parametrised):
-    """A distribution, methods and a sample. With n = math.inf the methods are fitted to the distribution itself."""
+    """A distribution, a sample of it, and methods to fit.
+
+    Parameters
+    ----------
+    model : Distribution
+    methods : tuple of Method
+    n : int or math.inf
+        The sample's size. At infinity the methods are fitted to the distribution itself.
+    seed : int
+    edits : tuple of Edit
+        Changes made to the sample by hand.
+
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> import math
+    >>> scenario = nk.Scenario(nk.paper_model(1), n=math.inf)
+    >>> scenario.fit(nk.SVM(), penalties=[0, 1]).risk.round(4).tolist()
+    [0.2146, 0.2286]
+    """
 
     model: Distribution
     methods: tuple[Method, ...] = (Fisher(), Logistic(), SVM(0.2))
@@ -93,3 +133,109 @@ class Scenario(Parametrised):
         if self.sample is None:
             return Fit.of(method, method.fit_distribution(self.model, penalties), None, self.model)
         return Fit.of(method, method.fit_path(self.sample.X, self.sample.y, penalties), self.sample, self.model)
+
+
+def fit_together(scenarios: Sequence[Scenario], methods: Sequence[Method]) -> list[Fit]:
+    """`scenario.fit(method)` for each pair, but in as few batches as possible, and with equal work done once."""
+    firsts: dict[Hashable, Scenario] = {}
+    jobs: dict[Hashable, _Job] = {}
+    keys = []
+    for scenario, method in zip(scenarios, methods, strict=True):
+        first = firsts.setdefault((scenario.model, scenario.n, scenario.seed, tuple(scenario.edits)), scenario)
+        vars(scenario)["sample"] = first.sample  # where `cached_property` keeps it, so that it is drawn once
+        keys.append((id(first), _identity(method)))
+        jobs.setdefault(keys[-1], _Job(keys[-1], first, method))
+
+    rules: dict[Hashable, Any] = {}
+    for batch in _batches(list(jobs.values())):
+        checkpoint()
+        fitted = _fit_batch(batch)
+        rules |= {job.key: fitted[row : row + 1] for row, job in enumerate(batch)}
+
+    by_model = defaultdict(list)
+    for job in jobs.values():
+        by_model[job.scenario.model].append(job)
+    fits = {}
+    for model, group in by_model.items():
+        checkpoint()
+        for job, risk in zip(group, _risks(model, [rules[job.key] for job in group]), strict=True):
+            fits[job.key] = Fit(job.method, rules[job.key], risk, job.scenario.sample, model)
+    return [fits[key] for key in keys]
+
+
+def fit_all(scenarios: Sequence[Scenario]) -> list[tuple[Fit, ...]]:
+    """For each scenario, the fits of all its own methods. They are fitted together."""
+    repeated = [scenario for scenario in scenarios for _method in scenario.methods]
+    fits = iter(fit_together(repeated, [method for scenario in scenarios for method in scenario.methods]))
+    return [tuple(next(fits) for _method in scenario.methods) for scenario in scenarios]
+
+
+class _Job(NamedTuple):
+    key: Hashable
+    scenario: Scenario
+    method: Method
+
+    @property
+    def size(self) -> int:
+        return len(self.scenario.sample.y) if self.scenario.sample else 0
+
+
+def _identity(method: Method) -> Hashable:
+    """A method with its own `fit` may keep state that `==` does not see."""
+    return id(method) if method.has_own_fit else method
+
+
+def _batches(jobs: list[_Job]) -> Iterator[list[_Job]]:
+    """The jobs in groups that one call can fit."""
+    groups: dict[Hashable, list[_Job]] = defaultdict(list)
+    for job in jobs:
+        method, sample = job.method, job.scenario.sample
+        if method.has_own_fit:
+            groups[job.key].append(job)
+        elif sample is None:
+            groups[method.with_penalty(0.0), job.scenario.model].append(job)
+        else:
+            # A method that limits N costs too much a row to be padded.
+            size = job.size if method.max_points < math.inf else None
+            groups[method.shared_form(), sample.X.shape[1], size].append(job)
+    for group in groups.values():
+        batch: list[_Job] = []
+        padding = 0
+        for job in sorted(group, key=lambda job: -job.size):
+            if batch:
+                padding += batch[0].size - job.size
+            if padding > MOST_PADDING:
+                yield batch
+                batch = []
+                padding = 0
+            batch.append(job)
+        yield batch
+
+
+def _fit_batch(batch: list[_Job]) -> Any:
+    """One rule a job. The largest sample comes first, and the others are padded to its size with rows of no weight."""
+    method, scenario = batch[0].method, batch[0].scenario
+    penalties = [job.method.penalty for job in batch]
+    if scenario.sample is None:
+        return method.fit_distribution(scenario.model, penalties)
+    if len(batch) == 1:
+        return method.fit_path(scenario.sample.X, scenario.sample.y, penalties)
+    shared = method.shared_form()
+    rows = np.arange(batch[0].size)
+    samples = [job.scenario.sample for job in batch if job.scenario.sample]
+    X = np.array([sample.X.take(rows, axis=0, mode="wrap") for sample in samples])
+    y = np.array([sample.y.take(rows, mode="wrap") for sample in samples])
+    sizes = np.array([[job.size] for job in batch])
+    costs = np.array([[job.method.miss_cost / shared.miss_cost] for job in batch])
+    return shared.fit_path(X, y, penalties, (rows < sizes) * np.where(y > 0, costs, 1))
+
+
+def _risks(model: Distribution, rules: list[Any]) -> list[Array]:
+    """The risk (1,) of each rule (1,). The lines among them are scored in one call."""
+    lines = [rule for rule in rules if isinstance(rule, LinearRule)]
+    of_lines = iter(model.risk(LinearRule.concatenate(lines))[:, None] if lines else ())
+    return [next(of_lines) if isinstance(rule, LinearRule) else _risk(model, rule) for rule in rules]
+
+
+def _risk(model: Distribution, rules: Any) -> Array:
+    return model.risk(rules) if isinstance(rules, LinearRule) else model.curved_risk(rules)

@@ -40,9 +40,7 @@ with open_page("No straight line will do here. The same trick bends all three me
             ("risk without the kernel", fixed(fits.linear_risks[i], 3)),
         ]
         cards.append(
-            live.Card(
-                method.label, method.colour, fixed(fits.risks[i], 3), "risk", facts, method.notice(fits.rules.linear[i])
-            )
+            live.Card(method.label, method.colour, fixed(fits.risks[i], 3), "risk", facts, method.notice(fits.rules[i]))
         )
     live.show(page, [picture], cards, legend=legend.POINTS_ON_DENSITIES, size="short")
     lesson.explain(

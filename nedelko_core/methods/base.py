@@ -1,8 +1,8 @@
-"""What all methods share: checking input, batching, and samples of one class."""
+"""What a method is, and the one path by which any of them is fitted."""
 
 import math
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,135 +10,262 @@ from numpy.typing import ArrayLike
 from ..arrays import Array, finite, labelled
 from ..losses import Loss
 from ..parameters import Number, Parametrised, decades
-from ..rules import LinearRule, Status
-from ..solvers.axes import Axes, thin_samples
-from ..solvers.batch import Batch, overwrite
+from ..penalties import L2, Penalty
+from ..rules import LinearRule, Rule, Status
+from ..solvers.batch import Batch
 from ..solvers.expected import Population
+from ..words import _
+from . import batching
 
 KAPPA = Number(
     "κ",
-    "The weight of the penalty κ‖w‖²/2. A larger κ widens the band; 0 is the limit of ever smaller ones.",
+    _("The weight of the penalty κ‖w‖²/2. A larger κ widens the band; 0 is the limit of ever smaller ones."),
     (0.0, *decades(1e-4, 10)),
     low=0,
     high=math.inf,
 )
-WORKING_SIZE = 2**19  # numbers in the samples that are solved at once
+COST = Number(
+    _("Cost of a miss"),
+    _("How many false alarms a missed +1 is worth. The fit counts each point of class +1 this many times."),
+    decades(0.05, 20),
+    low=1e-6,
+)
+NORM = Number(
+    _("Penalty's norm"),
+    _("2 is the penalty κ‖w‖²/2. 1 is κ‖w‖₁, which makes some weights exactly zero."),
+    (1, 2),
+    low=1,
+    high=2,
+    whole=True,
+)
+LATTICE_PLACES = 46368  # a part, when a lattice stands in for a distribution: risks come out within about 1e-4
+ON_MARGIN = 1e-7  # a solver leaves a point that is on its margin within this of M = 1
 
 
 @dataclass(frozen=True)
 class Method(Parametrised):
-    """Turns samples into linear rules. A subclass gives `solve`, and `solve_distribution` if it needs its own."""
+    """Turns samples into rules. A subclass is a frozen dataclass that gives either `fit` or `solve`.
+
+    `fit(X, y)` is written for one sample, and may also take `weights`. Batches, paths, folds and studies then call it
+    once a sample. `solve(batch, penalty)` fits many samples at once, which is far quicker.
+
+    Attributes
+    ----------
+    label, colour : str
+        What pages show. The label is the class's name by default.
+    loss : Loss or None
+        The loss of the margin that it minimises, if any.
+    penalty_name : str or None
+        The parameter that weighs the penalty, along which paths run.
+    estimates_posterior : bool
+        Whether σ(f) estimates P(y = +1 | x).
+    has_support_vectors : bool
+        Whether the points with M ≤ 1 hold the rule.
+    max_points : float
+        The largest sample that it takes.
+    moments_only : bool
+        Whether the fit depends only on each class's share, mean and covariance. That makes N = ∞ exact and quick.
+    rotation_invariant : bool
+        Whether turning the sample only turns the rule. Then thin and wide samples are solved on their own axes.
+
+    Notes
+    -----
+    `moments_only` and `solve_distribution` are not inherited by a subclass that has a new `fit` or `solve`, nor is
+    `rotation_invariant` by one with a new `solve`: they may no longer be true.
+
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> import numpy as np
+    >>> class Medians(nk.Method):
+    ...     def fit(self, X, y):
+    ...         plus, minus = np.median(X[y == 1], axis=0), np.median(X[y == -1], axis=0)
+    ...         return nk.LinearRule(plus - minus, (minus @ minus - plus @ plus) / 2)
+    >>> nk.study({"model": nk.paper_model(1)}, {"medians": Medians()}, repeats=20).risks.shape
+    (1, 1, 1, 20)
+    """
 
     label: ClassVar[str]
-    colour: ClassVar[str]
+    colour: ClassVar[str] = "#6b7280"
     loss: ClassVar[Loss | None] = None
-    penalty_name: ClassVar[str | None] = None  # the weight on ‖w‖², along which paths run
-    estimates_posterior: ClassVar[bool] = False  # whether σ(f) estimates P(y = +1 | x)
+    penalty_name: ClassVar[str | None] = None
+    estimates_posterior: ClassVar[bool] = False
+    has_support_vectors: ClassVar[bool] = False
     max_points: ClassVar[float] = math.inf
+    moments_only: ClassVar[bool] = False
+    rotation_invariant: ClassVar[bool] = False
 
-    def solve(self, batch: Batch, penalty: Array) -> LinearRule:
-        """Fit samples that hold both classes, each with its own penalty."""
-        raise NotImplementedError
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if not hasattr(cls, "label"):
+            cls.label = cls.__name__
+        _forget_outdated(cls, "rotation_invariant", since="solve")
+        for shortcut in "moments_only", "solve_distribution":
+            _forget_outdated(cls, shortcut, since="solve")
+            _forget_outdated(cls, shortcut, since="fit")
+        if cls.fit is not Method.fit and not batching.takes_batches(cls.fit):
+            cls.fit = batching.sample_by_sample(cls.fit)  # type: ignore[method-assign]
 
-    def solve_distribution(self, model: Population, penalty: Array) -> LinearRule:
-        """The default suits any method that depends on first and second moments alone."""
-        X, y, weights = model.nodes(LinearRule([1, 0]), ())
-        return self._fit(X, y, weights / weights.sum(), penalty)
+    def solve(self, batch: Batch, penalty: Array) -> Any:
+        """Fit B samples that hold both classes, each with its own penalty (B,)."""
+        raise NotImplementedError(f"{type(self).__name__} must give either fit or solve")
 
-    def band(self, rule: LinearRule, class_means: Array) -> Array:
+    def solve_distribution(self, model: Population, penalty: Array) -> Any:
+        """Fit a distribution that holds both classes, at each penalty (K,). A weighted sample stands in for it."""
+        if self.moments_only:
+            X, y, weights = model.nodes(LinearRule([1, 0]), ())
+        elif self.max_points < LATTICE_PLACES or not batching.takes_weights(type(self).fit):
+            raise ValueError(_("{method} can be fitted only to a sample, and not at N = ∞", method=self.label))
+        else:
+            X, y, weights = model.lattice(LATTICE_PLACES)
+        return self.fit_path(X, y, penalty, weights)
+
+    def fit(self, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> Any:
+        """Fit X (N, d) and y (N,) = ±1. Leading axes on X, y or the rows' weights (N,) give a batch of rules."""
+        return self._solve_all(X, y, weights, np.asarray(self.penalty))
+
+    def fit_path(self, X: ArrayLike, y: ArrayLike, penalties: ArrayLike, weights: ArrayLike | None = None) -> Any:
+        """As `fit`, with an array of penalties in the place of the method's own. It broadcasts with leading axes."""
+        penalties = _checked(penalties)
+        if not self.has_own_fit:
+            return self._solve_all(X, y, weights, penalties)
+
+        def fit_one(X: Array, y: Array, weights: Array, penalty: Array) -> Rule:
+            return self.with_penalty(float(penalty)).fit(X[None], y[None], weights[None])[0]
+
+        return batching.each_sample(fit_one, *labelled(X, y, weights), penalties)
+
+    def fit_distribution(self, model: Population, penalties: ArrayLike | None = None) -> Any:
+        """The fit at N = ∞, where the mean over the sample is the expectation; with `penalties`, a path of them."""
+        if not isinstance(model, Population):
+            raise ValueError(f"model must be a distribution, not {type(model).__name__}")
+        penalty = _checked(self.penalty if penalties is None else penalties)
+        positive, negative = model.class_shares()
+        if positive == 0 or negative == 0:
+            X = model.nodes(LinearRule([1, 0]), ())[0]
+            rules = batching.one_class(np.full(penalty.size, np.sign(positive - negative)), X.shape[-1])
+            return rules.reshape(*penalty.shape)
+        return self.solve_distribution(model, penalty.ravel()).reshape(*penalty.shape)
+
+    @property
+    def has_own_fit(self) -> bool:
+        """Whether a subclass gives `fit`, so that samples are fitted one at a time."""
+        return type(self).fit is not Method.fit
+
+    @property
+    def regulariser(self) -> Penalty:
+        """The form of the penalty."""
+        return L2()
+
+    @property
+    def penalty(self) -> float:
+        """The weight of the penalty."""
+        return getattr(self, self.penalty_name) if self.penalty_name else 0.0
+
+    def with_penalty(self, penalty: float) -> Self:
+        """A copy with this weight on its penalty, if it has one."""
+        return self.replace(**{self.penalty_name: penalty}) if self.penalty_name else self
+
+    @property
+    def miss_cost(self) -> float:
+        """How many times a point of class +1 counts: the parameter `cost`, of a method that declares it as COST."""
+        return self.settings()["cost"] if self._declarations().get("cost") is COST else 1.0
+
+    def criterion(self, rule: LinearRule, X: ArrayLike, y: ArrayLike, penalty: Array | None = None) -> Any:
+        """κ times the penalty, plus the mean loss: what the method minimises. For a path of rules, give their κ."""
+        if self.loss is None:
+            raise ValueError(f"{self.label} minimises no loss of the margin")
+        X, y, weights = labelled(X, y)
+        kappa = self.penalty if penalty is None else penalty
+        return kappa * self.regulariser(rule.w) + np.vecdot(self.loss(rule.margins(X, y)), self.weigh(y, weights))
+
+    def weigh(self, y: Array, weights: Array) -> Array:
+        """The rows' weights with the cost of a miss counted in. They still sum to 1."""
+        if self.miss_cost == 1:
+            return weights
+        weights = weights * np.where(y > 0, self.miss_cost, 1)
+        return weights / weights.sum(-1, keepdims=True)
+
+    def weigh_distribution(self, model: Any) -> Population:
+        """The distribution with the cost of a miss counted in, for a subclass's `solve_distribution`."""
+        return model if self.miss_cost == 1 else model.reweighted(self.miss_cost)
+
+    def shared_form(self) -> Self:
+        """This method, less what can differ within one batch: its penalty, and its cost, which only weighs rows."""
+        shared = self.with_penalty(0.0)
+        return shared if self.miss_cost == 1 else shared.replace(cost=1.0)
+
+    def band(self, rule: Rule, class_means: Array) -> Array:
         """The two values of f (..., 2) at the edges of the band to draw, or NaN where there is none."""
-        return np.full((*np.shape(rule.w0), 2), np.nan)
+        return np.full((*rule.shape, 2), np.nan)
+
+    def support_vectors(self, rule: Rule, X: ArrayLike, y: ArrayLike) -> Array | None:
+        """Which points hold the rule (..., N): those with M ≤ 1, and none for a constant. None if none ever do."""
+        if not self.has_support_vectors:
+            return None
+        return (rule.margins(X, y) <= 1 + ON_MARGIN) & ~rule.has(Status.CONSTANT)[..., None]
 
     def effort(self, n: int) -> float:
         """Roughly what a fit to n points costs, in SVM fits. Pages ration a shared server by it."""
         return 1
 
-    @property
-    def penalty(self) -> float:
-        return getattr(self, self.penalty_name) if self.penalty_name else 0.0
-
-    def fit(self, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> LinearRule:
-        """Fit X (N, d) and y (N,) = ±1. Leading axes on X, y or the rows' weights give a batch of rules."""
-        return self.fit_path(X, y, self.penalty, weights)
-
-    def fit_path(
-        self, X: ArrayLike, y: ArrayLike, penalties: ArrayLike, weights: ArrayLike | None = None
-    ) -> LinearRule:
-        """As `fit`, with an array of penalties in the place of the method's own. It broadcasts with leading axes."""
-        return self._fit(*labelled(X, y, weights), _checked(penalties))
-
-    def fit_distribution(self, model: Population, penalties: ArrayLike | None = None) -> LinearRule:
-        """The fit at N = ∞, where the mean over the sample is the expectation; with `penalties`, a path of them."""
-        if not isinstance(model, Population):
-            raise ValueError(f"model must be a distribution, not {type(model).__name__}")
-        penalty = _checked(self.penalty if penalties is None else penalties)
-        shares = model.class_shares()
-        if shares.min() == 0:
-            return LinearRule(np.zeros((*penalty.shape, 2)), np.sign(shares[0] - shares[1]), Status.ONE_CLASS)
-        return self.solve_distribution(model, penalty.ravel()).reshape(*penalty.shape)
-
-    def fit_batch(self, batch: Batch, penalty: Array | None = None) -> LinearRule:
-        """Fit samples that are already checked and scaled, so that several methods can share that work."""
-        penalty = np.full(len(batch), self.penalty) if penalty is None else penalty
-        positive, negative = batch.shares.T
-        mixed = (positive > 0) & (negative > 0)
-        if mixed.all():
-            return self.solve(batch, penalty)
-        rules = LinearRule(np.zeros_like(batch.centre), np.sign(positive - negative), Status.ONE_CLASS)
-        return overwrite(rules, mixed, self.solve(batch[mixed], penalty[mixed])) if mixed.any() else rules
-
-    def criterion(self, rule: LinearRule, X: ArrayLike, y: ArrayLike, penalty: Array | None = None) -> Any:
-        """κ‖w‖²/2 + the mean loss: what the method minimises. For a path of rules, give its penalties."""
-        if self.loss is None:
-            raise ValueError(f"{self.label} minimises no loss of the margin")
-        penalty_term = (self.penalty if penalty is None else penalty) * rule.norm**2 / 2
-        return penalty_term + self.loss(rule.margins(X, y)).mean(-1)
-
-    def notice(self, rule: LinearRule, positive: str = "+1", negative: str = "−1") -> str:
+    def notice(self, rule: Any, positive: str = "+1", negative: str = "−1") -> str:
         """What went oddly in one fit, in plain words; empty if nothing did."""
-        always = f"always predicts {positive if rule.w0 >= 0 else negative}"
-        words = {
-            Status.ONE_CLASS: f"Only one class is present, so the rule is constant: it {always}.",
-            Status.UNCONVERGED: "The solver stopped before it reached the optimum.",
-            Status.CONSTANT: f"No line beats a constant rule here (w = 0): it {always}.",
-            Status.SEPARABLE: "The classes are separable, so no finite optimum exists. This is the limiting line.",
-            Status.SINGULAR: "The covariance is singular. This is the limit as the penalty goes to 0.",
-        }
-        return next((text for flag, text in words.items() if rule.has(flag)), "")
+        constant = rule.has(Status.CONSTANT)
+        label = positive if constant and rule.w0 >= 0 else negative
+        if rule.has(Status.ONE_CLASS):
+            return _("Only one class is present, so the rule is constant: it always predicts {label}.", label=label)
+        if rule.has(Status.UNCONVERGED):
+            return _("The solver stopped before it could make sure that this is the optimum.")
+        if constant:
+            return self.constant_notice(label)
+        if rule.has(Status.TIED):
+            return _(
+                "The classes are separable but for points of both that lie on the boundary itself, "
+                "so no finite optimum exists. This is the limiting boundary."
+            )
+        if rule.has(Status.SEPARABLE):
+            return _("The classes are separable, so no finite optimum exists. This is the limiting boundary.")
+        return self.singular_notice() if rule.has(Status.SINGULAR) else ""
 
-    def _fit(self, X: Array, y: Array, weights: Array, penalty: Array) -> LinearRule:
-        leading = {"X": X.shape[:-2], "y": y.shape[:-1], "weights": weights.shape[:-1], "penalties": penalty.shape}
-        try:
-            shape = np.broadcast_shapes(*leading.values())
-        except ValueError:
-            raise ValueError(f"the shapes of the batch axes do not match: {leading}") from None
-        n, d = X.shape[-2:]
-        if d > n and self.penalty_name:
-            axes = Axes.of(X, weights)  # with so many features, the points span the smaller space
-            return axes.turn_back(self._fit(axes.turn(X), y, weights, penalty))
+    def constant_notice(self, label: str) -> str:
+        """Why this method can end with a rule that always predicts `label`."""
+        if self.loss is None:
+            return _("The fitted rule is constant: it always predicts {label}.", label=label)
+        return _(
+            "This method's own criterion is least at w = 0, so the rule is constant: it always predicts {label}.",
+            label=label,
+        )
 
-        grid = shape or (1,)
-        X, penalty = np.broadcast_to(X, (*grid, n, d)), np.broadcast_to(penalty, grid)
-        y, weights = np.broadcast_to(y, (*grid, n)), np.broadcast_to(weights, (*grid, n))
-        count, size = math.prod(grid), max(1, WORKING_SIZE // (n * d))
-        pieces = []
-        for start in range(0, count, size):
-            rows = np.unravel_index(np.arange(start, min(start + size, count)), grid)
-            pieces.append(self._fit_piece(X[rows], y[rows], weights[rows], penalty[rows]))
-        return LinearRule.concatenate(pieces).reshape(*shape)
+    def singular_notice(self) -> str:
+        """What the flag SINGULAR means for this method."""
+        return _(
+            "On these points some feature is constant or a mix of the others, so many weights fit equally well. "
+            "These are the shortest."
+        )
 
-    def _fit_piece(self, X: Array, y: Array, weights: Array, penalty: Array) -> LinearRule:
-        batch = Batch.of(X, y, weights)
-        if not self.penalty_name or not len(thin := thin_samples(batch)):
-            return self.fit_batch(batch, penalty)
-        axes, turned = Axes.of(X[thin], weights[thin]), X.copy()
-        turned[thin] = axes.turn(X[thin])
-        rules = self.fit_batch(Batch.of(turned, y, weights), penalty)
-        return overwrite(rules, thin, axes.turn_back(rules[thin]))
+    def _solve_all(self, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None, penalties: Array) -> Any:
+        X, y, weights = labelled(X, y, weights)
+        may_turn = self.rotation_invariant and self.regulariser.rotation_invariant
+        return batching.solve_all(self.solve, X, y, self.weigh(y, weights), penalties, may_turn)
 
 
-def symmetric_band(rule: LinearRule, edge: float) -> Array:
+def symmetric_band(rule: Rule, edge: float) -> Array:
     return np.where(rule.has(Status.CONSTANT)[..., None], np.nan, [-edge, edge])
+
+
+def same_means_notice(label: str) -> str:
+    return _("The two classes have the same mean, so the rule is constant: it always predicts {label}.", label=label)
+
+
+def _forget_outdated(cls: type, shortcut: str, since: str) -> None:
+    """Give the class the default for `shortcut`, if the one that it inherits is older than its `since`."""
+    for ancestor in cls.__mro__:
+        if shortcut in vars(ancestor):
+            return
+        if since in vars(ancestor):
+            setattr(cls, shortcut, getattr(Method, shortcut))
+            return
 
 
 def _checked(penalties: ArrayLike) -> Array:

@@ -1,27 +1,105 @@
-"""Stratified cross-validation, in which folds and penalties are one batch."""
+"""Stratified cross-validation, and the standardising that each fold learns for itself."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Array
+from ..pacing import checkpoint
+from ..rules import Rule
 from .base import Method
 
+ONE_BATCH = 50_000  # numbers in a sample, up to which its folds are one batch; beyond, dropping rows is quicker
+TIE = 1e-12  # error rates this close are equal
+CONSTANT_COLUMN = 1e-15  # a deviation below this share of a column's size is round-off
 
-def stratified_folds(y: Array, count: int) -> Array:
-    """A fold number for each point of y (..., N). Each class is dealt round the folds, in a fixed shuffled order."""
-    shuffle = np.random.default_rng(0).random(y.shape[-1])
-    return np.argsort(np.argsort(y + shuffle, axis=-1), axis=-1) % count
+
+def stratified_folds(y: Array, count: int, weights: Array | None = None) -> Array:
+    """A fold number for each point of y (..., N). Each class is dealt round the folds, in a fixed shuffled order.
+
+    Rows of no weight are dealt last, so that the others fall as they would without them.
+    """
+    shuffle: Array = np.random.default_rng(0).random(y.shape[-1:])
+    keys = y + shuffle
+    if weights is not None:
+        used = weights > 0
+        keys = np.where(used, y + shuffle[used.cumsum(-1) - 1], np.inf)
+    return np.argsort(np.argsort(keys, axis=-1), axis=-1) % count
+
+
+def deviations(X: Array, weights: Array | None = None) -> Array:
+    """Each feature's standard deviation (..., d) in X (..., N, d); 1 for a constant feature."""
+    weights = np.ones(X.shape[-2]) if weights is None else weights
+    weights = weights / weights.sum(-1, keepdims=True)
+    mean = np.vecmat(weights, X)
+    residuals = X - mean[..., None, :]
+    drift = np.vecmat(weights, residuals)  # the mean's own round-off
+    residuals *= residuals
+    deviation = np.sqrt(np.maximum(np.vecmat(weights, residuals) - drift**2, 0))
+    return np.where(deviation > CONSTANT_COLUMN * np.abs(mean), deviation, 1)
+
+
+def fit_standardised(method: Method, X: Array, y: Array, penalties: ArrayLike | None = None) -> Rule:
+    """Fit the features at unit deviation, so that the penalty treats them alike. The rule is in their own units."""
+    units = deviations(X)
+    return method.fit_path(X / units, y, method.penalty if penalties is None else penalties).rescaled(units)
+
+
+def held_out_decisions(
+    method: Method,
+    X: Array,
+    y: Array,
+    folds: int | Array,
+    penalties: ArrayLike | None = None,
+    weights: Array | None = None,
+    standardise: bool = False,
+) -> Array:
+    """f at each point, by the rule that was fitted without that point's fold.
+
+    Parameters
+    ----------
+    X, y, weights : arrays (..., N, d), (..., N) and (..., N)
+    folds : int or array (..., N)
+        How many stratified folds to make, or each row's fold number.
+    penalties : array, optional
+        A path of them, in the place of the method's own.
+    standardise : bool
+        Whether each fit sees its own training rows at unit deviation.
+
+    Returns
+    -------
+    array (*penalties.shape, ..., N)
+    """
+    penalties = np.asarray(method.penalty if penalties is None else penalties, dtype=float)
+    numbers = stratified_folds(y, folds, weights) if isinstance(folds, int | np.integer) else np.asarray(folds)
+    weights = np.ones(y.shape) if weights is None else weights
+    held_out = np.equal.outer(np.unique(numbers), np.broadcast_to(numbers, y.shape))  # (folds, ..., N)
+    training = weights * ~held_out
+    if not training.any(-1).all():
+        raise ValueError("cross-validation needs rows in at least two folds")
+
+    if y.ndim == 1 and X.size > ONE_BATCH:
+        decisions = np.empty((*penalties.shape, len(y)))
+        for test in held_out:
+            checkpoint()
+            rows = X[~test]
+            units = deviations(rows, weights[~test]) if standardise else 1
+            rows = rows / units if standardise else rows
+            decisions[..., test] = method.fit_path(rows, y[~test], penalties, weights[~test]).decision(X[test] / units)
+        return decisions
+
+    scaled = X / deviations(X, training)[..., None, :] if standardise else X
+    rules = method.fit_path(scaled, y, penalties.reshape(-1, *[1] * y.ndim), training)
+    decisions = np.array([rules[row].decision(scaled).sum(0, where=held_out) for row in range(penalties.size)])
+    return decisions.reshape(penalties.shape + y.shape)
 
 
 def held_out_errors(
     method: Method, X: Array, y: Array, penalties: Array, folds: int, weights: Array | None = None
 ) -> Array:
     """Whether each point is misclassified by the rule that was fitted without its fold: (penalties, ..., N)."""
-    held_out = np.equal.outer(np.arange(min(folds, y.shape[-1])), stratified_folds(y, folds))
-    training = ~held_out * (1 if weights is None else weights)
-    rules = method.fit_path(X, y, penalties.reshape(-1, *[1] * y.ndim), training)
-    return np.array([((rules[i].predict(X) != y) & held_out).any(0) for i in range(len(penalties))])
+    return (held_out_decisions(method, X, y, folds, penalties, weights) >= 0) != (y > 0)
 
 
 def last_least(errors: Array) -> Array:
     """The index along the first axis of the least error; of equals, the last, which is the most penalised."""
-    return len(errors) - 1 - (errors <= errors.min(0) + 1e-12)[::-1].argmax(0)
+    return len(errors) - 1 - (errors <= errors.min(0) + TIE)[::-1].argmax(0)

@@ -6,25 +6,45 @@ import numpy as np
 
 from ..arrays import Array
 from ..parameters import Number, decades, declare, steps
-from ..rules import LinearRule
+from ..rules import LinearRule, Rule
 from ..solvers.batch import Batch
 from ..solvers.expected import Population
-from .base import Method, symmetric_band
+from ..words import _
+from .base import COST, Method, symmetric_band
 from .cross_validation import held_out_errors, last_least
 from .svm import SVM
 
-FOLDS = Number("Folds", "How many parts the sample is cut into, each left out in turn.", steps(2, 10, 1), 2, 100, True)
+FOLDS = Number(
+    _("Folds"), _("How many parts the sample is cut into, each left out in turn."), steps(2, 10, 1), 2, 100, whole=True
+)
 CANDIDATES = np.array(decades(1e-3, 3, (1, 3)))
 
 
 @dataclass(frozen=True)
 class TunedSVM(Method):
-    """SVM at the κ, of eight from 0.001 to 3, with the least cross-validation error. Ties go to the larger κ."""
+    """SVM at the κ, of eight from 0.001 to 3, with the least cross-validation error. Ties go to the larger κ.
 
-    label = "Tuned SVM"
+    Parameters
+    ----------
+    folds : int
+    cost : float
+        How many times each point of class +1 counts.
+
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> rule = nk.TunedSVM(folds=2).fit([[0], [1], [5], [6]], [-1, -1, 1, 1])
+    >>> rule.w.round(3).tolist(), round(rule.w0, 3)
+    ([0.333], -1.0)
+    """
+
+    label = _("Tuned SVM")
     colour = "#f2743a"
+    has_support_vectors = True
+    rotation_invariant = True
 
     folds: int = declare(5, FOLDS)
+    cost: float = declare(1.0, COST)
 
     def solve(self, batch: Batch, penalty: Array) -> LinearRule:
         errors = held_out_errors(SVM(), batch.X, batch.y, CANDIDATES, self.folds, batch.weights)
@@ -32,11 +52,15 @@ class TunedSVM(Method):
 
     def solve_distribution(self, model: Population, penalty: Array) -> LinearRule:
         """With endless data, the cross-validation error is the risk."""
+        model = self.weigh_distribution(model)
         path = SVM().solve_distribution(model, CANDIDATES)
         return path[np.full(len(penalty), last_least(model.class_errors(path).sum(-1)))]
 
-    def band(self, rule: LinearRule, class_means: Array) -> Array:
+    def band(self, rule: Rule, class_means: Array) -> Array:
         return symmetric_band(rule, 1)
+
+    def constant_notice(self, label: str) -> str:
+        return SVM().constant_notice(label)
 
     def effort(self, n: int) -> float:
         return len(CANDIDATES) * self.folds

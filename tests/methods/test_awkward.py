@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import nedelko_core as nk
-from nedelko_core.methods.svm import support_vectors
 
 THREE = [nk.Fisher(), nk.Logistic(), nk.SVM(0)]
 
@@ -79,7 +78,7 @@ def test_a_point_far_on_the_wrong_side_is_a_support_vector():
     X, y = sample([-1] * 3, [1, 1, 1, -3])
     rule = nk.SVM(0.01).fit(X, y)
     assert (*rule.w, rule.w0) == pytest.approx((1, 0, 0), abs=1e-12)
-    assert support_vectors(rule, X, y).all()
+    assert nk.SVM().support_vectors(rule, X, y).all()
 
 
 @pytest.mark.parametrize("method", THREE)
@@ -185,6 +184,6 @@ def test_a_row_of_sentinels_on_the_wrong_side_is_not_separation():
 def test_an_unpenalised_rbf_kernel_converges_past_its_rank(method):
     X, y = nk.paper_model(4).sample(300, seed=3)
     rule = nk.Kernel(method).fit(X, y)
-    assert len(rule.points) < 150
+    assert len(rule.features.points) < 150
     assert not rule.status
     assert (rule.predict(X) != y).mean() < (nk.Kernel(nk.SVM(0.01)).fit(X, y).predict(X) != y).mean() - 0.05

@@ -1,0 +1,168 @@
+"""Every way of fitting a method gives what its `fit` gives, and a new method needs nothing else."""
+
+import copy
+import math
+import pickle
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import nedelko_core as nk
+from nedelko_core.methods import METHODS
+from nedelko_core.methods.cross_validation import fit_standardised, held_out_decisions, stratified_folds
+from nedelko_core.scenario import fit_all, fit_together
+
+MODEL = nk.paper_model(2)
+THIN = nk.TwoNormals(mean=(-2e-4 / 2**0.5, 2e-4 / 2**0.5), sds=(1000, 1e-4), angle=45)
+
+
+class Medians(nk.Method):
+    def fit(self, X, y):
+        plus, minus = np.median(X[y == 1], axis=0), np.median(X[y == -1], axis=0)
+        return nk.LinearRule(plus - minus, (minus @ minus - plus @ plus) / 2)
+
+
+@dataclass(frozen=True)
+class ShiftedSVM(nk.SVM):
+    def fit(self, X, y, weights=None):
+        rule = super().fit(X, y, weights)
+        return nk.LinearRule(rule.w, rule.w0 + 0.5, rule.status)
+
+
+class Recorder(nk.Method):
+    """Keeps the samples that it is given."""
+
+    def __init__(self):
+        self.samples = []
+
+    def fit(self, X, y):
+        self.samples.append((X, y))
+        return nk.LinearRule([0, 0], 1)
+
+
+EVERY = [cls() for cls in METHODS.values()] + [nk.SVM(0.2, cost=3), Medians(), ShiftedSVM(0.2)]
+
+
+@pytest.mark.parametrize("method", EVERY, ids=repr)
+@settings(max_examples=4)
+@given(st.integers(4, 40), st.integers(0, 999))
+def test_a_replicate_of_a_study_is_the_fit_of_its_sample(method, n, seed):
+    for model in MODEL, THIN:
+        recorder = Recorder()
+        results = nk.study({"": model}, {"method": method, "recorder": recorder}, n=n, repeats=4, seed=seed)
+        if len(recorder.samples) == 4:  # a sample of one class never reaches a method
+            alone = [model.risk(method.fit(X, y)) for X, y in recorder.samples]
+            assert results.risks[0, 0, 0] == pytest.approx(alone, abs=1e-5)
+
+
+def test_a_study_of_a_thin_cloud_finds_its_thin_direction():
+    risks = nk.study({"": THIN}, {"fisher": nk.Fisher(), "logistic": nk.Logistic()}, repeats=300).risks
+    assert risks.mean(-1).ravel() == pytest.approx([0.027, 0.041], abs=0.005)
+
+
+def test_an_own_fit_is_honoured_by_paths_scenarios_and_folds():
+    X, y = MODEL.sample(30)
+    plain = nk.SVM().fit_path(X, y, [0.1, 1])
+    assert ShiftedSVM().fit_path(X, y, [0.1, 1]).w0 == pytest.approx(plain.w0 + 0.5)
+    assert nk.Scenario(MODEL).fit(ShiftedSVM(1)).rules.w0 == pytest.approx(plain.w0[1] + 0.5)
+    assert held_out_decisions(ShiftedSVM(1), X, y, 5) == pytest.approx(held_out_decisions(nk.SVM(1), X, y, 5) + 0.5)
+
+
+def test_a_copy_of_svm_that_gives_only_solve_has_svms_limit():
+    class Copy(nk.Method):
+        def solve(self, batch, penalty):
+            return nk.SVM().solve(batch, penalty)
+
+    assert MODEL.risk(Copy().fit_distribution(MODEL)) == pytest.approx(0.2459, abs=2e-4)
+
+
+def test_a_shortcut_is_not_inherited_past_a_new_solver():
+    class NotFisher(nk.Fisher):
+        def solve(self, batch, penalty):
+            return nk.Logistic().solve(batch, penalty)
+
+    assert NotFisher().fit_distribution(MODEL).w == pytest.approx([0.5039, -0.1843], abs=1e-3)
+    assert ShiftedSVM(0.2).fit_distribution(MODEL).w0 == pytest.approx(0.5, abs=2e-3)
+
+
+def test_a_method_without_weights_says_what_it_cannot_do():
+    with pytest.raises(ValueError, match="N = ∞"):
+        Medians().fit_distribution(MODEL)
+    with pytest.raises(ValueError, match="no argument `weights`"):
+        Medians().fit([[0], [1]], [1, -1], [1, 2])
+
+
+@pytest.mark.parametrize("method", [nk.SVM(0.1), Medians(), nk.Kernel(nk.Fisher(0.1))], ids=repr)
+@pytest.mark.parametrize("standardise", [False, True])
+def test_held_out_decisions_are_those_of_separate_fits(method, standardise):
+    X, y = MODEL.sample(40, seed=2)
+    X = X * [1, 30]
+    folds, expected = stratified_folds(y, 4), np.empty(40)
+    for fold in range(4):
+        test = folds == fold
+        units = X[~test].std(0) if standardise else 1
+        expected[test] = method.fit(X[~test] / units, y[~test]).decision(X[test] / units)
+    assert held_out_decisions(method, X, y, 4, standardise=standardise) == pytest.approx(expected, abs=1e-7)
+    assert held_out_decisions(method, X, y, 10 - folds, standardise=standardise) == pytest.approx(expected, abs=1e-7)
+
+
+def test_a_large_sample_is_cross_validated_fold_by_fold_to_the_same_numbers():
+    X, y = MODEL.sample(30_000)
+    folds = np.arange(len(y)) % 3
+    found = held_out_decisions(nk.Fisher(), X, y, folds, [0, 1], standardise=True)
+    expected = fit_standardised(nk.Fisher(), X[folds != 2], y[folds != 2], [0, 1]).decision(X[folds == 2])
+    assert found[:, folds == 2] == pytest.approx(expected)
+
+
+SLIDERS = {
+    "noise": [nk.Scenario(nk.paper_model(5, noise_weight=weight)) for weight in (0, 0.1, 0.5)],
+    "n": [nk.Scenario(MODEL, n=n) for n in (1, 2, 3, 4, 9, 30, 300, math.inf)],
+    "edits": [nk.Scenario(MODEL, edits=edits) for edits in [(), (nk.Edit(3, 0),), (nk.Edit(None, 1, (9, 9)),)]],
+}
+
+
+def assert_same(found, alone):
+    probes = MODEL.sample(5, seed=9)[0]
+    assert found.rules.decision(probes) == pytest.approx(alone.rules.decision(probes), rel=1e-5, abs=1e-6)
+    assert found.rules.status == alone.rules.status
+    for name in "risk", "training_error", "log_loss", "band":
+        assert getattr(found, name) == pytest.approx(getattr(alone, name), rel=1e-5, abs=1e-6, nan_ok=True), name
+
+
+@pytest.mark.parametrize("slider", SLIDERS)
+@pytest.mark.parametrize("method", [cls() for cls in METHODS.values()], ids=METHODS)
+def test_fitting_together_is_fitting_one_by_one(slider, method):
+    scenarios = SLIDERS[slider]
+    for scenario, found in zip(scenarios, fit_together(scenarios, [method] * len(scenarios)), strict=True):
+        assert_same(found, scenario.fit(method))
+
+
+@pytest.mark.parametrize("n", [30, math.inf])
+def test_methods_that_differ_in_their_parameters_are_fitted_together(n):
+    methods = [nk.SVM(0), nk.SVM(0.2), nk.SVM(0.2), nk.Fisher(1, "midpoint", 4), nk.Fisher(0, "midpoint"), nk.Fisher()]
+    if n < math.inf:
+        methods += [nk.SVM(0.2, cost=3), ShiftedSVM(0.2), ShiftedSVM(1), nk.Kernel(nk.SVM(0.1))]
+    scenarios = [nk.Scenario(MODEL, (method, nk.Logistic()), n) for method in methods]
+    for scenario, fits in zip(scenarios, fit_all(scenarios), strict=True):
+        for method, found in zip(scenario.methods, fits, strict=True):
+            assert found.method == method
+            assert_same(found, scenario.fit(method))
+
+
+def test_a_rule_cannot_be_written_and_its_inputs_still_can():
+    X, y = MODEL.sample(20)
+    w, w0, status = np.ones((2, 2)), np.zeros(2), np.zeros(2, dtype=int)
+    line, conic = nk.LinearRule(w, w0, status), nk.QuadraticRule(np.ones((2, 2, 2)), w, w0)
+    curved = nk.Kernel(nk.Fisher(1)).fit_path(X, y, [1, 2])
+    for rules in (
+        (line, conic, curved),
+        copy.deepcopy((line, conic, curved)),
+        pickle.loads(pickle.dumps((line, conic, curved))),
+    ):
+        line, conic, curved = rules
+        arrays = [line.w, line.w0, line.status, line[[1, 0]].w, conic.A, conic.centre, curved.features.points]
+        assert not any(array.flags.writeable for array in [*arrays, curved.status, curved.linear.w])
+    assert all(array.flags.writeable for array in (X, y, w, w0, status))

@@ -1,13 +1,14 @@
-"""Distributions on the plane whose risks are known exactly."""
+"""Distributions whose risks are known exactly."""
 
 from .base import Distribution
 from .labellings import Coin, Posterior
 from .logistic_ellipse import LogisticEllipse, LogisticEverywhere
 from .loss_model import LossModel
+from .many_features import ManyFeatures
 from .mixture import Mixture
 from .paper import paper_model
 from .part import Part
-from .shapes import Ellipse, Normal, Point
+from .shapes import Ellipse, MultivariateNormal, Normal, Point
 from .two_normals import TwoNormals
 
 __all__ = [
@@ -17,7 +18,9 @@ __all__ = [
     "LogisticEllipse",
     "LogisticEverywhere",
     "LossModel",
+    "ManyFeatures",
     "Mixture",
+    "MultivariateNormal",
     "Normal",
     "Part",
     "Point",

@@ -1,4 +1,4 @@
-"""A distribution of (x, y) on the plane, as a weighted sum of parts."""
+"""A distribution of (x, y), as a weighted sum of parts."""
 
 import math
 from collections.abc import Sequence
@@ -8,37 +8,71 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import expit
 
-from ..arrays import Array, finite
+from ..arrays import Array, finite, read_only
 from ..losses import LogLoss, Loss
-from ..parameters import SEED, Number, Parametrised, declare, steps
-from ..quadrature import join
-from ..rules import LinearRule
-from . import bayes
+from ..parameters import SEED, Number, Parametrised, decades, declare, steps
+from ..rules import LinearRule, Rule
+from ..words import _
+from . import bayes, sampling
+from .curved import Lattice, OddsRule
+from .densities import log_odds
+from .integrals import Integrals
 from .labellings import Coin, Graded
-from .part import Part
-from .shapes import Normal, Point
+from .part import FAIR_COIN, Part
+from .projection import ExactProjection, Projection, Roc, SampledProjection, exact_auc
+from .shapes import Point, round_normal
+from .stacks import CLASSES, by_class
 
 # A distribution file may hold any valid noise, so a link must too.
 NOISE_WEIGHT = Number(
-    "Noise weight",
-    "The share of points from a wide round normal: the outliers.",
+    _("Noise weight"),
+    _("The share of points from a wide round normal: the outliers."),
     steps(0, 0.5, 0.01),
-    0,
-    1,
+    low=0,
+    high=1,
     beyond_stops=True,
 )
 NOISE_SD = Number(
-    "Noise spread", "The standard deviation of the noise.", steps(1, 20, 0.5), low=1e-6, beyond_stops=True
+    _("Noise spread"), _("The standard deviation of the noise."), steps(1, 20, 0.5), low=1e-6, beyond_stops=True
 )
-BALANCE = Number("Class balance", "The chance of class +1, noise apart.", steps(0.05, 0.95, 0.05), 1e-6, 1 - 1e-6)
+BALANCE = Number(
+    _("Class balance"), _("The chance of class +1, noise apart."), steps(0.05, 0.95, 0.05), low=1e-6, high=1 - 1e-6
+)
+COST = Number(
+    _("Cost of a miss"),
+    _("How many false alarms are as bad as one missed point of class +1."),
+    decades(0.05, 20),
+    low=1e-9,
+    high=1e9,
+)
 SIZE = Number("n", "", low=1, high=math.inf, whole=True)
-RULES_AT_ONCE = 1024  # keeps the quadrature's arrays in the processor's cache
 
 
 @dataclass(frozen=True, kw_only=True)
 class Distribution(Parametrised):
-    """A subclass gives `signal`. Noise is mixed in here."""
+    """The joint law of the features x and the label y = ±1. A subclass gives `signal`, and noise is mixed in here.
+
+    The scores of a `LinearRule` are exact. Those of any other rule, or of anything with a `predict`, are taken on an
+    even lattice; docs/mathematics.md says how good each is. A batch of rules gives an array of scores.
+
+    Parameters
+    ----------
+    noise_weight : float
+        The share of the points that come from N(0, noise_sd²·I), and are labelled by a fair coin.
+    noise_sd : float
+        The noise's standard deviation.
+
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> class TwoDiscs(nk.Distribution):
+    ...     def signal(self):
+    ...         return [nk.Part(1, nk.Ellipse((2, 0)), nk.Coin(1)), nk.Part(1, nk.Ellipse((-2, 0)), nk.Coin(0))]
+    >>> round(TwoDiscs(noise_weight=0.1).risk(nk.LinearRule([1, 0])), 4)
+    0.05
+    """
 
     noise_weight: float = declare(0.0, NOISE_WEIGHT)
     noise_sd: float = declare(5.0, NOISE_SD)
@@ -48,153 +82,289 @@ class Distribution(Parametrised):
         raise NotImplementedError
 
     def noise_labelling(self) -> Coin | Graded:
-        return Coin(0.5)
-
-    @cached_property
-    def _slots(self) -> tuple[Part, ...]:
-        """Every part, even one of no weight, so that each keeps its own random stream."""
-        signal = self.signal()
-        share = (1 - self.noise_weight) / sum(part.weight for part in signal)
-        noise = Part(self.noise_weight, Normal(axes=(self.noise_sd, self.noise_sd)), self.noise_labelling())
-        return (*(Part(part.weight * share, part.shape, part.labelling) for part in signal), noise)
+        """How the noise is labelled."""
+        return FAIR_COIN
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
         """The parts that have any weight, noise included. The weights sum to 1."""
         return tuple(part for part in self._slots if part.weight)
 
+    @cached_property
+    def dimensions(self) -> int:
+        """d, the number of features."""
+        return self._slots[0].shape.dimensions
+
+    @property
+    def discrete(self) -> bool:
+        """Whether every part is a point mass."""
+        return all(isinstance(part.shape, Point) for part in self.parts)
+
+    @cached_property
+    def integrals(self) -> Integrals:
+        """The exact integrals along linear rules, on plain arrays: for solvers."""
+        return Integrals.of(self.parts)
+
+    def reweighted(self, cost: float) -> "Distribution":
+        """The distribution in which class +1 has `cost` times the mass, scaled to a total of 1. It cannot be sampled.
+
+        A rule's risk there is in proportion to its expected cost here, and a fit there is a fit with class weights.
+        """
+        cost = COST.check("cost", cost)
+        if cost == 1:
+            return self
+        total = float(self.class_shares() @ [cost, 1])
+        return _Reweighted(tuple(part.reweighted((cost / total, 1 / total)) for part in self.parts))
+
+    # Points and densities
+
     def sample(self, n: int, seed: int | Sequence[int] = 0) -> tuple[Array, Array]:
-        """n independent draws: X (n, 2) and y = ±1.
+        """n independent draws: X (n, d) and y (n,).
 
         With one seed, a larger n only adds points, and a small change of a parameter only nudges them.
         """
         n = SIZE.check("n", n)
-        key = [SEED.check("seed", word) for word in (seed if isinstance(seed, tuple | list) else [seed])]
-
-        def stream(number: int) -> np.random.Generator:
-            return np.random.default_rng(np.random.SeedSequence(key, spawn_key=(number,)))
-
-        normal, uniform = stream(0).standard_normal((n, 2)), stream(1).random(n)
-        # Each part claims its share of the points from the parts before it, and leaves the others as they were.
-        source, earlier = np.zeros(n, dtype=np.int16), 0.0
-        for index, part in enumerate(self._slots):
-            if part.weight:
-                claimed = stream(2 + index).random(n) * (earlier + part.weight) < part.weight if earlier else ...
-                source[claimed], earlier = index, earlier + part.weight
-        X, positive = np.empty((n, 2)), np.empty(n, dtype=bool)
-        for index, part in enumerate(self._slots):
-            if len(rows := np.flatnonzero(source == index)):
-                points, positive[rows] = part.draw(normal.take(rows, 0), uniform.take(rows))
-                X[rows, 0], X[rows, 1] = points.T
-        return X, 2 * positive - 1
+        words = seed if isinstance(seed, tuple | list) else [seed]
+        return sampling.draw(self._slots, n, [SEED.check("seed", word) for word in words])
 
     def densities(self, X: ArrayLike) -> Array:
-        """p(x, +1) and p(x, −1) at X (..., 2), on a new first axis. Point masses have no density."""
-        X = _in_plane("X", finite("X", X))
-        return np.sum([part.weight * part.densities(X) for part in self.parts], axis=0)
+        """p(x, +1) and p(x, −1) at X (..., d), on a new first axis. Point masses have no density."""
+        X = self._checked("X", finite("X", X))
+        total = np.zeros((2, *X.shape[:-1]))
+        for part in self.parts:
+            total += part.weight * part.densities(X)
+        return total
 
     def posterior(self, X: ArrayLike) -> Array:
-        """g(x) = P(y = +1 | x); NaN where no point can fall."""
-        densities, masses = self.densities(X), bayes.point_masses(self.parts, finite("X", X))
-        positive, negative = np.where(masses.any(0), masses, densities)
-        with np.errstate(invalid="ignore"):
-            return positive / (positive + negative)
+        """g(x) = P(y = +1 | x) at X (..., d); NaN where no point can fall."""
+        return expit(self.log_odds(X))
+
+    def log_odds(self, X: ArrayLike) -> Array:
+        """ln(g/(1 − g)) at X (..., d), even where both densities underflow; NaN where no point can fall."""
+        return log_odds(self.parts, self._checked("X", finite("X", X)))
+
+    def decisive_log_odds(self, X: ArrayLike, cost: float = 1) -> Array:
+        """A function whose level 0 is the Bayes boundary, for drawing that. It can be ±∞, or NaN where all rules tie.
+
+        It is the log-odds without the parts that a fair coin labels, which would drown the sign far from the rest.
+        """
+        informative = [part for part in self.reweighted(cost).parts if part.informative]
+        return log_odds(informative, self._checked("X", finite("X", X)))
+
+    # Moments
 
     def class_shares(self) -> Array:
         """P(y = +1) and P(y = −1)."""
-        return np.diag(self.class_errors(LinearRule(np.zeros((2, 2)), [-1, 1])))
+        return self._class_shares
 
     def class_means(self) -> Array:
-        """(2, 2): the mean of class +1, then of class −1."""
-        X, y, weights = self.nodes(LinearRule([1, 0]), ())
-        by_class = weights * (y == [[1], [-1]])
-        return by_class @ X / np.maximum(by_class.sum(-1, keepdims=True), 1e-300)
+        """(2, d): the mean of class +1, then of class −1. It is 0 for a class that never occurs."""
+        X, y, weights = self.moment_sample()
+        masses = by_class(y, weights).T
+        return masses @ X / np.maximum(masses.sum(-1, keepdims=True), 1e-300)
 
-    def class_errors(self, rule: LinearRule) -> Array:
+    def moment_sample(self) -> tuple[Array, Array, Array]:
+        """X, y and weights with exactly the distribution's share, mean and covariance in each class."""
+        return self._moment_sample
+
+    def lattice(self, count: int) -> tuple[Array, Array, Array]:
+        """X, y and weights: `count` evenly spread places a part, each once for either class that it can have."""
+        lattice = Lattice.of(self.parts, count)
+        return lattice.X[lattice.places], lattice.y, lattice.weights
+
+    # A rule's scores
+
+    def risk(self, rule: Any) -> Any:
+        """The probability that the rule errs."""
+        return _plain(np.clip(self.joint_errors(rule) @ np.ones(2), 0, 1))
+
+    def curved_risk(self, rule: Any) -> Any:
+        """The risk as the lattice gives it, even for a linear rule."""
+        return _plain(self._lattice.errors(rule).sum(-1))
+
+    def joint_errors(self, rule: Any) -> Array:
         """P(y = +1 and the rule errs) and P(y = −1 and the rule errs), on a new last axis."""
-        w, w0 = _in_plane("w", rule.w).reshape(-1, 2), np.ravel(rule.w0)
-        # A power of two rescales without round-off, so a point on the line stays on it.
-        unit = np.ldexp(1.0, -np.frexp(np.abs(np.column_stack([w, w0 * 1e-100])).max(-1))[1])
-        w, w0 = w * unit[:, None], w0 * unit
-        errors = np.zeros(w.shape)
-        for start in range(0, len(w), RULES_AT_ONCE):
-            rows = slice(start, start + RULES_AT_ONCE)
-            for part in self.parts:
-                errors[rows] += part.weight * part.class_errors(w[rows], w0[rows])
-        return errors.reshape(rule.w.shape)
-
-    def risk(self, rule: LinearRule) -> Any:
-        """The probability that the rule errs, exactly; an array for a batch of rules."""
         if not isinstance(rule, LinearRule):
-            raise ValueError(f"rule must be a LinearRule, not {type(rule).__name__}")
-        risk = np.clip(self.class_errors(rule) @ np.ones(2), 0, 1)
-        return risk if risk.ndim else float(risk)
+            return self._lattice.errors(rule)
+        return self.integrals.errors(*self._coefficients(rule)).reshape(*rule.shape, 2)
 
-    def expected_loss(self, rule: LinearRule, loss: Loss) -> Any:
-        X, y, weights = self.nodes(rule, loss.knots)
-        return np.vecdot(loss(rule.margins(X, y)), weights)
+    def class_errors(self, rule: Any) -> Array:
+        """The share of class +1 that the rule misses, and its false alarms' share of class −1, on a new last axis.
 
-    def log_loss_risk(self, rule: LinearRule) -> Any:
+        It is NaN for a class that never occurs.
+
+        Examples
+        --------
+        >>> import nedelko_core as nk
+        >>> model = nk.paper_model(1, balance=0.1)
+        >>> model.class_errors(model.bayes_rule()).round(4).tolist()
+        [0.7254, 0.0146]
+        """
+        shares = self.class_shares() if isinstance(rule, LinearRule) else self._lattice.class_shares()
+        with np.errstate(invalid="ignore"):
+            return np.clip(self.joint_errors(rule) / shares, 0, 1)
+
+    def expected_cost(self, rule: Any, cost: ArrayLike = 1) -> Any:
+        """cost·P(y = +1, f < 0) + P(y = −1, f ≥ 0). An array of costs broadcasts with a batch of rules.
+
+        Examples
+        --------
+        >>> import nedelko_core as nk
+        >>> model = nk.paper_model(1)
+        >>> round(model.expected_cost(model.bayes_rule(cost=5), cost=5), 4)
+        0.3831
+        """
+        cost = finite("cost", cost)
+        if (cost < 0).any():
+            raise ValueError(_("cost must not be negative"))
+        errors = self.joint_errors(rule)
+        return _plain(cost * errors[..., 0] + errors[..., 1])
+
+    def expected_loss(self, rule: Any, loss: Loss) -> Any:
+        """E loss(y·f(x))."""
+        if not isinstance(rule, LinearRule):
+            return _plain(self._lattice.expected_loss(rule, loss))
+        return _plain(self.integrals.expected_loss(*self._coefficients(rule), loss).reshape(rule.shape))
+
+    def log_loss_risk(self, rule: Any) -> Any:
         """−E ln P̃(y | x), for the estimate P̃(+1 | x) = σ(f(x))."""
         return self.expected_loss(rule, LogLoss())
 
-    def nodes(self, rule: LinearRule, levels: Sequence[float]) -> tuple[Array, Array, Array]:
-        """A weighted sample for each rule that stands in for the distribution: see `Part.nodes`."""
-        _in_plane("w", rule.w)
-        X, y, weights = zip(*(part.nodes(rule, levels) for part in self.parts), strict=True)
-        weighted = (part.weight * piece for part, piece in zip(self.parts, weights, strict=True))
-        return np.concatenate(X, axis=-2), join(*y), join(*weighted)
+    def project(self, rule: Any) -> Projection:
+        """The law of one rule's score f in each class: its densities, point masses, quantiles and calibration.
 
-    def lattice(self, count: int) -> tuple[Array, Array, Array]:
-        """A fixed weighted sample with `count` places a part, each once for either class that it can have."""
-        X = [part.shape.lattice(count) for part in self.parts]
-        shares = [p.weight / len(x) * np.array(p.labelling.factors(x)) for p, x in zip(self.parts, X, strict=True)]
-        weights = np.concatenate(shares, axis=1)
-        classes, places = np.nonzero(weights)
-        return np.concatenate(X)[places], 1 - 2 * classes, weights[classes, places]
+        Examples
+        --------
+        >>> import nedelko_core as nk
+        >>> classes = nk.paper_model(1).project(nk.LinearRule([1, 0]))
+        >>> classes.densities([1.0]).round(4).tolist()  # p(f = 1, y) for y = +1 and −1
+        [[0.1262], [0.0567]]
+        """
+        if isinstance(rule, Rule) and rule.shape:
+            raise ValueError(_("rule must be one rule, not a batch with the shape {shape}", shape=rule.shape))
+        if not isinstance(rule, LinearRule):
+            return self._lattice.project(rule)
+        if self._checked("w", rule.w).any():
+            return ExactProjection(self.integrals, rule.w, rule.w0)
+        return SampledProjection(np.full(2, rule.w0), CLASSES, self.class_shares(), exact=np.ones(2, dtype=bool))
 
-    def curved_risk(self, rule: Any) -> Any:
-        """The risk of anything with a `predict`, on a lattice: within about 0.001, where `risk` is exact."""
-        X, y, weights = self._lattice
-        return (rule.predict(X) != y) @ weights
+    def roc(self, rule: Any, thresholds: ArrayLike | None = None) -> Roc:
+        """One rule's ROC curve, as `false_alarms`, `hits` and `thresholds`: whole, or at the given thresholds on f.
 
-    @cached_property
-    def _lattice(self) -> tuple[Array, Array, Array]:
-        return self.lattice(17711 if len(self.parts) < 3 else 6765)
+        Examples
+        --------
+        >>> import nedelko_core as nk
+        >>> false_alarms, hits, thresholds = nk.paper_model(1).roc(nk.LinearRule([1, 0]), [1, 0])
+        >>> false_alarms.round(3).tolist(), hits.round(3).tolist()
+        ([0.103, 0.264], [0.5, 0.736])
+        """
+        return self.project(rule).roc(thresholds)
 
-    @property
-    def discrete(self) -> bool:
-        return all(isinstance(part.shape, Point) for part in self.parts)
+    def auc(self, rule: Any) -> Any:
+        """The area under the ROC curve: the chance that f is larger in class +1 than in class −1, ties counting half.
 
-    def outline(self) -> tuple[Array, Array, Array] | None:
-        """The edges of the classes as a weighted sample, if every part is bounded and of one class."""
-        edges, labels = [], []
-        for part in self.parts:
-            if not part.shape.bounded or part.labelling not in (Coin(0), Coin(1)):
-                return None
-            edges.append(part.shape.outline(20_000))
-            labels.append(np.full(len(edges[-1]), 1 if part.labelling == Coin(1) else -1))
-        y = np.concatenate(labels)
-        return np.concatenate(edges), y, np.full(len(y), 1 / len(y))
+        Examples
+        --------
+        >>> import nedelko_core as nk
+        >>> round(nk.paper_model(1).auc(nk.LinearRule([1, 0])), 4)
+        0.8145
+        """
+        if not isinstance(rule, LinearRule):
+            return _plain(self._lattice.auc(rule))
+        w, _w0 = self._coefficients(rule)
+        varies = w.any(-1)
+        areas = np.full(len(w), 0.5 if self.class_shares().all() else np.nan)
+        areas[varies] = exact_auc(self.integrals, w[varies])
+        return _plain(areas.reshape(rule.shape))
 
-    def bayes_rule(self) -> LinearRule | None:
-        """The best rule of all, if it is known to be linear."""
-        return self._bayes_rule
+    def calibration(self, rule: Any, t: ArrayLike) -> Array:
+        """P(y = +1 | f = t) for one rule; NaN where f cannot fall. It is σ(t) if the rule is calibrated.
+
+        Examples
+        --------
+        >>> import nedelko_core as nk
+        >>> model = nk.paper_model(3)
+        >>> model.calibration(model.bayes_rule(), [0, 1]).round(4).tolist()
+        [0.5, 0.7311]
+        """
+        return self.project(rule).posterior(t)
+
+    # The best of all rules
+
+    def bayes_rule(self, cost: float = 1) -> LinearRule | None:
+        """The rule with the least expected cost, if it is known to be linear. `odds_rule` gives it in any case."""
+        return self.reweighted(cost)._bayes.rule
+
+    def odds_rule(self, cost: float = 1) -> Rule:
+        """The rule with f = ln(cost·g/(1 − g)). It has the least cost, the best AUC and, at cost 1, the least log-loss."""
+        return OddsRule(self.parts, COST.check("cost", cost))
 
     def bayes_risk(self) -> float:
-        """The least risk of any rule: exact where the Bayes rule is linear, and otherwise within 1e-4."""
-        return self._bayes_risk
+        """The least risk of any rule."""
+        return self._bayes.risk
+
+    def bayes_cost(self, cost: float) -> float:
+        """The least expected cost of any rule, when a missed +1 costs `cost` false alarms."""
+        return self.reweighted(cost).bayes_risk() * float(self.class_shares() @ [cost, 1])
 
     @cached_property
-    def _bayes_rule(self) -> LinearRule | None:
-        return bayes.linear_bayes_rule(self.parts, self.risk)
+    def _slots(self) -> tuple[Part, ...]:
+        """The signal's parts, even those of no weight, so that each keeps its random stream; then any noise."""
+        signal = self.signal()
+        share = (1 - self.noise_weight) / sum(part.weight for part in signal)
+        slots = [Part(part.weight * share, part.shape, part.labelling) for part in signal]
+        if self.noise_weight:
+            shape = round_normal(signal[0].shape.dimensions, self.noise_sd)
+            slots.append(Part(self.noise_weight, shape, self.noise_labelling()))
+        return tuple(slots)
 
     @cached_property
-    def _bayes_risk(self) -> float:
-        return self.risk(self._bayes_rule) if self._bayes_rule else bayes.bayes_risk(self.parts)
+    def _class_shares(self) -> Array:
+        return read_only(self.integrals.class_shares())
+
+    @cached_property
+    def _moment_sample(self) -> tuple[Array, Array, Array]:
+        X, y, weights = self.integrals.moment_sample()
+        return read_only(X), read_only(y), read_only(weights)
+
+    @cached_property
+    def _lattice(self) -> Lattice:
+        return Lattice.for_scores(self.parts)
+
+    @cached_property
+    def _bayes(self) -> bayes.Bayes:
+        return bayes.Bayes(self.parts, self.integrals)
+
+    def _coefficients(self, rule: LinearRule) -> tuple[Array, Array]:
+        """A batch of rules as w (B, d) and w0 (B,)."""
+        return self._checked("w", rule.w).reshape(-1, self.dimensions), np.ravel(rule.w0)
+
+    def _checked(self, name: str, array: Array) -> Array:
+        if array.shape[-1:] != (self.dimensions,):
+            message = _(
+                "the distribution has {features} features, but {name} has the shape {shape}",
+                features=self.dimensions,
+                name=name,
+                shape=array.shape,
+            )
+            raise ValueError(message)
+        return array
 
 
-def _in_plane(name: str, array: Array) -> Array:
-    if array.shape[-1:] != (2,):
-        raise ValueError(f"a distribution has 2 features, but {name} has the shape {array.shape}")
-    return array
+@dataclass(frozen=True)
+class _Reweighted(Distribution):
+    """Parts whose total mass is 1 already, though their weights need not sum to that."""
+
+    reweighted_parts: tuple[Part, ...]
+
+    @cached_property
+    def _slots(self) -> tuple[Part, ...]:
+        return self.reweighted_parts
+
+    def sample(self, n: int, seed: int | Sequence[int] = 0) -> tuple[Array, Array]:
+        raise ValueError(_("a reweighted distribution cannot be sampled: weight the rows of a sample instead"))
+
+
+def _plain(scores: Array) -> Any:
+    """A single rule's score as a plain number."""
+    return scores if scores.ndim else float(scores)

@@ -1,5 +1,6 @@
 """How a part of a distribution is labelled. Each gives the two classes' factors on its shape's density."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
@@ -9,51 +10,99 @@ from scipy.special import ndtr
 
 from ..arrays import Array
 from ..losses import SIGMOID_KNOTS, Loss
-from ..parameters import Number, Pair, Parametrised, declare, steps
-from ..quadrature import bisect
+from ..parameters import Number, Parametrised, declare, steps
+from ..quadrature import ratio
 from ..rules import LinearRule
-from .shapes import Normal, ratio
+from ..words import _
+from .standard import STANDARD_NORMAL
+from .vectors import InAnyDimension, Vector
 
-CHANCE = Number("Chance of class +1", "1 or 0 for one class, 0.5 for a fair coin.", steps(0, 1, 0.05), low=0, high=1)
-SLOPES = Pair(*(Number(f"Posterior {w}", "g = σ(w₁x₁ + w₂x₂ + w₀).", steps(-5, 5, 0.1)) for w in ("w₁", "w₂")))
+LARGEST_EXPONENT = 700  # e^710 overflows
+
+CHANCE = Number(_("Chance of class +1"), _("1 or 0 for one class, 0.5 for a fair coin."), steps(0, 1, 0.05), 0, 1)
+POSTERIOR_HELP = _("g = σ(w₁x₁ + w₂x₂ + w₀).")
+SLOPES = Vector(
+    Number(_("Posterior w₁"), POSTERIOR_HELP, steps(-5, 5, 0.1)),
+    Number(_("Posterior w₂"), POSTERIOR_HELP, steps(-5, 5, 0.1)),
+)
+INTERCEPT = Number(_("Posterior w₀"), POSTERIOR_HELP, steps(-5, 5, 0.1))
 
 
 @dataclass(frozen=True)
 class Coin(Parametrised):
-    """Class +1 with the same chance everywhere: Coin(1) and Coin(0) are the two classes."""
+    """The labelling that gives class +1 the same chance everywhere.
+
+    Parameters
+    ----------
+    chance : float
+        P(y = +1). `Coin(1)` and `Coin(0)` are the two classes, and `Coin(0.5)` is pure noise.
+
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> nk.Mixture([nk.Part(1, nk.Normal(), nk.Coin(0.8))]).class_shares().round(2).tolist()
+    [0.8, 0.2]
+    """
 
     chance: float = declare(0.5, CHANCE)
 
     def factors(self, X: Array) -> tuple[Array, Array]:
+        """The factors of class +1 and of class −1 at X (..., d)."""
         return np.full(X.shape[:-1], self.chance), np.full(X.shape[:-1], 1 - self.chance)
 
+    def log_factors(self, X: Array) -> tuple[Array, Array]:
+        """The logs of `factors`, as numbers that broadcast."""
+        with np.errstate(divide="ignore"):
+            return np.log(self.chance), np.log1p(-self.chance)
+
     def label(self, X: Array, uniform: Array) -> tuple[Array, Array]:
+        """Turn draws from the shape, and uniform ones, into points and whether each is of class +1."""
         return X, uniform < self.chance
 
 
 @dataclass(frozen=True)
-class Graded(Parametrised):
-    """A labelling that depends on x through t = w·x + w0 alone."""
+class Graded(InAnyDimension):
+    """A labelling that depends on x through its score w·x + w0 alone."""
 
-    corners: ClassVar[tuple[float, ...]]  # the values of t at which the factors have a kink or their steepest rise
+    corners: ClassVar[tuple[float, ...]]  # the scores at which the factors have a kink or their steepest rise
 
-    w: tuple[float, float] = declare((1.0, 0.0), SLOPES)
-    w0: float = declare(0.0, Number("Posterior w₀", SLOPES.first.help, steps(-5, 5, 0.1)))
+    w: tuple[float, ...] = declare((1.0, 0.0), SLOPES)
+    w0: float = declare(0.0, INTERCEPT)
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.w)
+
+    @property
+    def family(self) -> Hashable:
+        """The same for any two labellings with the same `profile`."""
+        return self
 
     @property
     def knots(self) -> tuple[float, ...]:
-        """The values of t at which the factors bend."""
+        """The scores at which the factors bend."""
         raise NotImplementedError
 
-    @property
-    def bayes_rule(self) -> LinearRule:
+    def profile(self, score: Array) -> tuple[Array, Array]:
+        """The factors of class +1 and of class −1 at these scores."""
+        positive, negative = self.log_profile(score)
+        return np.exp(positive), np.exp(negative)
+
+    def log_profile(self, score: Array) -> tuple[Array, Array]:
+        """The logs of `profile`, which do not underflow."""
         raise NotImplementedError
 
-    def profile(self, t: Array) -> tuple[Array, Array]:
+    def bayes_rule(self, cost: float = 1) -> LinearRule:
+        """The best rule for this labelling, when a missed +1 costs `cost` false alarms."""
         raise NotImplementedError
 
     def factors(self, X: Array) -> tuple[Array, Array]:
+        """The factors of class +1 and of class −1 at X (..., d)."""
         return self.profile(X @ self.w + self.w0)
+
+    def log_factors(self, X: Array) -> tuple[Array, Array]:
+        """The logs of `factors`."""
+        return self.log_profile(X @ self.w + self.w0)
 
     def label(self, X: Array, uniform: Array) -> tuple[Array, Array]:
         """Turn draws from the shape, and uniform ones, into points and whether each is of class +1."""
@@ -62,18 +111,38 @@ class Graded(Parametrised):
 
 @dataclass(frozen=True)
 class Posterior(Graded):
-    """Class +1 with the chance g = σ(w·x + w0)."""
+    """The labelling that gives class +1 the chance g(x) = σ(w·x + w0), where σ is the logistic function.
+
+    Parameters
+    ----------
+    w : sequence of d floats
+        One slope a feature.
+    w0 : float
+        The log-odds at the origin.
+
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> model = nk.Mixture([nk.Part(1, nk.Normal(), nk.Posterior(w=(2, 0), w0=-1))])
+    >>> model.posterior([[0.5, 0], [1, 0]]).round(4).tolist()
+    [0.5, 0.7311]
+    """
 
     knots = SIGMOID_KNOTS
     corners = (0,)
+    family = "logistic"
 
-    @property
-    def bayes_rule(self) -> LinearRule:
-        return LinearRule(self.w, self.w0)
+    def profile(self, score: Array) -> tuple[Array, Array]:
+        odds_against = np.exp(np.minimum(-score, LARGEST_EXPONENT))
+        chance = 1 / (1 + odds_against)  # twice as fast as SciPy's expit
+        return chance, odds_against * chance
 
-    def profile(self, t: Array) -> tuple[Array, Array]:
-        chance = 1 / (1 + np.exp(np.minimum(-t, 700)))  # twice as fast as scipy's expit
-        return chance, 1 - chance
+    def log_profile(self, score: Array) -> tuple[Array, Array]:
+        shared = np.log1p(np.exp(-np.abs(score)))
+        return np.minimum(score, 0) - shared, np.minimum(-score, 0) - shared
+
+    def bayes_rule(self, cost: float = 1) -> LinearRule:
+        return LinearRule(self.w, self.w0 + np.log(cost))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,45 +150,87 @@ class Tilt(Graded):
     """The paper's form (1) on a standard normal: the factors A·exp(−loss(y·w·x)), with w0 = 0."""
 
     corners = (-1, 0, 1)
+    _FAR_KNOTS = (-15, -8, -3.5, 3.5, 8, 15)  # exp(−loss) falls off with the score, so a steep w needs cuts there
+    _FARTHEST_CUT = 50.0  # in scores: no balance and no cost moves the Bayes rule further
 
     loss: Loss
     balance: float = 0.5
 
     @property
     def knots(self) -> tuple[float, ...]:
-        # exp(−loss) falls off along t, so a steep w needs cuts out there too.
-        return tuple(sorted({*self.loss.knots, -15, -8, -3.5, 3.5, 8, 15}))
-
-    @cached_property
-    def _slope(self) -> float:
-        return float(np.hypot(*self.w))
+        return tuple(sorted({*self.loss.knots, *self._FAR_KNOTS}))
 
     @cached_property
     def normaliser(self) -> float:
         """1/(2A): the mean of exp(−loss(w·x)) over the standard normal."""
-        t, weights = Normal().along(ratio(np.array(self.knots), np.array(self._slope)), tails=True)
+        t, weights = STANDARD_NORMAL.along(ratio(self.knots, self._slope), tails=True)
         return float(weights @ np.exp(-self.loss(self._slope * t)))
 
-    @cached_property
-    def bayes_rule(self) -> LinearRule:
-        def positive_wins(t: Array) -> Array:
-            return self.balance * np.exp(self.loss(-t) - self.loss(t)) > 1 - self.balance
+    def log_profile(self, score: Array) -> tuple[Array, Array]:
+        positive = np.log(self.balance / self.normaliser) - self.loss(score)
+        negative = np.log((1 - self.balance) / self.normaliser) - self.loss(-score)
+        return positive, negative
 
-        return LinearRule(self.w, 0 if self.balance == 0.5 else -bisect(positive_wins, -50, 50))
-
-    def profile(self, t: Array) -> tuple[Array, Array]:
-        positive, negative = self.balance / self.normaliser, (1 - self.balance) / self.normaliser
-        return positive * np.exp(-self.loss(t)), negative * np.exp(-self.loss(-t))
-
-    @cached_property
-    def _quantiles(self) -> tuple[Array, Array]:
-        edges = np.linspace(-Normal.reach, Normal.reach, 8193)
-        middles = (edges[1:] + edges[:-1]) / 2
-        mass = np.cumsum(np.exp(-self.loss(self._slope * middles) - middles**2 / 2))
-        return np.append(0, mass / mass[-1]), edges
+    def bayes_rule(self, cost: float = 1) -> LinearRule:
+        prior_log_odds = np.log(cost * self.balance / (1 - self.balance))
+        if prior_log_odds == 0:
+            return LinearRule(self.w)
+        # The log-odds rise with the score. Each round narrows the place where they pass 0 by 256 times.
+        low, high = -self._FARTHEST_CUT, self._FARTHEST_CUT
+        for _round in range(7):
+            scores = low + (high - low) * np.arange(257) / 256
+            log_odds = prior_log_odds + self.loss(-scores) - self.loss(scores)
+            last_below = np.count_nonzero(log_odds[1:-1] <= 0)
+            low, high = scores[last_below : last_below + 2]
+        return LinearRule(self.w, -(low + high) / 2)
 
     def label(self, X: Array, uniform: Array) -> tuple[Array, Array]:
         """Draw the class, then slide each point along w to the same quantile of that class."""
         direction = np.array(self.w) / self._slope if self._slope else np.array([1.0, 0.0])
-        y, t = np.where(uniform < self.balance, 1, -1), X @ direction
-        return X + (y * np.interp(ndtr(y * t), *self._quantiles) - t)[..., None] * direction, y > 0
+        y = np.where(uniform < self.balance, 1, -1)
+        t = X @ direction
+        moved = y * np.interp(ndtr(y * t), *self._quantiles)
+        return X + (moved - t)[..., None] * direction, y > 0
+
+    @cached_property
+    def _slope(self) -> float:
+        return float(np.hypot.reduce(self.w))
+
+    @cached_property
+    def _quantiles(self) -> tuple[Array, Array]:
+        """Class +1's distribution function along w, and the places at which it is tabulated."""
+        edges = np.linspace(-STANDARD_NORMAL.reach, STANDARD_NORMAL.reach, 8193)
+        middles = (edges[1:] + edges[:-1]) / 2
+        mass = np.cumsum(np.exp(-self.loss(self._slope * middles) - middles**2 / 2))
+        return np.append(0, mass / mass[-1]), edges
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reweighted(Graded):
+    """Another graded labelling, with the factors of class +1 and of class −1 multiplied by `gains`."""
+
+    original: Graded
+    gains: tuple[float, float]
+
+    @property
+    def family(self) -> Hashable:
+        return self.original.family, self.gains
+
+    @property
+    def corners(self) -> tuple[float, ...]:  # type: ignore[override]
+        return self.original.corners
+
+    @property
+    def knots(self) -> tuple[float, ...]:
+        return self.original.knots
+
+    def profile(self, score: Array) -> tuple[Array, Array]:
+        positive, negative = self.original.profile(score)
+        return self.gains[0] * positive, self.gains[1] * negative
+
+    def log_profile(self, score: Array) -> tuple[Array, Array]:
+        positive, negative = self.original.log_profile(score)
+        return np.log(self.gains[0]) + positive, np.log(self.gains[1]) + negative
+
+    def bayes_rule(self, cost: float = 1) -> LinearRule:
+        return self.original.bayes_rule(cost * self.gains[0] / self.gains[1])

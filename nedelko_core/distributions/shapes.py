@@ -1,40 +1,66 @@
-"""Where a part of a distribution lies: a normal, a uniform ellipse or a point.
+"""Where a part of a distribution lies: at a point, or spread out as a normal or over an ellipse."""
 
-The first two are x = centre + root·z, for a z that looks the same from every direction. So every integral can be
-taken along one coordinate t of z, and across it along s.
-"""
-
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
-from scipy.special import ndtr
+from numpy.typing import ArrayLike
 
-from ..arrays import Array
+from ..arrays import Array, finite
 from ..parameters import Number, Pair, Parametrised, declare, steps
-from ..quadrature import join, panels
+from ..words import _
+from .lattices import normal_lattice
+from .standard import STANDARD_NORMAL, UNIT_DISC, Standard
+from .vectors import InAnyDimension, Vector
 
-ANGLE = Number("Angle", "The direction of the first axis, in degrees.", steps(-90, 90, 5))
+LEAST_AXIS = 1e-6
+AXIS_STOPS = steps(0.2, 4, 0.1)
+ANGLE = Number(_("Angle"), _("The direction of the first axis, in degrees."), steps(-90, 90, 5))
+CENTRE_X1 = Number(_("Centre x₁"), _("Where the part lies."), steps(-10, 10, 0.1))
+CENTRE_X2 = Number(_("Centre x₂"), _("Where the part lies."), steps(-10, 10, 0.1))
+CENTRE = Vector(CENTRE_X1, CENTRE_X2)
 
 
-def axes(noun: str) -> Pair:
-    return Pair(
-        *(
-            Number(f"{which} axis", f"The {noun} along the {which.lower()} axis.", steps(0.2, 4, 0.1), low=1e-6)
-            for which in ("First", "Second")
-        )
-    )
+def axes(first_help: str, second_help: str) -> Pair:
+    """The declaration of a shape's two axes."""
+    first = Number(_("First axis"), first_help, AXIS_STOPS, low=LEAST_AXIS)
+    second = Number(_("Second axis"), second_help, AXIS_STOPS, low=LEAST_AXIS)
+    return Pair(first, second)
 
 
-CENTRE = Pair(*(Number(f"Centre {name}", "Where the part lies.", steps(-10, 10, 0.1)) for name in ("x₁", "x₂")))
+SIZES = axes(_("The size along the first axis."), _("The size along the second axis."))
 
 
 @dataclass(frozen=True)
-class Point(Parametrised):
+class Point(InAnyDimension):
+    """The shape of a part whose whole mass lies at one point.
+
+    Parameters
+    ----------
+    centre : sequence of d floats
+        The point, in any number of dimensions.
+
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> model = nk.Mixture([nk.Part(1, nk.Point((6, 0)), nk.Coin(0.3))])
+    >>> model.bayes_risk()
+    0.3
+    """
+
     bounded: ClassVar[bool] = True
 
-    centre: tuple[float, float] = declare((0.0, 0.0), CENTRE)
+    centre: tuple[float, ...] = declare((0.0, 0.0), CENTRE)
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.centre)
+
+    def draw(self, normal: Array) -> Array:
+        """The point, once for each row of draws."""
+        return np.broadcast_to(self.centre, normal.shape)
 
     def lattice(self, count: int) -> Array:
         return np.array([self.centre])
@@ -43,150 +69,221 @@ class Point(Parametrised):
         return self.lattice(count)
 
 
-@dataclass(frozen=True)
-class Spread(Parametrised):
-    """A shape with an area."""
+class Spread:
+    """A shape with a density: x = centre + root·z, where z has the law `standard`."""
 
     bounded: ClassVar[bool]
+    standard: ClassVar[Standard]
+    centre: tuple[float, ...]
+    root: Array  # (d, d)
 
-    centre: tuple[float, float] = declare((0.0, 0.0), CENTRE)
-    axes: tuple[float, float] = declare((1.0, 1.0), axes("size"))
-    angle: float = declare(0.0, ANGLE)
+    @property
+    def dimensions(self) -> int:
+        """The number of features."""
+        return len(self.centre)
 
     @cached_property
-    def root(self) -> Array:
-        cos, sin = np.cos(np.radians(self.angle)), np.sin(np.radians(self.angle))
-        return np.array([[cos, -sin], [sin, cos]]) * self.axes
+    def inverse_root(self) -> Array:
+        return np.linalg.inv(self.root)
+
+    @cached_property
+    def log_volume(self) -> float:
+        """The log of the factor by which `root` enlarges volumes."""
+        return float(np.linalg.slogdet(self.root).logabsdet)
 
     def place(self, z: Array) -> Array:
+        """The points x (..., d) for these z."""
         return z @ self.root.T + self.centre
 
-    def squared_radius(self, X: Array) -> Array:
-        z = (X - self.centre) @ np.linalg.inv(self.root).T
-        return z[..., 0] ** 2 + z[..., 1] ** 2
+    def draw(self, normal: Array) -> Array:
+        """Turn standard normal draws (n, d) into draws of x."""
+        return self.place(self.standard.from_normal(normal))
+
+    def log_density(self, X: Array) -> Array:
+        """The log of the density at X (..., d)."""
+        # Features first, since NumPy is slow along a short last axis.
+        features = X.reshape(-1, self.dimensions).T
+        z = self.inverse_root @ np.subtract(features, np.array(self.centre)[:, None], order="C")
+        squared_radius = np.einsum("dn,dn->n", z, z).reshape(X.shape[:-1])
+        return self.standard.log_density(squared_radius, self.dimensions) - self.log_volume
+
+    def lattice(self, count: int) -> Array:
+        """`count` points that share the mass equally and evenly."""
+        return self.draw(normal_lattice(count, self.dimensions))
 
     def outline(self, count: int = 120, radius: float = 1) -> Array:
-        """A closed curve on which the density is level."""
+        """In the plane, a closed curve on which the density is level."""
         turn = np.linspace(0, 2 * np.pi, count + 1)
         return self.place(radius * np.column_stack([np.cos(turn), np.sin(turn)]))
 
-    def lattice(self, count: int) -> Array:
-        """Points that share the mass equally and evenly. A Fibonacci number of them is the most even."""
-        index = np.arange(count)
-        radius = np.sqrt(-2 * np.log((index + 0.5) / count))
-        turn = 2 * np.pi * (index * round(count * (5**0.5 - 1) / 2) % count + 0.5) / count
-        return self.place(self.from_normal(np.column_stack([radius * np.cos(turn), radius * np.sin(turn)])))
 
-    def from_normal(self, z: Array) -> Array:
-        """Turn standard normal draws into draws of z, smoothly."""
-        raise NotImplementedError
+@dataclass(frozen=True)
+class Oval(Spread, Parametrised):
+    """A shape in the plane, given by its two axes and the angle of the first."""
 
-    def density(self, X: Array) -> Array:
-        raise NotImplementedError
+    centre: tuple[float, float] = declare((0.0, 0.0), Pair(CENTRE_X1, CENTRE_X2))
+    axes: tuple[float, float] = declare((1.0, 1.0), SIZES)
+    angle: float = declare(0.0, ANGLE)
 
-    def cdf(self, t: Array) -> Array:
-        raise NotImplementedError
+    @cached_property
+    def root(self) -> Array:  # type: ignore[override]
+        return self._rotation * self.axes
 
-    def along(self, cuts: Array, tails: bool = False) -> tuple[Array, Array]:
-        """Nodes and weights for t, split at `cuts`. With `tails`, they resolve what lies beyond far cuts too."""
-        raise NotImplementedError
+    @cached_property
+    def inverse_root(self) -> Array:
+        return (self._rotation / self.axes).T
 
-    def across(self, t: Array, cuts: Array) -> tuple[Array, Array]:
-        """Nodes and weights for s given t, on a new last axis."""
-        raise NotImplementedError
+    @cached_property
+    def log_volume(self) -> float:
+        return float(np.log(self.axes[0] * self.axes[1]))
 
-    def variance_across(self, t: Array) -> Array:
-        raise NotImplementedError
-
-    def cdf_across(self, t: Array, s: Array) -> Array:
-        raise NotImplementedError
-
-    def bends(self, a: Array, b: Array, c: Array) -> Array:
-        """The t at which P(a·t + b·s + c < 0 | t) bends. Arguments have a last axis of length 1; b ≥ 0."""
-        raise NotImplementedError
+    @cached_property
+    def _rotation(self) -> Array:
+        cos = np.cos(np.radians(self.angle))
+        sin = np.sin(np.radians(self.angle))
+        return np.array([[cos, -sin], [sin, cos]])
 
 
 @dataclass(frozen=True)
-class Normal(Spread):
-    """`axes` are its standard deviations."""
+class Normal(Oval):
+    """A normal shape in the plane. `MultivariateNormal` is the same in any number of dimensions.
+
+    Parameters
+    ----------
+    centre : pair of floats
+        The mean.
+    axes : pair of floats
+        The standard deviations along the two principal axes.
+    angle : float
+        The direction of the first axis, in degrees.
+
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> shape = nk.Normal(centre=(1, 0), axes=(2, 1), angle=45)
+    >>> (shape.root @ shape.root.T).round(2).tolist()  # the covariance
+    [[2.5, 1.5], [1.5, 2.5]]
+    """
 
     bounded = False
-    reach = 8.5  # no mass worth counting lies further out
-    _CUTS = (-5.5, -2.75, 0, 2.75, 5.5)
-    _FINE_CUTS = (-11, -8.5, -6, -4, -2, 0, 2, 4, 6, 8.5, 11)
-
-    def from_normal(self, z: Array) -> Array:
-        return z
-
-    def density(self, X: Array) -> Array:
-        return np.exp(-np.minimum(self.squared_radius(X), 1400) / 2) / (2 * np.pi * self.axes[0] * self.axes[1])
-
-    def cdf(self, t: Array) -> Array:
-        return ndtr(t)
-
-    def along(self, cuts: Array, tails: bool = False) -> tuple[Array, Array]:
-        if tails and cuts.shape[-1]:
-            ends = np.stack([cuts.min(-1), cuts.max(-1)], axis=-1)[..., None]
-            beyond = ends + np.outer([-1, 1], [3, 8, 16, 28]) / np.maximum(np.abs(ends), 4)
-            t, weights = panels(join(cuts, self._FINE_CUTS, beyond.reshape(*cuts.shape[:-1], 8)), 37)
-        else:
-            t, weights = panels(join(cuts, self._CUTS), self.reach)
-        return t, weights * np.exp(t * t / -2) / np.sqrt(2 * np.pi)
-
-    def across(self, t: Array, cuts: Array) -> tuple[Array, Array]:
-        return self.along(cuts)
-
-    def variance_across(self, t: Array) -> Array:
-        return np.ones_like(t)
-
-    def cdf_across(self, t: Array, s: Array) -> Array:
-        return ndtr(s)
-
-    def bends(self, a: Array, b: Array, c: Array) -> Array:
-        return np.where(b < np.abs(a), ratio(b * self._CUTS - c, a), np.inf)  # a gentler rise needs no cuts
+    standard = STANDARD_NORMAL
 
 
 @dataclass(frozen=True)
-class Ellipse(Spread):
-    """Uniform inside; `axes` are its semi-axes."""
+class Ellipse(Oval):
+    """The shape of a part that is uniform inside an ellipse in the plane.
+
+    Parameters
+    ----------
+    centre : pair of floats
+        The middle of the ellipse.
+    axes : pair of floats
+        Its semi-axes.
+    angle : float
+        The direction of the first axis, in degrees.
+
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> model = nk.Mixture([nk.Part(1, nk.Ellipse(axes=(2, 1)), nk.Coin(1))])
+    >>> model.densities([[0, 0], [3, 0]])[0].round(4).tolist()  # 1/(2π) inside
+    [0.1592, 0.0]
+    """
 
     bounded = True
-
-    def from_normal(self, z: Array) -> Array:
-        squared = np.maximum(z[..., 0] ** 2 + z[..., 1] ** 2, 1e-300)
-        return z * np.sqrt(-np.expm1(-squared / 2) / squared)[..., None]
-
-    def density(self, X: Array) -> Array:
-        return (self.squared_radius(X) <= 1) / (np.pi * self.axes[0] * self.axes[1])
-
-    def cdf(self, t: Array) -> Array:
-        t = np.clip(t, -1, 1)
-        return np.arccos(-t) / np.pi + t * np.sqrt(1 - t * t) / np.pi
-
-    def along(self, cuts: Array, tails: bool = False) -> tuple[Array, Array]:
-        # With t = sin(turn) the integrand is smooth at the rim.
-        turn, weights = panels(join(np.arcsin(np.clip(cuts, -1, 1)), [-0.5, 0.5]), np.pi / 2)
-        t = np.sin(turn)
-        return t, weights * (1 - t * t) * (2 / np.pi)
-
-    def across(self, t: Array, cuts: Array) -> tuple[Array, Array]:
-        half_chord = np.sqrt(1 - t * t)[..., None]
-        s, weights = panels(ratio(cuts, half_chord), 1)
-        return s * half_chord, weights / 2
-
-    def variance_across(self, t: Array) -> Array:
-        return (1 - t * t) / 3
-
-    def cdf_across(self, t: Array, s: Array) -> Array:
-        return np.clip(0.5 + s / np.sqrt(4 * (1 - t * t) + 1e-30), 0, 1)
-
-    def bends(self, a: Array, b: Array, c: Array) -> Array:
-        """The two ends of the chord."""
-        norm = np.hypot(a, b)
-        offset = np.clip(ratio(c, norm), -1, 1)
-        return ratio(-a * offset + b * np.sqrt(1 - offset**2) * [-1, 1], norm)
+    standard = UNIT_DISC
 
 
-def ratio(top: Array, bottom: Array) -> Array:
-    """top/bottom, with a huge number of the right sign for a division by zero."""
-    return np.clip(top, -1e150, 1e150) / np.where(np.abs(bottom) > 1e-150, bottom, 1e-150)
+class MultivariateNormal(Spread):
+    """A normal shape with any covariance, in up to 200 dimensions.
+
+    Parameters
+    ----------
+    centre : array_like, shape (d,)
+        The mean.
+    covariance : array_like, shape (d, d)
+        A symmetric positive definite matrix.
+
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> covariance = [[1, 0.5, 0], [0.5, 1, 0], [0, 0, 2]]
+    >>> positive = nk.Part(1, nk.MultivariateNormal((0, 0, 1), covariance), nk.Coin(1))
+    >>> negative = nk.Part(1, nk.MultivariateNormal((0, 0, -1), covariance), nk.Coin(0))
+    >>> round(nk.Mixture([positive, negative]).bayes_risk(), 4)  # Φ(−1/√2)
+    0.2398
+    """
+
+    bounded = False
+    standard = STANDARD_NORMAL
+    covariance: Array
+
+    def __init__(self, centre: ArrayLike, covariance: ArrayLike) -> None:
+        centre = CENTRE.check("centre", centre)
+        covariance = finite("covariance", covariance) + 0.0  # a copy, with no −0 to change the hash
+        if covariance.shape != (len(centre), len(centre)):
+            message = _(
+                "covariance must have the shape ({d}, {d}), as centre has {d} numbers, not {shape}",
+                d=len(centre),
+                shape=covariance.shape,
+            )
+            raise ValueError(message)
+        root = _cholesky(covariance)
+        covariance.flags.writeable = False
+        root.flags.writeable = False
+        vars(self).update(centre=centre, covariance=covariance, root=root)
+
+    def settings(self) -> dict[str, Any]:
+        """The arguments that make this shape, by name."""
+        return {"centre": self.centre, "covariance": self.covariance.tolist()}
+
+    def replace(self, **changes: Any) -> "MultivariateNormal":
+        """A copy with another centre or covariance."""
+        return MultivariateNormal(**self.settings() | changes)
+
+    def moved(self, centre: ArrayLike) -> "MultivariateNormal":
+        """A copy with another centre of the same length. It shares the factors of the covariance."""
+        other = copy(self)
+        vars(other).update(centre=CENTRE.check("centre", centre))
+        return other
+
+    def by_axes(self) -> Normal:
+        """In the plane, the same shape as a `Normal`."""
+        directions, deviations, _turn = np.linalg.svd(self.root)
+        x1, x2 = directions[:, 0] * np.copysign(1, directions[0, 0])
+        return Normal((self.centre[0], self.centre[1]), tuple(deviations), np.degrees(np.arctan2(x2, x1)))
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError("a shape cannot be changed: use replace()")
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, MultivariateNormal):
+            return NotImplemented
+        return self.centre == other.centre and np.array_equal(self.covariance, other.covariance)
+
+    def __hash__(self) -> int:
+        return hash((self.centre, self.covariance.tobytes()))
+
+    def __repr__(self) -> str:
+        return f"MultivariateNormal(centre={self.centre}, covariance={self.covariance.tolist()})"
+
+
+def round_normal(dimensions: int, deviation: float) -> Spread:
+    """N(0, deviation²·I)."""
+    if dimensions == 2:
+        return Normal(axes=(deviation, deviation))
+    return MultivariateNormal(np.zeros(dimensions), deviation**2 * np.eye(dimensions))
+
+
+def _cholesky(covariance: Array) -> Array:
+    """A lower triangular root: with it the first features of a draw do not depend on how many follow."""
+    deviations = np.sqrt(np.abs(covariance.diagonal()))
+    if (np.abs(covariance - covariance.T) > 1e-9 * np.outer(deviations, deviations)).any():
+        raise ValueError(_("covariance must be symmetric"))
+    try:
+        root = np.linalg.cholesky(covariance)
+    except np.linalg.LinAlgError:
+        raise ValueError(_("covariance must be positive definite")) from None
+    if deviations.min() < LEAST_AXIS or deviations.max() > 1 / LEAST_AXIS:
+        raise ValueError(_("the variances on the diagonal of covariance must be from 1e-12 to 1e12"))
+    return root

@@ -3,18 +3,20 @@
 from dataclasses import dataclass
 
 from ..parameters import Number, Pair, declare, steps
+from ..words import _
 from .base import BALANCE, Distribution
 from .labellings import Coin
 from .part import Part
 from .shapes import ANGLE, Normal, axes
 
 MEAN = Pair(
-    Number("Separation", "The class means lie at plus and minus this, along x₁.", steps(0, 4, 0.05)),
-    Number("Separation along x₂", "The class means lie at plus and minus this, along x₂.", steps(-3, 3, 0.1)),
+    Number(_("Separation"), _("The class means lie at plus and minus this, along x₁."), steps(0, 4, 0.05)),
+    Number(_("Separation along x₂"), _("The class means lie at plus and minus this, along x₂."), steps(-3, 3, 0.1)),
 )
+DEVIATIONS = axes(_("The standard deviation along the first axis."), _("The standard deviation along the second axis."))
 STRETCH = Number(
-    "Spread of class −1",
-    "Its deviations, as a multiple of class +1's. Anything but 1 bends the Bayes boundary.",
+    _("Spread of class −1"),
+    _("Its deviations, as a multiple of class +1's. Anything but 1 bends the Bayes boundary."),
     steps(0.3, 3, 0.1),
     low=1e-3,
     high=1e3,
@@ -23,18 +25,40 @@ STRETCH = Number(
 
 @dataclass(frozen=True)
 class TwoNormals(Distribution):
-    """x given y is normal, at y·mean, with standard deviations `sds` on axes turned by `angle`."""
+    """Two normal classes in the plane, with the means y·mean: the paper's models 1 and 2.
+
+    Parameters
+    ----------
+    mean : pair of floats
+        The mean of class +1. Class −1 lies opposite.
+    sds : pair of floats
+        The standard deviations along the two principal axes.
+    angle : float
+        The direction of the first axis, in degrees.
+    balance : float
+        P(y = +1) before noise is added.
+    stretch : float
+        Class −1's deviations, as a multiple of class +1's.
+    noise_weight, noise_sd : float
+        As in `Distribution`.
+
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> nk.TwoNormals(mean=(1, 0), sds=(2, 1), angle=45).bayes_rule().w.round(2).tolist()
+    [1.25, -0.75]
+    """
 
     mean: tuple[float, float] = declare((1.0, 0.0), MEAN)
-    sds: tuple[float, float] = declare((2.0, 1.0), axes("standard deviation"))
+    sds: tuple[float, float] = declare((2.0, 1.0), DEVIATIONS)
     angle: float = declare(45.0, ANGLE)
     balance: float = declare(0.5, BALANCE)
     stretch: float = declare(1.0, STRETCH)
 
     def signal(self) -> list[Part]:
-        (x1, x2), (first, second) = self.mean, self.sds
-        negative = Normal((-x1, -x2), (first * self.stretch, second * self.stretch), self.angle)
+        opposite = (-self.mean[0], -self.mean[1])
+        stretched = (self.sds[0] * self.stretch, self.sds[1] * self.stretch)
         return [
             Part(self.balance, Normal(self.mean, self.sds, self.angle), Coin(1)),
-            Part(1 - self.balance, negative, Coin(0)),
+            Part(1 - self.balance, Normal(opposite, stretched, self.angle), Coin(0)),
         ]

@@ -6,7 +6,8 @@ from typing import Any
 from ..distributions.labellings import Coin, Posterior
 from ..distributions.mixture import Mixture
 from ..distributions.part import Part
-from ..distributions.shapes import Ellipse, Normal, Point
+from ..distributions.shapes import Ellipse, MultivariateNormal, Normal, Point
+from ..words import _
 from .toml import as_table, filled, key_of, pick, under
 
 SHAPES: dict[str, type] = {"normal": Normal, "ellipse": Ellipse, "point": Point}
@@ -14,52 +15,100 @@ LABELLINGS: dict[str, type] = {"coin": Coin, "posterior": Posterior}
 
 
 def mixture_to_table(model: Mixture) -> dict[str, Any]:
-    parts = [
-        {"weight": part.weight, "shape": key_of(part.shape, SHAPES), **part.shape.settings()}
-        | {"labels": key_of(part.labelling, LABELLINGS), **part.labelling.settings()}
-        for part in model.components
-    ]
-    return {**model.settings(), "parts": parts}
+    return {**model.settings(), "parts": [_part_to_table(part) for part in model.components]}
 
 
 def mixture_from_table(table: dict[str, Any]) -> Mixture:
     table = as_table(table)
-    entries, parts = table.pop("parts", None), []
+    entries = table.pop("parts", None)
     if not isinstance(entries, list):
-        raise ValueError("parts must be a list of tables, each written [[parts]]")
+        raise ValueError(_("parts must be a list of tables, each written [[parts]]"))
+    parts = []
     for number, entry in enumerate(entries, start=1):
         with under(f"parts[{number}]"):
-            entry = as_table(entry)
-            shape, labelling = pick(entry, "shape", SHAPES)(), pick(entry, "labels", LABELLINGS)()
-            as_table(entry, ["weight", *shape.settings(), *labelling.settings()])
-            pieces = (
-                filled(piece, {k: entry[k] for k in piece.settings() if k in entry}) for piece in (shape, labelling)
-            )
-            parts.append(Part(entry.get("weight", 1), *pieces))
-    return filled(Mixture(tuple(parts)), table)
+            parts.append(_part_from_table(as_table(entry)))
+    return filled(Mixture(parts), table)
 
 
 def parts_to_text(parts: Sequence[Part]) -> str:
     """As in `0.5_normal_1_0_2_1_45_coin_1~…`: a part's weight, its shape with its numbers, its labelling likewise."""
-
-    def words(piece: Any, kinds: dict[str, type]) -> list[Any]:
-        return [key_of(piece, kinds), *(value for _, value in piece.parameters().values())]
-
-    rows = ([part.weight, *words(part.shape, SHAPES), *words(part.labelling, LABELLINGS)] for part in parts)
-    return "~".join("_".join(str(word).removesuffix(".0") for word in row) for row in rows)
+    rows = []
+    for part in in_plane(parts):
+        words = [part.weight, *_words(part.shape, SHAPES), *_words(part.labelling, LABELLINGS)]
+        rows.append("_".join(str(word).removesuffix(".0") for word in words))
+    return "~".join(rows)
 
 
 def parts_from_text(text: str) -> tuple[Part, ...]:
     parts = []
     for row in text.split("~"):
         weight, *words = row.split("_")
-        pieces = []
-        for kinds in SHAPES, LABELLINGS:
-            piece = pick({"kind": words.pop(0) if words else None}, "kind", kinds)()
-            keys = list(piece.parameters())
-            pieces.append(piece.replace(**dict(zip(keys, map(float, words[: len(keys)]), strict=True))))
-            words = words[len(keys) :]
+        shape = _take_piece(words, SHAPES)
+        labelling = _take_piece(words, LABELLINGS)
         if words:
-            raise ValueError(f"a part has too many numbers: {row}")
-        parts.append(Part(float(weight), *pieces))
-    return Mixture(tuple(parts)).components
+            raise ValueError(_("a part has too many numbers: {row}", row=row))
+        parts.append(Part(_number(weight), shape, labelling))
+    return tuple(Mixture(parts).components)
+
+
+def in_plane(parts: Sequence[Part]) -> tuple[Part, ...]:
+    """The parts as links and the builder hold them, or a ValueError if they do not have two features."""
+    converted = []
+    for part in parts:
+        if part.shape.dimensions != 2:
+            raise ValueError(
+                _("Only a distribution with 2 features can be drawn; this has {d}.", d=part.shape.dimensions)
+            )
+        shape = part.shape.by_axes() if isinstance(part.shape, MultivariateNormal) else part.shape
+        converted.append(Part(part.weight, shape, part.labelling))
+    return tuple(converted)
+
+
+def _part_to_table(part: Part) -> dict[str, Any]:
+    shape: Any = part.shape
+    return {
+        "weight": part.weight,
+        "shape": "normal" if isinstance(shape, MultivariateNormal) else key_of(shape, SHAPES),
+        **shape.settings(),
+        "labels": key_of(part.labelling, LABELLINGS),
+        **part.labelling.settings(),
+    }
+
+
+def _part_from_table(entry: dict[str, Any]) -> Part:
+    shape = pick(entry, "shape", SHAPES)()
+    labelling = pick(entry, "labels", LABELLINGS)()
+    by_covariance = isinstance(shape, Normal) and "covariance" in entry
+    shape_keys = ["centre", "covariance"] if by_covariance else list(shape.settings())
+    as_table(entry, ["weight", *shape_keys, *labelling.settings()])
+    if by_covariance:
+        shape = MultivariateNormal(entry.get("centre", shape.centre), entry["covariance"])
+    else:
+        shape = _with_values(shape, entry)
+    return Part(entry.get("weight", 1), shape, _with_values(labelling, entry))
+
+
+def _with_values(piece: Any, entry: dict[str, Any]) -> Any:
+    """A shape or a labelling, with those of the entry's values that are its own."""
+    return filled(piece, {key: entry[key] for key in piece.settings() if key in entry})
+
+
+def _words(piece: Any, kinds: dict[str, type]) -> list[Any]:
+    return [key_of(piece, kinds), *(value for _declaration, value in piece.parameters().values())]
+
+
+def _take_piece(words: list[str], kinds: dict[str, type]) -> Any:
+    """Read a shape or a labelling off the front of the words."""
+    kind = words.pop(0) if words else None
+    piece = pick({"kind": kind}, "kind", kinds)()
+    keys = list(piece.parameters())
+    if len(words) < len(keys):
+        raise ValueError(_("a part has too few numbers after {kind}", kind=kind))
+    return piece.replace(**{key: _number(words.pop(0)) for key in keys})
+
+
+def _number(word: str) -> float:
+    try:
+        return float(word)
+    except ValueError:
+        raise ValueError(_("a part has {word!r} where a number should be", word=word)) from None

@@ -113,7 +113,7 @@ class Method(Parametrised):
     def solve_distribution(self, model: Population, penalty: Array) -> Any:
         """Fit a distribution that holds both classes, at each penalty (K,). A weighted sample stands in for it."""
         if self.moments_only:
-            X, y, weights = model.nodes(LinearRule([1, 0]), ())
+            X, y, weights = model.moment_sample()
         elif self.max_points < LATTICE_PLACES or not batching.takes_weights(type(self).fit):
             raise ValueError(_("{method} can be fitted only to a sample, and not at N = ∞", method=self.label))
         else:
@@ -142,7 +142,7 @@ class Method(Parametrised):
         penalty = _checked(self.penalty if penalties is None else penalties)
         positive, negative = model.class_shares()
         if positive == 0 or negative == 0:
-            X = model.nodes(LinearRule([1, 0]), ())[0]
+            X = model.moment_sample()[0]
             rules = batching.one_class(np.full(penalty.size, np.sign(positive - negative)), X.shape[-1])
             return rules.reshape(*penalty.shape)
         return self.solve_distribution(model, penalty.ravel()).reshape(*penalty.shape)

@@ -50,7 +50,7 @@ class Logistic(Method):
         rule = expected_logistic(self.weigh_distribution(model), penalty)
         if not rule.has(Status.SEPARABLE).any():
             return rule
-        return _flag_ties(rule, rule.has(Status.SEPARABLE) & (model.class_errors(rule).sum(-1) > NO_ERRORS))
+        return _flag_ties(rule, rule.has(Status.SEPARABLE) & (model.risk(rule) > NO_ERRORS))
 
     def band(self, rule: Rule, class_means: Array) -> Array:
         """Where both classes' loss is at most 1. With infinite weights that has no width."""

@@ -54,7 +54,7 @@ class TunedSVM(Method):
         """With endless data, the cross-validation error is the risk."""
         model = self.weigh_distribution(model)
         path = SVM().solve_distribution(model, CANDIDATES)
-        return path[np.full(len(penalty), last_least(model.class_errors(path).sum(-1)))]
+        return path[np.full(len(penalty), last_least(model.risk(path)))]
 
     def band(self, rule: Rule, class_means: Array) -> Array:
         return symmetric_band(rule, 1)

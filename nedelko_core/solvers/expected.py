@@ -1,46 +1,37 @@
 """Fits on a distribution: Newton's method on the expected loss, with the nodes laid anew along each w."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Protocol, runtime_checkable
 
 import numpy as np
 
 from ..arrays import Array
+from ..distributions import Coin, Distribution
 from ..losses import Hinge, LogLoss, Loss
 from ..quadrature import bisect
 from ..rules import LinearRule, Status
 from .batch import Batch, overwrite
 from .discriminant import discriminant
 from .hinge import hinge
+from .linalg import add_diagonal
 from .logistic import logistic
-from .newton import Local, newton, penalised
+from .newton import Local, newton
 
 # The hinge's kink is rounded ever less. Only a point mass on the margin, or w = 0, needs the last two.
 ROUNDINGS = (1e-1, 1e-3, 1e-5, 1e-7)
 
 
-@runtime_checkable
-class Population(Protocol):
-    """What a solver needs of a distribution."""
-
-    def class_shares(self) -> Array: ...
-    def class_errors(self, rule: LinearRule) -> Array: ...
-    def nodes(self, rule: LinearRule, levels: Sequence[float]) -> tuple[Array, Array, Array]: ...
-    def lattice(self, count: int) -> tuple[Array, Array, Array]: ...
-    def bayes_rule(self) -> LinearRule | None: ...
-    def outline(self) -> tuple[Array, Array, Array] | None: ...
-    @property
-    def discrete(self) -> bool: ...
+Population = Distribution
 
 
 class _Criterion:
     """κ‖w‖²/2 + E loss(M) for each κ, in the units θ of the standardised distribution."""
 
     def __init__(self, model: Population, kappa: Array) -> None:
-        X, y, weights = model.nodes(LinearRule([1, 0]), ())
+        X, y, weights = model.moment_sample()
         self.model, self.kappa = model, kappa
         self.moments = Batch.of(X[None], y[None], weights[None] / weights.sum())[np.zeros(len(kappa), dtype=int)]
+        self.integrals = model.integrals.transformed(self.moments.centre[0], np.diag(1 / self.moments.scale[0]))
         self.penalty = np.pad(self.moments.penalty(kappa), ((0, 0), (0, 1)))
 
     def rule(self, theta: Array, status: Array | int = 0) -> LinearRule:
@@ -53,10 +44,13 @@ class _Criterion:
 
     def expander(self, loss: Loss) -> Callable[[Array | slice, Array], Local]:
         def expand(rows: Array | slice, theta: Array) -> Local:
-            X, y, weights = self.model.nodes(self.rule(theta), loss.knots)
-            z = ((X - self.moments.centre[0]) / self.moments.scale[0]).swapaxes(1, 2)
-            signed = np.concatenate([z, np.ones_like(z[:, :1])], axis=1) * y
-            return penalised(loss, np.vecmat(theta, signed), signed, weights, self.penalty[rows], theta)
+            value, gradient, hessian = self.integrals.expansion(theta[:, :-1], theta[:, -1], loss)
+            penalty = self.penalty[rows]
+            return Local(
+                value + np.vecdot(penalty * theta, theta) / 2,
+                gradient + penalty * theta,
+                add_diagonal(hessian, penalty),
+            )
 
         return expand
 
@@ -86,16 +80,19 @@ def expected_hinge(model: Population, kappa: Array) -> LinearRule:
     constant = np.abs(theta[:, :-1]).max(-1) < 100 * ROUNDINGS[-1] / np.maximum(criterion.penalty.max(-1), 1)
     positive, negative = model.class_shares()
     lead = positive - negative if abs(positive - negative) > 1e-9 else 0
-    theta[constant] = 0, 0, np.sign(lead)
+    theta[constant] = np.append(np.zeros(model.dimensions), np.sign(lead))
     rule = criterion.finish(theta, converged | constant)
     return _with_hard_margin(model, kappa, rule if lead else _centre_intercept(model, rule), Status(0))
 
 
 def expected_descent(model: Population, loss: Loss, steps: int, rate: float) -> LinearRule:
     """Gradient descent from zero, in the units that a very large sample would be standardised to."""
-    criterion, (X, y, weights) = _Criterion(model, np.zeros(1)), model.lattice(46368)
+    criterion, (X, y, weights) = _Criterion(model, np.zeros(1)), model.lattice(46368 if model.dimensions == 2 else 4096)
     criterion.moments = replace(criterion.moments, scale=Batch.of(X[None], y[None], weights[None]).scale)
-    expand, theta = criterion.expander(loss), np.zeros((1, 3))
+    criterion.integrals = model.integrals.transformed(
+        criterion.moments.centre[0], np.diag(1 / criterion.moments.scale[0])
+    )
+    expand, theta = criterion.expander(loss), np.zeros((1, model.dimensions + 1))
     for _ in range(steps):
         theta -= rate * expand(slice(None), theta).gradient
     return criterion.finish(theta, np.ones(1, dtype=bool))
@@ -116,9 +113,9 @@ def least_risk(model: Population) -> LinearRule:
     heights = np.sort(line(angles, 0 * angles).decision(X), axis=-1)
     heights = np.column_stack([heights[:, 0] - 1, heights[:, ::40], heights[:, -1] + 1])
     angles, cuts = np.repeat(angles, heights.shape[1] - 1), (heights[:, 1:] + heights[:, :-1]).ravel() / 2
-    best = model.class_errors(line(angles, cuts)).sum(-1).argmin()
+    best = model.joint_errors(line(angles, cuts)).sum(-1).argmin()
     found = minimize(
-        lambda at: model.class_errors(line(*at)).sum(),
+        lambda at: model.joint_errors(line(*at)).sum(),
         (angles[best], cuts[best]),
         method="Nelder-Mead",
         options={"xatol": 1e-7, "fatol": 1e-12, "initial_simplex": np.eye(3, 2) / 20 + (angles[best], cuts[best])},
@@ -131,8 +128,8 @@ def _centre_intercept(model: Population, rule: LinearRule) -> LinearRule:
     """With equal classes and a band that holds nearly everything, w0 hardly matters: set it from the far tails."""
 
     def beyond_band(line: LinearRule, shift: Array | float) -> Array:
-        positive = model.class_errors(LinearRule(-line.w, 1 - line.w0 - shift))[..., 0]
-        negative = model.class_errors(LinearRule(-line.w, -1 - line.w0 - shift))[..., 1]
+        positive = model.joint_errors(LinearRule(-line.w, 1 - line.w0 - shift))[..., 0]
+        negative = model.joint_errors(LinearRule(-line.w, -1 - line.w0 - shift))[..., 1]
         return np.array([positive, negative])
 
     flat = (beyond_band(rule, 0).sum(0) < 1e-4) & ~rule.has(Status.CONSTANT)
@@ -147,10 +144,22 @@ def _centre_intercept(model: Population, rule: LinearRule) -> LinearRule:
 
 def _with_hard_margin(model: Population, kappa: Array, rule: LinearRule, status: Status) -> LinearRule:
     """Where κ = 0 and a line parts the classes' supports, put the widest such line in the place of `rule`."""
-    if kappa.all() or (outline := model.outline()) is None:
+    if kappa.all() or (outline := _outline(model)) is None:
         return rule
     X, y, weights = outline
     line = hinge(Batch.of(X[None], y[None], weights[None]), np.zeros(1))
     if line.margins(X, y).min() < 1 - 1e-6:
         return rule
     return overwrite(rule, kappa == 0, LinearRule(line.w, line.w0, status))
+
+
+def _outline(model: Distribution) -> tuple[Array, Array, Array] | None:
+    """The edges of the classes as a weighted sample, if every part is bounded and of one class."""
+    edges, labels = [], []
+    for part in model.parts:
+        if not part.shape.bounded or part.labelling not in (Coin(0), Coin(1)):
+            return None
+        edges.append(part.shape.outline(20_000))
+        labels.append(np.full(len(edges[-1]), 1 if part.labelling == Coin(1) else -1))
+    y = np.concatenate(labels)
+    return np.concatenate(edges), y, np.full(len(y), 1 / len(y))

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import streamlit as st
 
 from nedelko_core import Distribution, Method, Mixture, Scenario
-from nedelko_core.catalogue import MODELS, nearest_named
+from nedelko_core.catalogue import PLANE_MODELS as MODELS
+from nedelko_core.catalogue import nearest_named
 from nedelko_core.distributions.mixture import MAX_PARTS
 from nedelko_core.edits import edits_to_text
 from nedelko_core.formats.mixtures import parts_from_text, parts_to_text

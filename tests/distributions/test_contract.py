@@ -8,7 +8,7 @@ from scipy import integrate, stats
 from scipy.special import expit
 
 import nedelko_core as nk
-from nedelko_core.catalogue import MODELS
+from nedelko_core.catalogue import PLANE_MODELS as MODELS
 from nedelko_core.formats.mixtures import parts_from_text, parts_to_text
 from nedelko_core.losses import LOSSES
 

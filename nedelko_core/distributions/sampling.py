@@ -1,0 +1,69 @@
+"""Seeded samples from a list of parts. Links keep their numbers for years, so these streams must not change."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Array
+from .part import Part
+
+FEATURES_STREAM = 0
+LABELS_STREAM = 1
+FIRST_PART_STREAM = 2
+FEATURES_PER_STREAM = 8  # after the first two. A stream for each would cost more than a small sample does
+
+
+def draw(parts: Sequence[Part], n: int, seed: Sequence[int]) -> tuple[Array, Array]:
+    """X (n, d) and y (n,). A part of no weight must stay in the list, so that the others keep their streams."""
+    normal = _normal_draws(n, parts[0].shape.dimensions, seed)
+    uniform = _stream(seed, LABELS_STREAM).random(n)
+    sources = _sources(parts, n, seed)
+    X = np.empty_like(normal)
+    positive = np.empty(n, dtype=bool)
+    for index, part in enumerate(parts):
+        rows = np.flatnonzero(sources == index)
+        if len(rows):
+            points, positive[rows] = part.draw(normal.take(rows, axis=0), uniform.take(rows))
+            _as_records(X)[rows] = _as_records(points)
+    return X, 2 * positive - 1
+
+
+def _stream(seed: Sequence[int], *key: int) -> np.random.Generator:
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=key))
+
+
+def _normal_draws(n: int, dimensions: int, seed: Sequence[int]) -> Array:
+    """(n, d) standard normal draws, to which a larger n only adds rows, and a larger d only columns."""
+    plane = _stream(seed, FEATURES_STREAM).standard_normal((n, 2))
+    if dimensions == 2:
+        return plane
+    blocks = [plane]
+    for start in range(2, dimensions, FEATURES_PER_STREAM):
+        blocks.append(_stream(seed, FEATURES_STREAM, start).standard_normal((n, FEATURES_PER_STREAM)))
+    return np.ascontiguousarray(np.hstack(blocks)[:, :dimensions])
+
+
+def _sources(parts: Sequence[Part], n: int, seed: Sequence[int]) -> Array:
+    """The index of each point's part.
+
+    Each part claims its share of the points from the parts before it, and leaves the others as they were. So a
+    small change of a weight moves only a few points.
+    """
+    sources = np.zeros(n, dtype=np.int16)
+    earlier_weight = 0.0
+    for index, part in enumerate(parts):
+        if part.weight == 0:
+            continue
+        if earlier_weight == 0:
+            sources[:] = index
+        else:
+            lots = _stream(seed, FIRST_PART_STREAM + index).random(n)
+            sources[lots * (earlier_weight + part.weight) < part.weight] = index
+        earlier_weight += part.weight
+    return sources
+
+
+def _as_records(X: Array) -> Array:
+    """A view with each row as one item. NumPy scatters those several times faster than short rows."""
+    X = np.ascontiguousarray(X)
+    return X.view(np.dtype((np.void, X.itemsize * X.shape[1])))[:, 0]

@@ -22,6 +22,7 @@ from .figures.scene import plot
 from .formats.files import read_distribution, read_study, write_distribution, write_study
 from .losses import Hinge, LogLoss, Sigmoid, Squared, ZeroOne
 from .methods import (
+    QDA,
     SVM,
     Fisher,
     Kernel,
@@ -29,6 +30,7 @@ from .methods import (
     LeastSquares,
     Logistic,
     Method,
+    NaiveBayes,
     NearestPrototype,
     Perceptron,
     TunedSVM,
@@ -42,6 +44,7 @@ from .studies.search import search
 from .version import __version__
 
 __all__ = [
+    "QDA",
     "SVM",
     "Batch",
     "Choice",
@@ -64,6 +67,7 @@ __all__ = [
     "Method",
     "Mixture",
     "MultivariateNormal",
+    "NaiveBayes",
     "NearestPrototype",
     "Normal",
     "Number",

@@ -15,9 +15,10 @@ LARGEST = 1e150  # beyond this, squares overflow
 def finite(name: str, values: ArrayLike) -> Array:
     """`values` as an array of floats, or a ValueError that names what is wrong with them."""
     try:
-        if np.iscomplexobj(values):
+        array = np.asarray(values)
+        if array.dtype.kind == "c":
             raise TypeError("complex numbers are not supported")
-        array = np.asarray(values, dtype=float)
+        array = array.astype(float, copy=False)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be a rectangular array of real numbers: {error}") from None
     if not np.isfinite(array).all():
@@ -42,13 +43,22 @@ def labelled(X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> tu
         raise ValueError(f"X is empty: its shape is {X.shape}")
     if max(X.max(), -X.min()) > LARGEST:
         raise ValueError(_("X contains a value beyond ±{largest:g}: rescale the features", largest=LARGEST))
-    weights = np.ones(X.shape[-2]) if weights is None else finite("weights", weights)
-    for name, column in (("y", y), ("weights", weights)):
-        if column.shape[-1:] != X.shape[-2:-1]:
-            raise ValueError(f"{name} must have one entry a row: X has the shape {X.shape}, {name} {column.shape}")
+    _check_rows("y", y, X)
     if (np.abs(y) != 1).any():
         raise ValueError(f"y must hold the labels -1 and +1, not {y[np.abs(y) != 1][0]:g}")
-    total = weights.sum(-1, keepdims=True)
-    if (weights < 0).any() or (total == 0).any():
-        raise ValueError("weights must not be negative, nor all zero")
-    return X, y, weights / total
+    weights = row_weights("weights", weights, X)
+    return X, y, weights / weights.sum(-1, keepdims=True)
+
+
+def row_weights(name: str, weights: ArrayLike | None, X: Array) -> Array:
+    """Checked weights (..., N) for the rows of X. None makes them equal."""
+    weights = np.ones(X.shape[-2]) if weights is None else finite(name, weights)
+    _check_rows(name, weights, X)
+    if (weights < 0).any() or not weights.any(-1).all():
+        raise ValueError(f"{name} must not be negative, nor all zero")
+    return weights
+
+
+def _check_rows(name: str, column: Array, X: Array) -> None:
+    if column.shape[-1:] != X.shape[-2:-1]:
+        raise ValueError(f"{name} must have one entry a row: X has the shape {X.shape}, {name} {column.shape}")

@@ -48,7 +48,7 @@ class Fit:
 
     @classmethod
     def of(cls, method: Method, rules: Any, sample: Sample | None, model: Distribution | None) -> "Fit":
-        risk = _risk(model, rules) if model else np.full(rules.shape, np.nan)
+        risk = model.risk(rules) if model else np.full(rules.shape, np.nan)
         return cls(method, rules, risk, sample, model)
 
     @cached_property
@@ -59,7 +59,7 @@ class Fit:
 
     @cached_property
     def log_loss(self) -> Array:
-        if self.model is None or not self.method.estimates_posterior or not isinstance(self.rules, LinearRule):
+        if self.model is None or not self.method.estimates_posterior:
             return self._nothing
         undefined = self.rules.has(Status.ONE_CLASS | Status.SINGULAR)
         log_loss = np.where(undefined, np.nan, self.model.log_loss_risk(self.rules))
@@ -234,8 +234,4 @@ def _risks(model: Distribution, rules: list[Any]) -> list[Array]:
     """The risk (1,) of each rule (1,). The lines among them are scored in one call."""
     lines = [rule for rule in rules if isinstance(rule, LinearRule)]
     of_lines = iter(model.risk(LinearRule.concatenate(lines))[:, None] if lines else ())
-    return [next(of_lines) if isinstance(rule, LinearRule) else _risk(model, rule) for rule in rules]
-
-
-def _risk(model: Distribution, rules: Any) -> Array:
-    return model.risk(rules) if isinstance(rules, LinearRule) else model.curved_risk(rules)
+    return [next(of_lines) if isinstance(rule, LinearRule) else model.risk(rule) for rule in rules]

@@ -8,8 +8,10 @@ from .kernel import Kernel
 from .least_error import LeastError
 from .least_squares import LeastSquares
 from .logistic import Logistic
+from .naive_bayes import NaiveBayes
 from .perceptron import Perceptron
 from .prototypes import NearestPrototype
+from .qda import QDA
 from .svm import SVM
 from .tuned_svm import TunedSVM
 
@@ -23,11 +25,14 @@ _PLACES = {
     "least_error": "least_error:LeastError",
     "prototype": "prototypes:NearestPrototype",
     "tuned_svm": "tuned_svm:TunedSVM",
+    "naive_bayes": "naive_bayes:NaiveBayes",
+    "qda": "qda:QDA",
 }
 METHODS: dict[str, type[Method]] = {key: resolve_name(f"{__name__}.{place}") for key, place in _PLACES.items()}
 
 __all__ = [
     "METHODS",
+    "QDA",
     "SVM",
     "Fisher",
     "Kernel",
@@ -35,6 +40,7 @@ __all__ = [
     "LeastSquares",
     "Logistic",
     "Method",
+    "NaiveBayes",
     "NearestPrototype",
     "Perceptron",
     "TunedSVM",

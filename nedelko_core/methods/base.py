@@ -1,21 +1,22 @@
 """What a method is, and the one path by which any of them is fitted."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, finite, labelled
+from ..distributions import Distribution
+from ..distributions.base import COST as MISS_COST
 from ..losses import Loss
 from ..parameters import Number, Parametrised, decades
 from ..penalties import L2, Penalty
 from ..rules import LinearRule, Rule, Status
 from ..solvers.batch import Batch
-from ..solvers.expected import Population
 from ..words import _
-from . import batching
+from . import batching, one_by_one
 
 KAPPA = Number(
     "κ",
@@ -24,11 +25,9 @@ KAPPA = Number(
     low=0,
     high=math.inf,
 )
-COST = Number(
-    _("Cost of a miss"),
-    _("How many false alarms a missed +1 is worth. The fit counts each point of class +1 this many times."),
-    decades(0.05, 20),
-    low=1e-6,
+COST = replace(
+    MISS_COST,
+    help=_("How many false alarms a missed +1 is worth. The fit counts each point of class +1 this many times."),
 )
 NORM = Number(
     _("Penalty's norm"),
@@ -39,6 +38,7 @@ NORM = Number(
     whole=True,
 )
 LATTICE_PLACES = 46368  # a part, when a lattice stands in for a distribution: risks come out within about 1e-4
+LATTICE_FEATURES = 10  # with more, a lattice is too coarse to stand in
 ON_MARGIN = 1e-7  # a solver leaves a point that is on its margin within this of M = 1
 
 
@@ -70,8 +70,8 @@ class Method(Parametrised):
 
     Notes
     -----
-    `moments_only` and `solve_distribution` are not inherited by a subclass that has a new `fit` or `solve`, nor is
-    `rotation_invariant` by one with a new `solve`: they may no longer be true.
+    `moments_only`, `solve_distribution` and `solve_classes` are not inherited by a subclass that has a new `fit` or
+    `solve`, nor is `rotation_invariant` by one with a new `solve`: they may no longer be right.
 
     Examples
     --------
@@ -100,25 +100,32 @@ class Method(Parametrised):
         if not hasattr(cls, "label"):
             cls.label = cls.__name__
         _forget_outdated(cls, "rotation_invariant", since="solve")
-        for shortcut in "moments_only", "solve_distribution":
+        for shortcut in "moments_only", "solve_distribution", "solve_classes":
             _forget_outdated(cls, shortcut, since="solve")
             _forget_outdated(cls, shortcut, since="fit")
-        if cls.fit is not Method.fit and not batching.takes_batches(cls.fit):
-            cls.fit = batching.sample_by_sample(cls.fit)  # type: ignore[method-assign]
+        if cls.fit is not Method.fit and not one_by_one.takes_batches(cls.fit):
+            cls.fit = one_by_one.sample_by_sample(cls.fit)  # type: ignore[method-assign]
 
     def solve(self, batch: Batch, penalty: Array) -> Any:
         """Fit B samples that hold both classes, each with its own penalty (B,)."""
         raise NotImplementedError(f"{type(self).__name__} must give either fit or solve")
 
-    def solve_distribution(self, model: Population, penalty: Array) -> Any:
+    def solve_distribution(self, model: Distribution, penalty: Array) -> Any:
         """Fit a distribution that holds both classes, at each penalty (K,). A weighted sample stands in for it."""
         if self.moments_only:
             X, y, weights = model.moment_sample()
-        elif self.max_points < LATTICE_PLACES or not batching.takes_weights(type(self).fit):
+        elif self.max_points < LATTICE_PLACES or not one_by_one.takes_weights(type(self).fit):
             raise ValueError(_("{method} can be fitted only to a sample, and not at N = ∞", method=self.label))
+        elif model.dimensions > LATTICE_FEATURES:
+            facts = {"method": self.label, "most": LATTICE_FEATURES}
+            raise ValueError(_("At N = ∞, {method} can be fitted only with up to {most} features", **facts))
         else:
             X, y, weights = model.lattice(LATTICE_PLACES)
         return self.fit_path(X, y, penalty, weights)
+
+    def solve_classes(self, sample: Batch, members: Array) -> Any:
+        """Fit K classes jointly, if the method can. `members` (K, N) are the rows' weights in each class."""
+        raise NotImplementedError
 
     def fit(self, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> Any:
         """Fit X (N, d) and y (N,) = ±1. Leading axes on X, y or the rows' weights (N,) give a batch of rules."""
@@ -133,19 +140,33 @@ class Method(Parametrised):
         def fit_one(X: Array, y: Array, weights: Array, penalty: Array) -> Rule:
             return self.with_penalty(float(penalty)).fit(X[None], y[None], weights[None])[0]
 
-        return batching.each_sample(fit_one, *labelled(X, y, weights), penalties)
+        return one_by_one.each_sample(fit_one, *labelled(X, y, weights), penalties)
 
-    def fit_distribution(self, model: Population, penalties: ArrayLike | None = None) -> Any:
+    def fit_distribution(self, model: Distribution, penalties: ArrayLike | None = None) -> Any:
         """The fit at N = ∞, where the mean over the sample is the expectation; with `penalties`, a path of them."""
-        if not isinstance(model, Population):
+        if not isinstance(model, Distribution):
             raise ValueError(f"model must be a distribution, not {type(model).__name__}")
         penalty = _checked(self.penalty if penalties is None else penalties)
         positive, negative = model.class_shares()
         if positive == 0 or negative == 0:
-            X = model.moment_sample()[0]
-            rules = batching.one_class(np.full(penalty.size, np.sign(positive - negative)), X.shape[-1])
+            rules = batching.one_class(np.full(penalty.size, np.sign(positive - negative)), model.dimensions)
             return rules.reshape(*penalty.shape)
         return self.solve_distribution(model, penalty.ravel()).reshape(*penalty.shape)
+
+    def fit_classes(self, X: Array, classes: Array, weights: Array) -> Any:
+        """A rule for each of the classes 0, 1, …, K − 1. The one whose f is greatest predicts."""
+        if self.miss_cost != 1:
+            raise ValueError("cost needs two classes; with more, weigh the rows instead")
+        is_member = np.equal.outer(np.arange(classes.max() + 1), classes)
+        X, against_the_rest, weights = labelled(X, np.where(is_member, 1, -1), weights)
+        if not self.fits_classes_jointly:
+            return self.fit(X, against_the_rest, weights)
+        return batching.solve_classes(self.solve_classes, X, is_member * weights, self._may_turn)
+
+    @property
+    def fits_classes_jointly(self) -> bool:
+        """Whether `fit_classes` gives scores whose softmax is the posterior, and not each class against the rest."""
+        return type(self).solve_classes is not Method.solve_classes
 
     @property
     def has_own_fit(self) -> bool:
@@ -186,9 +207,9 @@ class Method(Parametrised):
         weights = weights * np.where(y > 0, self.miss_cost, 1)
         return weights / weights.sum(-1, keepdims=True)
 
-    def weigh_distribution(self, model: Any) -> Population:
+    def weigh_distribution(self, model: Distribution) -> Distribution:
         """The distribution with the cost of a miss counted in, for a subclass's `solve_distribution`."""
-        return model if self.miss_cost == 1 else model.reweighted(self.miss_cost)
+        return model.reweighted(self.miss_cost)
 
     def shared_form(self) -> Self:
         """This method, less what can differ within one batch: its penalty, and its cost, which only weighs rows."""
@@ -241,13 +262,18 @@ class Method(Parametrised):
         """What the flag SINGULAR means for this method."""
         return _(
             "On these points some feature is constant or a mix of the others, so many weights fit equally well. "
-            "These are the shortest."
+            "These are the smallest."
         )
 
+    @property
+    def _may_turn(self) -> bool:
+        return self.rotation_invariant and self.regulariser.rotation_invariant
+
     def _solve_all(self, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None, penalties: Array) -> Any:
-        X, y, weights = labelled(X, y, weights)
-        may_turn = self.rotation_invariant and self.regulariser.rotation_invariant
-        return batching.solve_all(self.solve, X, y, self.weigh(y, weights), penalties, may_turn)
+        as_they_are = weights is None and self.miss_cost == 1 and penalties.ndim == 0
+        memo = batching.memo_for(X, y) if as_they_are else None
+        X, y, weights = batching.once(memo, "checked", labelled, X, y, weights)
+        return batching.solve_all(self.solve, X, y, self.weigh(y, weights), penalties, self._may_turn, memo)
 
 
 def symmetric_band(rule: Rule, edge: float) -> Array:

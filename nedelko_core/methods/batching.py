@@ -1,15 +1,15 @@
-"""From arrays with any leading axes to what a method was written for: a `Batch` for `solve`, one sample for `fit`."""
+"""From arrays with any leading axes to the batches that a method's `solve` takes, and back to rules."""
 
-import inspect
 import math
-from collections.abc import Callable
-from functools import cache, wraps
-from typing import Any
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, labelled
+from ..arrays import Array
 from ..pacing import checkpoint
 from ..rules import LinearRule, QuadraticRule, Rule, Status, stack
 from ..solvers.axes import Axes, thin_samples
@@ -18,27 +18,78 @@ from ..solvers.batch import Batch
 WORKING_SIZE = 2**19  # numbers in the samples that are solved at once
 
 Solver = Callable[[Batch, Array], Any]
+Memo = dict[Hashable, Any]
 
 
-def solve_all(solve: Solver, X: Array, y: Array, weights: Array, penalty: Array, may_turn: bool) -> Any:
+class _Shared(NamedTuple):
+    X: Array
+    y: Array
+    memo: Memo
+
+
+_shared: ContextVar[_Shared | None] = ContextVar("shared", default=None)
+
+
+@contextmanager
+def shared_samples(X: Array, y: Array) -> Iterator[None]:
+    """Within this block all methods that fit these very arrays scale them once. The arrays must not be changed."""
+    token = _shared.set(_Shared(X, y, {}))
+    try:
+        yield
+    finally:
+        _shared.reset(token)
+
+
+def memo_for(X: ArrayLike, y: ArrayLike) -> Memo | None:
+    """Where to keep the work on these samples, if they are shared."""
+    shared = _shared.get()
+    return shared.memo if shared and shared.X is X and shared.y is y else None
+
+
+def once(memo: Memo | None, key: Hashable, compute: Callable[..., Any], *arguments: Any) -> Any:
+    if memo is None:
+        return compute(*arguments)
+    if key not in memo:
+        memo[key] = compute(*arguments)
+    return memo[key]
+
+
+def solve_all(
+    solve: Solver, X: Array, y: Array, weights: Array, penalty: Array, may_turn: bool, memo: Memo | None = None
+) -> Any:
     """The rules for checked samples whose leading axes broadcast. With `may_turn`, `solve` is rotation invariant."""
-    shape = _batch_shape(X, y, weights, penalty)
+    shape = batch_shape(X, y, weights, penalty)
     n, d = X.shape[-2:]
     if may_turn and d > n:
-        axes = Axes.of(X, weights)  # with so many features, the points span the smaller space
-        return _turn_back(axes, solve_all(solve, axes.turn(X), y, weights, penalty, may_turn))
+        # With so many features, the points span the smaller space.
+        axes = once(memo, "axes", Axes.of, X, weights)
+        turned = once(memo, "turned", axes.turn, X)
+        return _turn_back(axes, solve_all(solve, turned, y, weights, penalty, may_turn, memo))
 
     grid = shape or (1,)
-    arrays = _spread(grid, X, y, weights, penalty)
+    X, y, weights, penalty = spread(grid, X, y, weights, penalty)
     count = math.prod(grid)
     size = max(1, WORKING_SIZE // (n * d))
-    pieces = []
+    rules = []
     for start in range(0, count, size):
         checkpoint()
         stop = min(start + size, count)
         rows = slice(start, stop) if len(grid) == 1 else np.unravel_index(np.arange(start, stop), grid)
-        pieces.append(_solve_piece(solve, may_turn, *(array[rows] for array in arrays)))
-    return _joined(pieces).reshape(*shape)
+        piece = once(memo, (start, may_turn), _Piece.of, X[rows], y[rows], weights[rows], may_turn)
+        rules.append(piece.solved(solve, penalty[rows].copy()))
+    return _joined(rules).reshape(*shape)
+
+
+def solve_classes(solve: Solver, X: Array, members: Array, may_turn: bool) -> Any:
+    """The rules (K,) for one sample X (N, d), whose rows have these weights in each class (K, N)."""
+    weights = members.sum(0)
+    no_labels = np.ones((1, len(X)))
+    if may_turn and X.shape[1] > len(X):
+        axes = Axes.of(X, weights)
+        return _turn_back(axes, solve_classes(solve, axes.turn(X), members, may_turn))
+    piece = _Piece.of(X[None], no_labels, weights[None], may_turn)
+    rules = solve(piece.batch, members)
+    return rules if piece.axes is None else _turn_back(piece.axes, rules)
 
 
 def one_class(labels: Array, features: int) -> LinearRule:
@@ -46,60 +97,7 @@ def one_class(labels: Array, features: int) -> LinearRule:
     return LinearRule(np.zeros((*labels.shape, features)), labels, Status.ONE_CLASS)
 
 
-def each_sample(fit_one: Callable[..., Rule], X: Array, y: Array, weights: Array, penalty: Array) -> Rule:
-    """The batch of `fit_one(X, y, weights, penalty)` over the leading axes."""
-    shape = _batch_shape(X, y, weights, penalty)
-    arrays = _spread(shape, X, y, weights, penalty)
-    rules = []
-    for place in np.ndindex(shape):
-        checkpoint()
-        rules.append(fit_one(*(array[place] for array in arrays)))
-    return stack(rules).reshape(*shape)
-
-
-def sample_by_sample(fit: Callable[..., Rule]) -> Callable[..., Any]:
-    """Let a `fit` that is written for one sample of both classes take batches, and rows of no weight."""
-
-    @wraps(fit)
-    def batched_fit(method: Any, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None, **options: Any) -> Rule:
-        def fit_one(X: Array, y: Array, weights: Array, _penalty: Array) -> Rule:
-            used = weights > 0
-            X, y, weights = X[used], y[used].astype(int), weights[used]  # copies, which `fit` is free to change
-            if (y == y[0]).all():
-                return one_class(y[0], X.shape[-1])
-            if (weights == weights[0]).all() and not _needs_weights(fit):
-                rule = fit(method, X, y, **options)
-            elif takes_weights(fit):
-                rule = fit(method, X, y, weights=weights, **options)
-            else:
-                raise ValueError(f"{type(method).__name__}.fit has no argument `weights`, so rows cannot be weighted")
-            if not isinstance(rule, Rule) or rule.shape:
-                raise ValueError(f"{type(method).__name__}.fit must return one Rule, not {rule!r}")
-            return rule
-
-        return each_sample(fit_one, *labelled(X, y, weights), np.zeros(()))
-
-    batched_fit.takes_batches = True  # type: ignore[attr-defined]
-    return batched_fit
-
-
-def takes_batches(fit: Callable[..., Rule]) -> bool:
-    return getattr(fit, "takes_batches", False)
-
-
-@cache
-def takes_weights(fit: Callable[..., Rule]) -> bool:
-    parameters = inspect.signature(fit).parameters
-    return "weights" in parameters or any(each.kind is each.VAR_KEYWORD for each in parameters.values())
-
-
-@cache
-def _needs_weights(fit: Callable[..., Rule]) -> bool:
-    weights = inspect.signature(fit).parameters.get("weights")
-    return weights is not None and weights.default is weights.empty
-
-
-def _batch_shape(X: Array, y: Array, weights: Array, penalty: Array) -> tuple[int, ...]:
+def batch_shape(X: Array, y: Array, weights: Array, penalty: Array) -> tuple[int, ...]:
     leading = {"X": X.shape[:-2], "y": y.shape[:-1], "weights": weights.shape[:-1], "penalties": penalty.shape}
     try:
         return np.broadcast_shapes(*leading.values())
@@ -107,24 +105,38 @@ def _batch_shape(X: Array, y: Array, weights: Array, penalty: Array) -> tuple[in
         raise ValueError(f"the shapes of the batch axes do not match: {leading}") from None
 
 
-def _spread(shape: tuple[int, ...], X: Array, y: Array, weights: Array, penalty: Array) -> list[Array]:
+def spread(shape: tuple[int, ...], X: Array, y: Array, weights: Array, penalty: Array) -> list[Array]:
     """Views of the four arrays, each with these leading axes."""
     n, d = X.shape[-2:]
     tails = (X, (n, d)), (y, (n,)), (weights, (n,)), (penalty, ())
     return [np.broadcast_to(array, shape + tail) for array, tail in tails]
 
 
-def _solve_piece(solve: Solver, may_turn: bool, X: Array, y: Array, weights: Array, penalty: Array) -> Rule:
-    y, weights, penalty = (np.ascontiguousarray(array) for array in (y, weights, penalty))
-    batch = Batch.of(X, y, weights)
-    if not may_turn or not len(thin := thin_samples(batch)):
-        return _solve_mixed(solve, batch, penalty)
-    axes = Axes.of(X[thin], weights[thin])
-    turned = X.copy()
-    turned[thin] = axes.turn(X[thin])
-    rules = _solve_mixed(solve, Batch.of(turned, y, weights), penalty)
-    others = np.delete(np.arange(len(X)), thin)
-    return _joined([_turn_back(axes, rules[thin]), rules[others]])[np.argsort(np.append(thin, others))]
+class _Piece(NamedTuple):
+    """Samples that are solved at once. The `thin` ones among them are turned to their principal `axes`."""
+
+    batch: Batch
+    thin: Array | None = None
+    axes: Axes | None = None
+
+    @classmethod
+    def of(cls, X: Array, y: Array, weights: Array, may_turn: bool) -> "_Piece":
+        y, weights = np.ascontiguousarray(y), np.ascontiguousarray(weights)
+        batch = Batch.of(X, y, weights)
+        if not may_turn or not len(thin := thin_samples(batch)):
+            return cls(batch)
+        axes = Axes.of(X[thin], weights[thin])
+        turned = X.copy()
+        turned[thin] = axes.turn(X[thin])
+        return cls(Batch.of(turned, y, weights), thin, axes)
+
+    def solved(self, solve: Solver, penalty: Array) -> Rule:
+        rules = _solve_mixed(solve, self.batch, penalty)
+        if self.thin is None or self.axes is None:
+            return rules
+        others = np.delete(np.arange(len(penalty)), self.thin)
+        turned_back = _turn_back(self.axes, rules[self.thin])
+        return _joined([turned_back, rules[others]])[np.argsort(np.append(self.thin, others))]
 
 
 def _turn_back(axes: Axes, rule: Any) -> Rule:

@@ -10,6 +10,7 @@ from ..parameters import Choice, decades, declare
 from ..rules import LinearRule, Rule, Status
 from ..solvers.batch import Batch
 from ..solvers.discriminant import discriminant
+from ..solvers.gaussian import linear_class_scores, pooled_covariance
 from ..words import _
 from .base import COST, KAPPA, ON_MARGIN, Method, same_means_notice
 
@@ -66,6 +67,13 @@ class Fisher(Method):
         on_means = (np.abs(rule.margins(batch.X, batch.y) - 1) < ON_MARGIN) | (batch.weights == 0)
         fixed = rule.has(Status.CONSTANT) | (rule.has(Status.SINGULAR) & on_means.all(-1))
         return LinearRule(rule.w, rule.w0 + np.where(fixed, 0, np.log(self.cost)), rule.status)
+
+    def solve_classes(self, sample: Batch, members: Array) -> LinearRule:
+        """Linear discriminant analysis. The midpoint threshold treats the classes as equally likely."""
+        covariance = pooled_covariance(sample, members)
+        if self.threshold == "midpoint":
+            members = members / members.sum(-1, keepdims=True)
+        return linear_class_scores(sample, members, covariance, self.ridge)
 
     def shared_form(self) -> Self:
         return super().shared_form() if self.threshold == "prior" else self.with_penalty(0.0)

@@ -6,12 +6,13 @@ from itertools import islice
 import numpy as np
 
 from ..arrays import Array
+from ..distributions import Distribution
 from ..losses import Sigmoid
 from ..parameters import Number, decades, declare
 from ..rules import LinearRule
 from ..solvers.batch import Batch
 from ..solvers.descent import gradient_descent
-from ..solvers.expected import Population, expected_descent
+from ..solvers.expected import expected_descent
 from ..words import _
 from .base import COST, Method
 
@@ -59,7 +60,7 @@ class Perceptron(Method):
         theta = np.where(np.abs(theta) > 1e-10, theta, 0)
         return batch.rule(theta[:, :-1] / batch.scale, theta[:, -1])
 
-    def solve_distribution(self, model: Population, penalty: Array) -> LinearRule:
+    def solve_distribution(self, model: Distribution, penalty: Array) -> LinearRule:
         return expected_descent(self.weigh_distribution(model), self.loss, self.steps, self.rate)[
             np.zeros(len(penalty), dtype=int)
         ]

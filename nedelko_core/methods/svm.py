@@ -3,22 +3,50 @@
 import math
 from dataclasses import dataclass, replace
 
-from ..arrays import Array
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Array, labelled
+from ..distributions import Distribution
 from ..losses import Hinge
 from ..parameters import declare
-from ..rules import LinearRule, Rule
+from ..penalties import PENALTIES, Penalty
+from ..rules import LinearRule, Rule, Status
 from ..solvers.batch import Batch
-from ..solvers.expected import Population, expected_hinge
+from ..solvers.expected import expected_hinge
 from ..solvers.hinge import hinge
+from ..solvers.multipliers import balancing_multipliers
+from ..solvers.sparse import sparse_hinge, sparse_multipliers
 from ..words import _
-from .base import COST, KAPPA, Method, symmetric_band
+from .base import COST, KAPPA, NORM, ON_MARGIN, Method, symmetric_band
 
 SVM_KAPPA = replace(KAPPA, label=_("SVM's κ"))
+ROUND_OFF = 1e-14  # of the intercept: far from the origin a margin has fewer digits
 
 
 @dataclass(frozen=True)
 class SVM(Method):
-    """Minimises κ‖w‖²/2 + mean (1 − M)₊. Where the best w0 is an interval, it takes the midpoint."""
+    """The support vector machine: minimises κ‖w‖²/2 + mean (1 − M)₊. Of equally good w0 it takes the midpoint.
+
+    Parameters
+    ----------
+    kappa : float
+        The weight of the penalty. 0 is the limit of ever smaller ones.
+    norm : {2, 1}
+        With 1 the penalty is κ‖w‖₁, which makes some weights exactly zero.
+    cost : float
+        How many times each point of class +1 counts.
+
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> X, y = [[0, 0], [1, 2], [2, 0], [3, 4], [4, 1], [1.5, 1]], [-1, -1, -1, 1, 1, 1]
+    >>> rule = nk.SVM(0.2).fit(X, y)
+    >>> rule.w.round(3).tolist(), round(rule.w0, 3)
+    ([0.8, 0.4], -2.6)
+    >>> nk.SVM(0.2).multipliers(X, y).round(3).tolist()
+    [0.0, 0.417, 0.817, 0.0, 0.4, 0.833]
+    """
 
     label = _("SVM")
     colour = "#e5383b"
@@ -28,13 +56,45 @@ class SVM(Method):
     rotation_invariant = True
 
     kappa: float = declare(0.0, SVM_KAPPA)
+    norm: int = declare(2, NORM)
     cost: float = declare(1.0, COST)
 
-    def solve(self, batch: Batch, penalty: Array) -> LinearRule:
-        return hinge(batch, penalty)
+    @property
+    def regulariser(self) -> Penalty:
+        return PENALTIES[self.norm]
 
-    def solve_distribution(self, model: Population, penalty: Array) -> LinearRule:
+    def solve(self, batch: Batch, penalty: Array) -> LinearRule:
+        return hinge(batch, penalty) if self.norm == 2 else sparse_hinge(batch, penalty)
+
+    def solve_distribution(self, model: Distribution, penalty: Array) -> LinearRule:
+        if self.norm == 1:
+            return super().solve_distribution(model, penalty)
         return expected_hinge(self.weigh_distribution(model), penalty)
+
+    def multipliers(self, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> Array:
+        """The Lagrange multipliers α (N,) of one sample: 0 ≤ α ≤ C = 1/(κN), Σαy = 0 and w = Σαyx.
+
+        A row's weight and the cost scale its C. At κ = 0 they are finite only for separable classes. With norm 1,
+        Σαyx is instead the sign of each weight that is not zero.
+        """
+        X, y, weights = labelled(X, y, weights)
+        if X.ndim != 2 or y.ndim != 1 or weights.ndim != 1:
+            raise ValueError(f"multipliers takes one sample, but X has the shape {X.shape} and y {y.shape}")
+        rule = self.fit(X, y, weights)
+        if rule.has(Status.ONE_CLASS):
+            return np.zeros(len(y))
+        weights = self.weigh(y, weights)
+        margins = rule.margins(X, y)
+        tolerance = ON_MARGIN + ROUND_OFF * abs(rule.w0)
+        inside = (margins < 1 - tolerance) & (weights > 0)
+        if self.kappa == 0 and inside.any():
+            raise ValueError(_("No line parts the classes, so at κ = 0 the multipliers are infinite. Raise κ."))
+        limits = weights / self.kappa if self.kappa else np.where(weights > 0, np.inf, 0)
+        if self.norm == 2:
+            return balancing_multipliers(X, y, rule.w, limits, inside, np.abs(margins - 1) <= tolerance)
+        if self.kappa == 0:
+            raise ValueError(_("With norm 1 the multipliers need a κ above 0."))
+        return limits * sparse_multipliers(Batch.of(X[None], y[None], weights[None]), self.kappa)
 
     def band(self, rule: Rule, class_means: Array) -> Array:
         return symmetric_band(rule, 1)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array
+from ..distributions import Distribution
 from ..parameters import Number, decades, declare, steps
 from ..rules import LinearRule, Rule
 from ..solvers.batch import Batch
-from ..solvers.expected import Population
 from ..words import _
 from .base import COST, Method, symmetric_band
 from .cross_validation import held_out_errors, last_least
@@ -50,7 +50,7 @@ class TunedSVM(Method):
         errors = held_out_errors(SVM(), batch.X, batch.y, CANDIDATES, self.folds, batch.weights)
         return SVM().solve(batch, CANDIDATES[last_least(np.vecdot(errors, batch.weights))])
 
-    def solve_distribution(self, model: Population, penalty: Array) -> LinearRule:
+    def solve_distribution(self, model: Distribution, penalty: Array) -> LinearRule:
         """With endless data, the cross-validation error is the risk."""
         model = self.weigh_distribution(model)
         path = SVM().solve_distribution(model, CANDIDATES)

@@ -1,0 +1,167 @@
+"""Logistic regression and SVM with the penalty κ‖w‖₁, one sample at a time. Zero weights are exactly zero.
+
+θ is (w·scale, f at the centre), as in `Batch.signed`, so the penalty on it is Σ κ·|θ|/scale.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..losses import LogLoss
+from ..pacing import checkpoint
+from ..rules import LinearRule, Status
+from ..words import _
+from .batch import Batch
+from .proximal import proximal_newton
+
+LP_TOLERANCE = 1e-10  # the least that HiGHS accepts
+NEGLIGIBLE_COST = 1e-9  # beside a point's weight, a penalty below this only breaks ties, as κ → 0⁺ does
+AT_BOUND = 1e-9  # a multiplier within this share of its range from an end is at that end
+ZERO = 1e-11  # a standardised weight below this is a linear programme's round-off
+STEEP = 1e8  # stands for an infinite weight, as it does without this penalty
+OFF_BOUNDARY = STEEP / 2  # with such weights, a smaller margin belongs to a point on the boundary itself
+LARGEST_COST = 1e6  # no slope of a standardised loss comes near it, so a greater cost changes nothing
+
+
+def sparse_logistic(batch: Batch, kappa: Array) -> LinearRule:
+    """The minimum of κ‖w‖₁ + mean ln(1 + e^−M), for κ > 0."""
+    theta = np.zeros(batch.signed.shape[:2])
+    theta[:, -1] = np.log(batch.shares[:, 0] / batch.shares[:, 1])
+    converged = np.zeros(len(batch), dtype=bool)
+    for row in range(len(batch)):
+        signed, weights = _used(batch, row)
+        theta[row], converged[row] = _descend(signed, weights, _costs(batch, row, kappa[row]), theta[row])
+    return _rule(batch, theta, np.where(converged, 0, int(Status.UNCONVERGED)))
+
+
+def sparse_logistic_limit(batch: Batch, unpenalised: LinearRule) -> LinearRule:
+    """The limit as κ → 0⁺: of all rules that fit as well as the `unpenalised` ones (B,), those with the least ‖w‖₁."""
+    theta = np.column_stack([unpenalised.w * batch.scale, np.vecdot(unpenalised.w, batch.centre) + unpenalised.w0])
+    for row in np.flatnonzero(unpenalised.has(Status.SEPARABLE | Status.SINGULAR)):
+        checkpoint()
+        signed, _weights = _used(batch, row)
+        margins = theta[row] @ signed
+        prices = _prices(batch, row)
+        if not unpenalised[row].has(Status.SEPARABLE):
+            theta[row] = _least_norm(signed, prices, margins, margins)
+        elif not unpenalised[row].has(Status.TIED):
+            theta[row] = _least_norm(signed, prices, np.ones_like(margins), np.inf)
+        else:
+            off = margins > OFF_BOUNDARY
+            across = _least_norm(signed, prices, off.astype(float), np.where(off, np.inf, 0))
+            # The margins on the boundary have lost eight digits, so they are first made ones that a rule can have.
+            on = signed[:, ~off]
+            kept = np.linalg.lstsq(on.T, margins[~off], rcond=1 / STEEP)[0] @ on
+            theta[row] = STEEP * across + _least_norm(on, prices, kept, kept)
+    return _rule(batch, theta, unpenalised.status & ~int(Status.CONSTANT))
+
+
+def sparse_hinge(batch: Batch, kappa: Array) -> LinearRule:
+    """The minimum of κ‖w‖₁ + mean (1 − M)₊, or its limit as κ → 0⁺. The intercept is the midpoint of the best ones."""
+    theta = np.zeros(batch.signed.shape[:2])
+    for row in range(len(batch)):
+        checkpoint()
+        signed, weights = _used(batch, row)
+        costs = _costs(batch, row, kappa[row])
+        breaks_ties_only = costs.max() < NEGLIGIBLE_COST * weights.mean()
+        theta[row], shares = hinge_programme(signed, weights, 0 * costs if breaks_ties_only else costs)
+        if breaks_ties_only:
+            # A rule is optimal just when each margin is on the side of 1 that its multiplier says.
+            low = np.where(shares < 1 - AT_BOUND, 1, -np.inf)
+            high = np.where(shares > AT_BOUND, 1, np.inf)
+            theta[row] = _least_norm(signed, _prices(batch, row), low, high)
+        theta[row, np.abs(theta[row]) < ZERO] = 0
+        theta[row, -1] = _middle_intercept(theta[row, :-1], signed, weights)
+    return _rule(batch, theta, 0)
+
+
+def sparse_multipliers(sample: Batch, kappa: float) -> Array:
+    """Each point's multiplier (N,) in one sample's SVM, as a share of its upper bound."""
+    shares = np.zeros(sample.y.shape[-1])
+    shares[sample.weights[0] > 0] = hinge_programme(*_used(sample, 0), _costs(sample, 0, kappa))[1]
+    return shares
+
+
+def hinge_programme(signed: Array, weights: Array, costs: Array) -> tuple[Array, Array]:
+    """θ, and each point's multiplier as a share of its weight.
+
+    The dual has one row a feature, however many the points: maximise Σα, with 0 ≤ α ≤ weights and |signed·α| ≤ costs.
+    The multipliers of those rows are θ.
+    """
+    unit = weights.mean()
+    limits = weights / unit
+    found = _linear_programme(
+        -np.ones(len(weights)),
+        A_ub=np.vstack([signed[:-1], -signed[:-1]]),
+        b_ub=np.tile(costs[:-1] / unit, 2),
+        A_eq=signed[-1:],
+        b_eq=[0],
+        bounds=np.column_stack([np.zeros(len(weights)), limits]),
+    )
+    upper, lower = np.split(found.ineqlin.marginals, 2)
+    return np.append(lower - upper, -found.eqlin.marginals), np.clip(found.x / limits, 0, 1)
+
+
+def _descend(signed: Array, weights: Array, costs: Array, start: Array) -> tuple[Array, bool]:
+    def value(theta: Array) -> float:
+        return weights @ LogLoss()(theta @ signed)
+
+    def derivatives(theta: Array) -> tuple[Array, Array]:
+        _value, slope, curvature = LogLoss().expansion(theta @ signed)
+        return signed @ (weights * slope), (signed * (weights * curvature)) @ signed.T
+
+    return proximal_newton(value, derivatives, costs, start)
+
+
+def _least_norm(signed: Array, prices: Array, low: Array, high: Array | float) -> Array:
+    """The θ with the least prices·|θ| whose margins are between `low` and `high`."""
+    from scipy.optimize import LinearConstraint, milp
+
+    # The unknowns are θ's positive and negative parts. Unlike `linprog`, `milp` takes bounds on both sides of a row.
+    found = milp(np.tile(prices, 2), constraints=LinearConstraint(np.hstack([signed.T, -signed.T]), low, high))
+    positive, negative = np.split(_succeeded(found).x, 2)
+    return positive - negative
+
+
+def _linear_programme(objective: Array, **constraints: Any) -> Any:
+    from scipy.optimize import linprog
+
+    tolerances = {"primal_feasibility_tolerance": LP_TOLERANCE, "dual_feasibility_tolerance": LP_TOLERANCE}
+    return _succeeded(linprog(objective, **constraints, method="highs-ds", options={"presolve": False, **tolerances}))
+
+
+def _succeeded(found: Any) -> Any:
+    if not found.success:
+        raise ValueError(_("The fit with norm 1 failed: some values are too far from the others"))
+    return found
+
+
+def _middle_intercept(w: Array, signed: Array, weights: Array) -> float:
+    """The criterion's slope in the intercept is the weight of the kinks passed, less class +1's."""
+    y = signed[-1]
+    kinks = y * (1 - w @ signed[:-1])
+    order = np.argsort(kinks)
+    slope = weights[order].cumsum() - weights[y > 0].sum()
+    flat = AT_BOUND * weights.min() + 1e-15
+    return (kinks[order[np.argmax(slope >= -flat)]] + kinks[order[np.argmax(slope > flat)]]) / 2
+
+
+def _used(batch: Batch, row: int) -> tuple[Array, Array]:
+    used = batch.weights[row] > 0
+    return batch.signed[row][:, used], batch.weights[row, used]
+
+
+def _costs(batch: Batch, row: int, kappa: float) -> Array:
+    with np.errstate(over="ignore"):
+        return np.append(np.minimum(kappa / batch.scale[row], LARGEST_COST), 0)
+
+
+def _prices(batch: Batch, row: int) -> Array:
+    """The costs up to a factor, which makes their median 1."""
+    return np.append(np.median(batch.scale[row]) / batch.scale[row], 0)
+
+
+def _rule(batch: Batch, theta: Array, status: Array | int) -> LinearRule:
+    theta = np.where(np.abs(theta) < ZERO, 0, theta)
+    return batch.rule(theta[:, :-1] / batch.scale, theta[:, -1], status)

@@ -60,7 +60,7 @@ def edited_sample(model: Distribution, n: int, seed: int, edits: Sequence[Edit])
     added = sum(edit.point is None for edit in edits)
     X, y = model.sample(drawn, seed)
     # Added points go at the end, last first, where their negative ids index them.
-    X, y = np.vstack([X, np.zeros((added, 2))]), np.append(y, np.zeros(added, dtype=int))
+    X, y = np.vstack([X, np.zeros((added, X.shape[1]))]), np.append(y, np.zeros(added, dtype=int))
     ids, edited, newest = np.append(np.arange(drawn), np.arange(-added, 0)), np.zeros(len(y), dtype=bool), 0
     for edit in edits:
         newest -= edit.point is None

@@ -4,14 +4,17 @@ import math
 import re
 
 from .. import __all__ as public
+from ..methods import Kernel
 from ..scenario import Scenario
+
+REPORT = """\
+    print(f"{method.label}: risk {model.risk(rule):.4f}", end="")
+    print(f", w {rule.w.round(3)}, w0 {rule.w0:.3f}" if isinstance(rule, nk.LinearRule) else ", a curved boundary")"""
 
 
 def snippet(scenario: Scenario) -> str:
     model, methods, n, seed = scenario.model, list(scenario.methods), scenario.n, scenario.seed
-    private = [kind for kind in map(type, [model, *methods]) if kind.__name__ not in public]
-    lines = ["import nedelko_core as nk", *(f"from {kind.__module__} import {kind.__name__}" for kind in private)]
-    lines += ["", f"model = {model!r}"]
+    lines = [f"model = {model!r}"]
     if n < math.inf and scenario.edits:
         lines += ["edits = (", *(f"    {edit!r}," for edit in scenario.edits), ")"]
         lines += [f"X, y, *_ = Scenario(model, n={n}, seed={seed}, edits=edits).sample"]
@@ -21,6 +24,14 @@ def snippet(scenario: Scenario) -> str:
         'print(f"Bayes: risk {model.bayes_risk():.4f}")',
         f"for method in {methods!r}:",
         f"    rule = method.{'fit(X, y)' if n < math.inf else 'fit_distribution(model)'}",
-        '    print(f"{method.label}: risk {model.risk(rule):.4f}, w {rule.w.round(3)}, w0 {rule.w0:.3f}")',
+        REPORT,
     ]
-    return re.sub(rf"(?<![\w.])(?=({'|'.join(public)})\()", "nk.", "\n".join(lines)) + "\n"
+    body = re.sub(rf"(?<![\w.])(?=({'|'.join(public)})\()", "nk.", "\n".join(lines))
+
+    imports = ["from math import inf"] if re.search(r"\binf\b", body) else []
+    imports.append("import nedelko_core as nk")
+    inner = [method.method for method in methods if isinstance(method, Kernel)]
+    for kind in dict.fromkeys(map(type, [model, *methods, *inner])):
+        if kind.__name__ not in public:
+            imports.append(f"from {kind.__module__} import {kind.__name__}")
+    return "\n".join([*imports, "", body, ""])

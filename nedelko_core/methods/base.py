@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Array, finite, labelled
 from ..distributions import Distribution
 from ..distributions.base import COST as MISS_COST
+from ..kernels import KernelFunction
 from ..losses import Loss
 from ..parameters import Number, Parametrised, decades
 from ..penalties import L2, Penalty
@@ -70,8 +71,8 @@ class Method(Parametrised):
 
     Notes
     -----
-    `moments_only`, `solve_distribution` and `solve_classes` are not inherited by a subclass that has a new `fit` or
-    `solve`, nor is `rotation_invariant` by one with a new `solve`: they may no longer be right.
+    A subclass with a new `fit` or `solve` inherits neither `moments_only` nor the other `solve_…` methods, and one with
+    a new `solve` does not inherit `rotation_invariant`: they may no longer be right.
 
     Examples
     --------
@@ -100,7 +101,7 @@ class Method(Parametrised):
         if not hasattr(cls, "label"):
             cls.label = cls.__name__
         _forget_outdated(cls, "rotation_invariant", since="solve")
-        for shortcut in "moments_only", "solve_distribution", "solve_classes":
+        for shortcut in "moments_only", "solve_distribution", "solve_classes", "solve_dual":
             _forget_outdated(cls, shortcut, since="solve")
             _forget_outdated(cls, shortcut, since="fit")
         if cls.fit is not Method.fit and not one_by_one.takes_batches(cls.fit):
@@ -126,6 +127,10 @@ class Method(Parametrised):
     def solve_classes(self, sample: Batch, members: Array) -> Any:
         """Fit K classes jointly, if the method can. `members` (K, N) are the rows' weights in each class."""
         raise NotImplementedError
+
+    def solve_dual(self, kernel: KernelFunction, X: Array, y: Array, weights: Array) -> Rule | None:
+        """Fit one sample in a kernel's space without its features, if the method has a quicker way; else None."""
+        return None
 
     def fit(self, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> Any:
         """Fit X (N, d) and y (N,) = ±1. Leading axes on X, y or the rows' weights (N,) give a batch of rules."""
@@ -220,11 +225,11 @@ class Method(Parametrised):
         """The two values of f (..., 2) at the edges of the band to draw, or NaN where there is none."""
         return np.full((*rule.shape, 2), np.nan)
 
-    def support_vectors(self, rule: Rule, X: ArrayLike, y: ArrayLike) -> Array | None:
+    def support_vectors(self, rule: Rule, X: ArrayLike, y: ArrayLike, tolerance: float = ON_MARGIN) -> Array | None:
         """Which points hold the rule (..., N): those with M ≤ 1, and none for a constant. None if none ever do."""
         if not self.has_support_vectors:
             return None
-        return (rule.margins(X, y) <= 1 + ON_MARGIN) & ~rule.has(Status.CONSTANT)[..., None]
+        return (rule.margins(X, y) <= 1 + tolerance) & ~rule.has(Status.CONSTANT)[..., None]
 
     def effort(self, n: int) -> float:
         """Roughly what a fit to n points costs, in SVM fits. Pages ration a shared server by it."""

@@ -18,6 +18,7 @@ MAX_POINTS = 2000  # the kernel matrix is N × N
 MAX_MONOMIALS = 2000  # with more, the kernel matrix is the smaller problem
 LEAST_PENALTY = 1e-12  # for an RBF kernel that has lost rank
 RESOLUTION = 1e-12  # what is left of a point's features below this share of their squared length is dropped
+ON_CURVED_MARGIN = 1e-5  # f is a long sum here, so a point on its margin is further from M = 1
 KIND = Choice(_("Kernel"), _("(γ·x·x′ + 1)^degree, or exp(−γ‖x − x′‖²)."), {"poly": _("Polynomial"), "rbf": _("RBF")})
 DEGREE = Number(_("Degree"), _("Degree 1 gives a line, and degree 2 any conic."), steps(1, 5, 1), 1, 10, whole=True)
 GAMMA = Number(_("Kernel's γ"), _("A larger γ makes each point's reach shorter."), decades(0.02, 5), low=1e-9)
@@ -76,6 +77,8 @@ class Kernel(Method):
             raise ValueError(_("A kernel takes up to {most:,} points, not {count:,}", most=MAX_POINTS, count=len(X)))
         with np.errstate(over="ignore"):
             finite(_("the kernel matrix of X"), self.function.diagonal(X))
+        if rule := self.method.solve_dual(self.function, X, y, weights):
+            return rule
         if self.kind == "poly" and math.comb(X.shape[1] + self.degree, self.degree) <= MAX_MONOMIALS:
             # The kernel matrix squares these features' range of sizes, and so would lose the small ones.
             monomials = Monomials(self.function, X.shape[1])
@@ -85,6 +88,9 @@ class Kernel(Method):
     def band(self, rule: Rule, class_means: Array) -> Array:
         """A loss of the margin has its band in any space. The class means do not map to the features' means."""
         return self.method.band(rule, class_means) if self.loss else super().band(rule, class_means)
+
+    def support_vectors(self, rule: Rule, X: ArrayLike, y: ArrayLike, tolerance: float = ON_CURVED_MARGIN) -> Any:
+        return super().support_vectors(rule, X, y, tolerance)
 
     def effort(self, n: int) -> float:
         return 20 * self.method.effort(n)

@@ -8,11 +8,13 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array, labelled
 from ..distributions import Distribution
+from ..kernels import KernelFunction
 from ..losses import Hinge
 from ..parameters import declare
 from ..penalties import PENALTIES, Penalty
 from ..rules import LinearRule, Rule, Status
 from ..solvers.batch import Batch
+from ..solvers.dual import kernel_hinge
 from ..solvers.expected import expected_hinge
 from ..solvers.hinge import hinge
 from ..solvers.multipliers import balancing_multipliers
@@ -70,6 +72,9 @@ class SVM(Method):
         if self.norm == 1:
             return super().solve_distribution(model, penalty)
         return expected_hinge(self.weigh_distribution(model), penalty)
+
+    def solve_dual(self, kernel: KernelFunction, X: Array, y: Array, weights: Array) -> Rule | None:
+        return kernel_hinge(kernel, X, y, self.weigh(y, weights), self.kappa) if self.norm == 2 else None
 
     def multipliers(self, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> Array:
         """The Lagrange multipliers α (N,) of one sample: 0 ≤ α ≤ C = 1/(κN), Σαy = 0 and w = Σαyx.

@@ -1,5 +1,7 @@
 """Plug-in rules for normal classes: naive Bayes, QDA, and their kin for many classes."""
 
+from typing import Any
+
 import numpy as np
 
 from ..arrays import Array
@@ -90,7 +92,7 @@ def inverted(covariances: Array, batch: Batch, ridge: Array) -> tuple[Array, Arr
     identity = np.eye(covariances.shape[-1])
     ridged = covariances + batch.penalty(ridge)[:, None, None] * identity
     variances = np.linalg.eigvalsh(covariances)
-    flat = (variances[..., 0] < NO_VARIANCE * np.maximum(variances[..., -1], 1)).any(-1)
+    flat: Any = (variances[..., 0] < NO_VARIANCE * np.maximum(variances[..., -1], 1)).any(-1)
 
     relative_scale = batch.scale / batch.scale.min(-1, keepdims=True)
     vanishing = np.maximum(VANISHING_RIDGE / relative_scale / relative_scale, LEAST_RIDGE)

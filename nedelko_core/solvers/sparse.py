@@ -38,7 +38,7 @@ def sparse_logistic(batch: Batch, kappa: Array) -> LinearRule:
 def sparse_logistic_limit(batch: Batch, unpenalised: LinearRule) -> LinearRule:
     """The limit as κ → 0⁺: of all rules that fit as well as the `unpenalised` ones (B,), those with the least ‖w‖₁."""
     theta = np.column_stack([unpenalised.w * batch.scale, np.vecdot(unpenalised.w, batch.centre) + unpenalised.w0])
-    for row in np.flatnonzero(unpenalised.has(Status.SEPARABLE | Status.SINGULAR)):
+    for row in np.flatnonzero(unpenalised.has(Status.SEPARABLE | Status.SINGULAR)).tolist():
         checkpoint()
         signed, _weights = _used(batch, row)
         margins = theta[row] @ signed
@@ -105,7 +105,7 @@ def hinge_programme(signed: Array, weights: Array, costs: Array) -> tuple[Array,
 
 def _descend(signed: Array, weights: Array, costs: Array, start: Array) -> tuple[Array, bool]:
     def value(theta: Array) -> float:
-        return weights @ LogLoss()(theta @ signed)
+        return float(weights @ LogLoss()(theta @ signed))
 
     def derivatives(theta: Array) -> tuple[Array, Array]:
         _value, slope, curvature = LogLoss().expansion(theta @ signed)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 
 import numpy as np
 from sklearn.svm import SVC
@@ -30,17 +31,13 @@ def seconds(fit: Callable[[], object]) -> float:
 def main() -> None:
     print("| Model | Kernel | N | κ | libsvm, ms | Nedelko, ms | Nedelko's time over libsvm's |\n" + "|---" * 7 + "|")
     with threadpool_limits(1):
-        for name, model, kind, gamma in CASES:
-            for n in SIZES:
-                for kappa in KAPPAS:
-                    theirs = SVC(C=1 / (kappa * n), kernel=kind, degree=DEGREE, gamma=gamma, coef0=1)
-                    ours = nk.Kernel(nk.SVM(kappa), kind, DEGREE, gamma)
-                    samples = (model.sample(n, seed) for seed in range(ROUNDS))
-                    times = [[seconds(partial(each.fit, X, y)) for each in (theirs, ours)] for X, y in samples]
-                    libsvm, nedelko = 1000 * np.median(times, axis=0)
-                    print(
-                        f"| {name} | {kind} | {n:,} | {kappa:g} | {libsvm:.1f} | {nedelko:.1f} | {nedelko / libsvm:.2f} |"
-                    )
+        for (name, model, kind, gamma), n, kappa in product(CASES, SIZES, KAPPAS):
+            theirs = SVC(C=1 / (kappa * n), kernel=kind, degree=DEGREE, gamma=gamma, coef0=1)
+            ours = nk.Kernel(nk.SVM(kappa), kind, DEGREE, gamma)
+            samples = (model.sample(n, seed) for seed in range(ROUNDS))
+            times = [[seconds(partial(each.fit, X, y)) for each in (theirs, ours)] for X, y in samples]
+            libsvm, nedelko = 1000 * np.median(times, axis=0)
+            print(f"| {name} | {kind} | {n:,} | {kappa:g} | {libsvm:.1f} | {nedelko:.1f} | {nedelko / libsvm:.2f} |")
 
 
 if __name__ == "__main__":

@@ -143,7 +143,7 @@ def fit_together(scenarios: Sequence[Scenario], methods: Sequence[Method]) -> li
     for scenario, method in zip(scenarios, methods, strict=True):
         first = firsts.setdefault((scenario.model, scenario.n, scenario.seed, tuple(scenario.edits)), scenario)
         vars(scenario)["sample"] = first.sample  # where `cached_property` keeps it, so that it is drawn once
-        keys.append((id(first), _identity(method)))
+        keys.append((id(first), id(method) if _stands_alone(method) else method))
         jobs.setdefault(keys[-1], _Job(keys[-1], first, method))
 
     rules: dict[Hashable, Any] = {}
@@ -180,9 +180,9 @@ class _Job(NamedTuple):
         return len(self.scenario.sample.y) if self.scenario.sample else 0
 
 
-def _identity(method: Method) -> Hashable:
-    """A method with its own `fit` may keep state that `==` does not see."""
-    return id(method) if method.has_own_fit else method
+def _stands_alone(method: Method) -> bool:
+    """Whether a method shares no work with its equals: it has its own `fit`, or state that `==` does not see."""
+    return method.has_own_fit or not vars(method).keys() <= method.__dataclass_fields__.keys()
 
 
 def _batches(jobs: list[_Job]) -> Iterator[list[_Job]]:
@@ -190,7 +190,7 @@ def _batches(jobs: list[_Job]) -> Iterator[list[_Job]]:
     groups: dict[Hashable, list[_Job]] = defaultdict(list)
     for job in jobs:
         method, sample = job.method, job.scenario.sample
-        if method.has_own_fit:
+        if _stands_alone(method):
             groups[job.key].append(job)
         elif sample is None:
             groups[method.with_penalty(0.0), job.scenario.model].append(job)

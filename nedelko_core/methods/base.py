@@ -102,8 +102,8 @@ class Method(Parametrised):
             cls.label = cls.__name__
         _forget_outdated(cls, "rotation_invariant", since="solve")
         for shortcut in "moments_only", "solve_distribution", "solve_classes", "solve_dual":
-            _forget_outdated(cls, shortcut, since="solve")
-            _forget_outdated(cls, shortcut, since="fit")
+            for name in "solve", "fit", "fit_path":
+                _forget_outdated(cls, shortcut, since=name)
         if cls.fit is not Method.fit and not one_by_one.takes_batches(cls.fit):
             cls.fit = one_by_one.sample_by_sample(cls.fit)  # type: ignore[method-assign]
 
@@ -134,12 +134,14 @@ class Method(Parametrised):
 
     def fit(self, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> Any:
         """Fit X (N, d) and y (N,) = ±1. Leading axes on X, y or the rows' weights (N,) give a batch of rules."""
-        return self._solve_all(X, y, weights, np.asarray(self.penalty))
+        return self.fit_path(X, y, self.penalty, weights)
 
     def fit_path(self, X: ArrayLike, y: ArrayLike, penalties: ArrayLike, weights: ArrayLike | None = None) -> Any:
         """As `fit`, with an array of penalties in the place of the method's own. It broadcasts with leading axes."""
         penalties = _checked(penalties)
-        if not self.has_own_fit:
+        # An own `fit` that comes back here wants the solver that it inherited.
+        inherited = one_by_one.is_running(type(self)) and type(self).solve is not Method.solve
+        if inherited or not self.has_own_fit:
             return self._solve_all(X, y, weights, penalties)
 
         def fit_one(X: Array, y: Array, weights: Array, penalty: Array) -> Rule:

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import cache, wraps
 from typing import Any
 
@@ -12,6 +13,8 @@ from ..arrays import Array, labelled
 from ..pacing import checkpoint
 from ..rules import Rule, stack
 from .batching import batch_shape, one_class, spread
+
+_running: ContextVar[type | None] = ContextVar("running", default=None)
 
 
 def each_sample(fit_one: Callable[..., Rule], X: Array, y: Array, weights: Array, penalty: Array) -> Rule:
@@ -45,10 +48,19 @@ def sample_by_sample(fit: Callable[..., Rule]) -> Callable[..., Any]:
                 raise ValueError(f"{type(method).__name__}.fit must return one Rule, not {rule!r}")
             return rule
 
-        return each_sample(fit_one, *labelled(X, y, weights), np.zeros(()))
+        token = _running.set(type(method))
+        try:
+            return each_sample(fit_one, *labelled(X, y, weights), np.zeros(()))
+        finally:
+            _running.reset(token)
 
     batched_fit.takes_batches = True  # type: ignore[attr-defined]
     return batched_fit
+
+
+def is_running(kind: type) -> bool:
+    """Whether the caller is within this class's own `fit`."""
+    return _running.get() is kind
 
 
 def takes_batches(fit: Callable[..., Rule]) -> bool:

@@ -20,7 +20,8 @@ def multinomial(sample: Batch, members: Array, kappa: float, sparse: bool) -> Li
 
     `members` (K, N) are the rows' weights in each class, for a batch of one sample.
     """
-    points = np.vstack([sample.z[0], np.ones(members.shape[-1])])
+    median = np.median(sample.z[0], axis=-1)  # a far point drags the mean away from all the others
+    points = np.vstack([sample.z[0] - median[:, None], np.ones(members.shape[-1])])
     power = 1 if sparse else 2
     scale = sample.scale[0]
     theta = np.zeros((len(members), len(points)))
@@ -37,7 +38,7 @@ def multinomial(sample: Batch, members: Array, kappa: float, sparse: bool) -> Li
         status |= Status.UNCONVERGED
 
     w = theta[:, :-1] / scale
-    w0 = theta[:, -1] - w @ sample.centre[0]
+    w0 = theta[:, -1] - w @ (sample.centre[0] + median * scale)
     # Adding one rule to all the classes changes no chance. Only the penalty ‖w‖₁ can prefer a sum other than zero.
     return LinearRule(w if sparse else w - w.mean(0), w0 - w0.mean(), status)
 
@@ -73,5 +74,5 @@ def _minimise(points: Array, members: Array, penalty: Array, sparse: bool, start
             hessian[first, :, second] = hessian[second, :, first] = -block
         return gradient, hessian.reshape(len(theta), -1) + np.diag(ridge)
 
-    theta, converged = proximal_newton(value, derivatives, penalty - ridge, start.ravel())
+    theta, converged = proximal_newton(scores, value, derivatives, penalty - ridge, start.ravel())
     return theta.reshape(classes, width), converged

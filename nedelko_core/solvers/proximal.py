@@ -14,17 +14,22 @@ from ..pacing import checkpoint
 
 MAX_STEPS = 200
 MAX_HALVINGS = 50
-TOLERANCE = 1e-12  # a step that promises less than this share of the criterion is the last
+TOLERANCE = 1e-12  # a step that promises less than this share of the criterion needs no line search
+SETTLED = 1e-4  # such a step is the last if it moves no margin by more than this
 SUFFICIENT_FALL = 1e-4  # the share of its promise that a step must keep
 DAMPING = 1e-12  # added to each curvature, as a share of it, so that flat directions get no step
 
 
 def proximal_newton(
-    value: Callable[[Array], float], derivatives: Callable[[Array], tuple[Array, Array]], costs: Array, theta: Array
+    margins: Callable[[Array], Array],
+    value: Callable[[Array], float],
+    derivatives: Callable[[Array], tuple[Array, Array]],
+    costs: Array,
+    theta: Array,
 ) -> tuple[Array, bool]:
     """The minimum of value(θ) + costs·|θ| from a start θ (m,), and whether it was reached.
 
-    `value` must be positive, and `derivatives` gives its gradient (m,) and its Hessian (m, m).
+    `value` is a positive loss of the `margins`, and `derivatives` gives its gradient (m,) and its Hessian (m, m).
     """
 
     def criterion(theta: Array) -> float:
@@ -38,7 +43,11 @@ def proximal_newton(
         target = _model_minimum(gradient / current, hessian / current, costs / current, theta)
         promise = gradient @ (theta - target) + costs @ (np.abs(theta) - np.abs(target))
         if promise <= TOLERANCE * current:
-            return target, True
+            # One far point can make every step look worthless, until its margin has grown enough to lose its pull.
+            if np.allclose(margins(target), margins(theta), rtol=SETTLED, atol=SETTLED):
+                return target, True
+            theta, current = target, criterion(target)
+            continue
         for halvings in range(MAX_HALVINGS):
             length = 0.5**halvings
             trial = (1 - length) * theta + length * target
@@ -53,7 +62,8 @@ def proximal_newton(
 
 def _model_minimum(gradient: Array, hessian: Array, costs: Array, theta: Array) -> Array:
     """The t that minimises gradient·(t − θ) + (t − θ)ᵀH(t − θ)/2 + costs·|t|."""
-    units = np.sqrt(np.diag(hessian) + DAMPING)
+    units = np.sqrt(np.diag(hessian))
+    units[units == 0] = 1
     hessian = hessian / units / units[:, None] + DAMPING * np.eye(len(theta))
     if not costs.any():
         return theta - np.linalg.solve(hessian, gradient / units) / units

@@ -27,11 +27,10 @@ LARGEST_COST = 1e6  # no slope of a standardised loss comes near it, so a greate
 def sparse_logistic(batch: Batch, kappa: Array) -> LinearRule:
     """The minimum of κ‖w‖₁ + mean ln(1 + e^−M), for κ > 0."""
     theta = np.zeros(batch.signed.shape[:2])
-    theta[:, -1] = np.log(batch.shares[:, 0] / batch.shares[:, 1])
     converged = np.zeros(len(batch), dtype=bool)
     for row in range(len(batch)):
         signed, weights = _used(batch, row)
-        theta[row], converged[row] = _descend(signed, weights, _costs(batch, row, kappa[row]), theta[row])
+        theta[row], converged[row] = _descend(signed, weights, _costs(batch, row, kappa[row]))
     return _rule(batch, theta, np.where(converged, 0, int(Status.UNCONVERGED)))
 
 
@@ -103,15 +102,26 @@ def hinge_programme(signed: Array, weights: Array, costs: Array) -> tuple[Array,
     return np.append(lower - upper, -found.eqlin.marginals), np.clip(found.x / limits, 0, 1)
 
 
-def _descend(signed: Array, weights: Array, costs: Array, start: Array) -> tuple[Array, bool]:
+def _descend(signed: Array, weights: Array, costs: Array) -> tuple[Array, bool]:
+    # A far point drags the mean away from all the others. The median stays among them.
+    y = signed[-1]
+    median = np.append(np.median(signed[:-1] * y, axis=-1), 0)
+    signed = signed - np.outer(median, y)
+
+    def margins(theta: Array) -> Array:
+        return theta @ signed
+
     def value(theta: Array) -> float:
-        return float(weights @ LogLoss()(theta @ signed))
+        return float(weights @ LogLoss()(margins(theta)))
 
     def derivatives(theta: Array) -> tuple[Array, Array]:
-        _value, slope, curvature = LogLoss().expansion(theta @ signed)
+        _value, slope, curvature = LogLoss().expansion(margins(theta))
         return signed @ (weights * slope), (signed * (weights * curvature)) @ signed.T
 
-    return proximal_newton(value, derivatives, costs, start)
+    constant = np.append(np.zeros(len(signed) - 1), np.log(weights[y > 0].sum() / weights[y < 0].sum()))
+    theta, converged = proximal_newton(margins, value, derivatives, costs, constant)
+    theta[-1] -= theta @ median
+    return theta, converged
 
 
 def _least_norm(signed: Array, prices: Array, low: Array, high: Array | float) -> Array:

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import nedelko_core as nk
 from nedelko_core.methods import METHODS
+from nedelko_core.methods.batching import shared_samples
 from nedelko_core.methods.cross_validation import fit_standardised, held_out_decisions, stratified_folds
 from nedelko_core.scenario import fit_all, fit_together
 
@@ -69,6 +70,24 @@ def test_an_own_fit_is_honoured_by_paths_scenarios_and_folds():
     assert ShiftedSVM().fit_path(X, y, [0.1, 1]).w0 == pytest.approx(plain.w0 + 0.5)
     assert nk.Scenario(MODEL).fit(ShiftedSVM(1)).rules.w0 == pytest.approx(plain.w0[1] + 0.5)
     assert held_out_decisions(ShiftedSVM(1), X, y, 5) == pytest.approx(held_out_decisions(nk.SVM(1), X, y, 5) + 0.5)
+
+
+def test_an_own_fit_can_use_the_path_that_it_inherits():
+    class BestOfTwo(nk.SVM):
+        def fit(self, X, y):
+            path = self.fit_path(X, y, [0.01, 100])
+            return path[path.error_rate(X, y).argmin()]
+
+    assert nk.Scenario(MODEL).fit(BestOfTwo()).risk == pytest.approx(nk.Scenario(MODEL).fit(nk.SVM(0.01)).risk)
+
+
+def test_shared_samples_change_no_fit():
+    X, y = THIN.sample(120)
+    X, y = X.reshape(4, 30, 2), y.reshape(4, 30)
+    alone = [method.fit(X, y).decision(X) for method in EVERY]
+    with shared_samples(X, y):
+        assert np.array_equal([method.fit(X, y).decision(X) for method in EVERY], alone)
+        assert nk.Fisher().fit(X, -y).decision(X) == pytest.approx(-alone[0])
 
 
 def test_a_copy_of_svm_that_gives_only_solve_has_svms_limit():

@@ -103,6 +103,15 @@ def test_at_infinity_it_is_where_a_fine_lattice_goes(cls, kappa):
     assert list(limit.w == 0) == list(near.w == 0)
 
 
+@pytest.mark.parametrize("cls", [nk.Logistic, nk.SVM])
+@pytest.mark.parametrize("place", [(999999999, 0), (1e9, 1e9)], ids=str)
+def test_a_row_of_sentinels_far_on_its_own_side_changes_nothing(cls, place):
+    X, y = nk.paper_model(1).sample(30, seed=1)
+    rule = cls(0.01, norm=1).fit(np.vstack([X, place]), [*y, 1])
+    assert not rule.status
+    assert rule.decision(X) == pytest.approx(cls(0.01 * 31 / 30, norm=1).fit(X, y).decision(X), abs=1e-4)
+
+
 def test_known_multipliers():
     assert nk.SVM(0.2).multipliers(*SIX) == pytest.approx([0, 0.41667, 0.81667, 0, 0.4, 0.83333], abs=1e-5)
 

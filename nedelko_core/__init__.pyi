@@ -39,7 +39,7 @@ from .parameters import Choice, Number, declare
 from .rules import LinearRule, QuadraticRule, Rule, Status
 from .scenario import Scenario
 from .solvers.batch import Batch
-from .studies import Results, Study, study
+from .studies import Results, Study, WinnerMap, Winners, study, winner_map
 from .studies.search import search
 from .version import __version__
 
@@ -85,6 +85,8 @@ __all__ = [
     "Study",
     "TunedSVM",
     "TwoNormals",
+    "WinnerMap",
+    "Winners",
     "ZeroOne",
     "__version__",
     "as_estimator",
@@ -96,6 +98,7 @@ __all__ = [
     "reference_model",
     "search",
     "study",
+    "winner_map",
     "write_distribution",
     "write_study",
 ]

@@ -63,5 +63,6 @@ def terminal_text(text: str) -> str:
 
 def latex_text(text: str) -> str:
     words = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "[": "{[}", "−": "$-$"}
+    words |= {"∞": r"$\infty$", "–": "--"}
     words |= {"κ": r"$\kappa$", "λ": r"$\lambda$", "<": "$<$", ">": "$>$", "|": "$|$", "₁": "$_1$", "₂": "$_2$"}
     return "".join(words.get(char, f"\\{char}" if char in "&%$#_{}" else char) for char in text)

@@ -31,7 +31,7 @@ def test_commands_and_files(tmp_path, monkeypatch):
         Path(block.split()[1]).write_text(block, encoding="utf-8")
     assert len(nk.read_distribution(Path("distribution.toml").read_bytes()).parts) == 3
     commands = "".join(blocks("command-line.md", "bash")).splitlines()
-    assert [main(shlex.split(command)[1:]) for command in commands] == [0] * 5
+    assert [main(shlex.split(command)[1:]) for command in commands] == [0] * len(commands)
 
 
 @pytest.mark.parametrize(("page", "query"), sorted(set(re.findall(LINK, "".join(DOCS.values())))))

@@ -7,6 +7,9 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
+
+PROGRESS_BAR: dict[str, Any] = {"total": 1, "leave": False, "bar_format": "{l_bar}{bar}| {elapsed}<{remaining}"}
 
 
 def use_utf8() -> None:

@@ -10,7 +10,8 @@ from tqdm import tqdm
 from ..formats.files import write_distribution
 from ..methods import METHODS
 from ..studies.search import FAMILIES, default_rivals, search
-from .output import check_outputs, write_whole
+from .output import PROGRESS_BAR, check_outputs, write_whole
+from .tuning import keep_freed_memory
 
 
 def register(commands: Any) -> None:
@@ -33,11 +34,12 @@ def register(commands: Any) -> None:
 
 def _search(options: Namespace) -> None:
     check_outputs([options.output])
+    keep_freed_memory()
     rivals = {key: METHODS[key]() for key in options.rivals or default_rivals(options.method) if key != options.method}
     settings = {
         name: getattr(options, name) for name in ("n", "trail", "family", "generations", "repeats", "confirm", "seed")
     }
-    with tqdm(total=1, leave=False, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
+    with tqdm(**PROGRESS_BAR) as bar:
         found = search(
             METHODS[options.method](), rivals, progress=lambda now: bar.update(now.share - bar.n), **settings
         )

@@ -1,5 +1,6 @@
 """`nedelko table` and `nedelko study`."""
 
+import logging
 import textwrap
 from argparse import Namespace
 from pathlib import Path
@@ -10,10 +11,11 @@ from tqdm import tqdm
 from ..formats.files import read_study
 from ..formats.spreadsheet import CSV_ENCODING
 from ..formats.toml import under
-from ..studies import Study, reports
+from ..studies import Results, Study, WinnerMap, reports, spreadsheets
 from ..studies.paper_table import ERRATUM, paper_study
 from ..text import terminal_text
-from .output import check_outputs, write_whole
+from .output import PROGRESS_BAR, check_outputs, write_whole
+from .tuning import keep_freed_memory
 
 
 def register(commands: Any) -> None:
@@ -21,7 +23,7 @@ def register(commands: Any) -> None:
     table.add_argument("--repeats", type=int, default=10_000, help="samples for each model (default: %(default)s)")
     table.add_argument("--seed", type=int, default=0, help="default: %(default)s")
     table.set_defaults(run=_table)
-    study = commands.add_parser("study", help="run a study file")
+    study = commands.add_parser("study", help="run a study file: a table of means, or a map of winners")
     study.add_argument("file", type=Path, metavar="FILE.toml")
     study.set_defaults(run=_study)
     for parser in table, study:
@@ -38,15 +40,23 @@ def _table(options: Namespace) -> None:
 
 def _study(options: Namespace) -> None:
     with under(str(options.file)):
-        study = read_study(options.file.read_bytes())
-    _run(study, options, [options.file])
+        plan = read_study(options.file.read_bytes())
+    if isinstance(plan, WinnerMap) and options.replicates:
+        raise ValueError("a map keeps no replicates: use --csv, or run one of its cells as a study")
+    _run(plan, options, [options.file])
 
 
-def _run(study: Study, options: Namespace, inputs: list[Path]) -> None:
+def _run(plan: Study | WinnerMap, options: Namespace, inputs: list[Path]) -> None:
     check_outputs([options.csv, options.replicates], inputs)
-    with tqdm(total=study.fits, unit=" fits", unit_scale=True, leave=False) as bar:
-        results = study.run(options.jobs, options.scheduler, lambda now: bar.update(now.progress * study.fits - bar.n))
-    for path, pieces in (options.replicates, reports.replicates_csv), (options.csv, reports.summary_csv):
-        if path:
-            write_whole(path, pieces(results), CSV_ENCODING)
-    print(terminal_text(reports.plain_text(study, results)))
+    keep_freed_memory()
+    if options.scheduler:
+        logging.disable()  # Dask logs a traceback for each lost connection, where our one line will do
+    with tqdm(**PROGRESS_BAR) as bar:
+        results = plan.run(options.jobs, options.scheduler, lambda now: bar.update(now.progress - bar.n))
+    try:
+        if options.csv:
+            write_whole(options.csv, spreadsheets.summary_csv(results), CSV_ENCODING)
+        if options.replicates and isinstance(results, Results):
+            write_whole(options.replicates, spreadsheets.replicates_csv(results), CSV_ENCODING)
+    finally:
+        print(terminal_text(reports.plain_text(results)))  # a full disk must not cost the whole run

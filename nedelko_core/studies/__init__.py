@@ -1,6 +1,7 @@
-"""Many samples at once: mean risks, sweeps, and the search for reference models."""
+"""Many samples at once: mean risks, sweeps, the map of winners, and the search for reference models."""
 
 from .results import Results
 from .runner import Study, study
+from .winners import WinnerMap, Winners, winner_map
 
-__all__ = ["Results", "Study", "study"]
+__all__ = ["Results", "Study", "WinnerMap", "Winners", "study", "winner_map"]

@@ -1,6 +1,7 @@
-"""Kernels and scikit-learn classifiers as the methods of a study. They are fitted one sample at a time."""
+"""scikit-learn classifiers as the methods of a study. They are fitted one sample at a time."""
 
 import warnings
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -9,48 +10,78 @@ from sklearn.exceptions import ConvergenceWarning
 
 from ..arrays import Array
 from ..distributions import Distribution
-from ..methods import Kernel
-from ..rules import LinearRule, Status
+from ..pacing import checkpoint
+from ..rules import LinearRule, Rule, Status
+from .scores import Score, flags_of
+
+PROBES = 1000  # points of the distribution on which a classifier must act as a line, to be scored as one
+STRAIGHT = 1e-9  # how far its f may stray from that line's, as a share of its largest value
+FIT_ERRORS = (ValueError, ArithmeticError, LookupError, RuntimeError)  # what an awkward sample can cause
 
 
 def score_classifier(
-    classifier: Any, model: Distribution, X: Array, y: Array, seed: tuple[int, int]
+    classifier: Any, model: Distribution, X: Array, y: Array, states: Array, score: Score
 ) -> tuple[Array, Array]:
-    """The risk and the status of a fit to each sample."""
-    risks, statuses = np.empty(len(X)), np.zeros(len(X), dtype=int)
-    probes = model.lattice(233)[0]
-    for i, state in enumerate(np.random.SeedSequence(seed).generate_state(len(X))):
-        if (y[i] == y[i, 0]).all():
-            rule = LinearRule([0, 0], y[i, 0], Status.ONE_CLASS)
-            risks[i], statuses[i] = model.risk(rule), rule.status
-        elif isinstance(classifier, Kernel):
-            curved = classifier.fit(X[i], y[i])
-            risks[i], statuses[i] = model.curved_risk(curved), curved.status
-        else:
-            fitted, statuses[i] = _fit(classifier, X[i], y[i], int(state))
-            line = _as_line(fitted, probes)
-            risks[i] = model.risk(line) if line else model.curved_risk(fitted)
-            statuses[i] |= line.status if line else 0
-    return risks, statuses
+    """The score and the flags of a fit to each sample. `states` seed a classifier that has no seed of its own."""
+    scores = np.empty(len(X))
+    flags = np.zeros(len(X), dtype=int)
+    probes, _labels = model.sample(PROBES)
+    for index, state in enumerate(states):
+        checkpoint()
+        try:
+            rule, status = _fit(classifier, X[index], y[index], int(state))
+            rule = _scorable(rule, probes, score)
+            scores[index] = score.of(model, rule)  # some classifiers fail only when they first predict
+        except TypeError as error:  # scikit-learn's word for a bad parameter, which no other sample would cure
+            raise ValueError(f"{type(classifier).__name__} cannot be fitted: {error}") from error
+        except FIT_ERRORS:
+            status = Status.FAILED
+            rule = _constant_rule(X[index], y[index], status)
+            scores[index] = score.of(model, rule)
+        flags[index] = int(status) | flags_of(model, rule)
+    return scores, flags
 
 
 def _fit(classifier: Any, X: Array, y: Array, state: int) -> tuple[Any, Status]:
-    fresh = clone(classifier)
-    unseeded = [key for key, value in fresh.get_params().items() if key.endswith("random_state") and value is None]
+    if (y == y[0]).all():
+        return _constant_rule(X, y, Status.ONE_CLASS), Status.ONE_CLASS
+    fresh = clone(classifier, safe=False)
+    if hasattr(fresh, "get_params"):
+        unseeded = [key for key, value in fresh.get_params().items() if key.endswith("random_state") and value is None]
+        fresh.set_params(**dict.fromkeys(unseeded, state))
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ConvergenceWarning)
-        fresh.set_params(**dict.fromkeys(unseeded, state)).fit(X, y)
+        fitted = fresh.fit(X.copy(), y.copy())  # the other methods get this sample too
     stopped = any(issubclass(warning.category, ConvergenceWarning) for warning in caught)
-    return fresh, Status.UNCONVERGED if stopped else Status(0)
+    return fitted if isinstance(fitted, Rule) else fresh, Status.UNCONVERGED if stopped else Status(0)
+
+
+def _constant_rule(X: Array, y: Array, status: Status) -> LinearRule:
+    """Always the sample's larger class."""
+    return LinearRule(np.zeros(X.shape[-1]), 1 if y.sum() >= 0 else -1, status)
+
+
+def _scorable(fitted: Any, probes: Array, score: Score) -> Any:
+    if isinstance(fitted, Rule):
+        return fitted
+    line = _as_line(fitted, probes)
+    if score.score != "log_loss":
+        return line or fitted
+    # A decision function need not be the log-odds, as SVC's is not.
+    if line and np.allclose(np.tanh(line.decision(probes) / 2), np.diff(fitted.predict_proba(probes))[:, 0]):
+        return line
+    return SimpleNamespace(predict=fitted.predict, predict_proba=fitted.predict_proba)
 
 
 def _as_line(fitted: Any, probes: Array) -> LinearRule | None:
-    """The classifier as a linear rule, whose risk is exact, if it acts as one on all the probes."""
+    """The classifier as a linear rule, whose scores are exact, if it acts as one on all the probes."""
     if not hasattr(fitted, "decision_function"):
         return None
-    f = np.ravel(fitted.decision_function(np.vstack([np.eye(3, 2), probes])))
-    if len(f) != len(probes) + 3 or not np.isfinite(f).all():
+    dimensions = probes.shape[-1]
+    points = np.vstack([np.zeros(dimensions), np.eye(dimensions), probes])
+    f = np.ravel(fitted.decision_function(points))
+    if len(f) != len(points) or not np.isfinite(f).all():
         return None
-    line = LinearRule(f[:2] - f[2], f[2])
-    straight = np.abs(line.decision(probes) - f[3:]).max() <= 1e-9 * np.abs(f).max()
+    line = LinearRule(f[1 : dimensions + 1] - f[0], f[0])
+    straight = np.abs(line.decision(points) - f).max() <= STRAIGHT * np.abs(f).max()
     return line if straight and (line.predict(probes) == fitted.predict(probes)).all() else None

@@ -4,7 +4,8 @@ from typing import Any
 
 from ..distributions import Distribution, paper_model
 from ..methods import SVM, Fisher, Logistic
-from .results import Estimate
+from ..words import _
+from .estimate import Estimate
 from .runner import Study
 
 # The paper's "κ = 0" was run at 0.0001.
@@ -24,29 +25,36 @@ PRINTED = {  # the Bayes risk, then the first four columns
     6: (0.202, 0.220, 0.223, 0.226, 0.256),
     7: (0.207, 0.228, 0.232, 0.233, 0.258),
 }
-_ROWS = {paper_model(number): row for number, row in PRINTED.items()}
+_MODELS = {number: paper_model(number) for number in PRINTED}
 PRINTED_STDERR = 0.002
 PAPER_N = 30
-ERRATUM = (
+ERRATUM = _(
     "The paper's κ = 0.2 column does not reproduce: it is too high in every row, and close to what κ = 1/3 gives. "
     "The cause is unknown, so κ keeps its definition here and κ = 1/3 stands beside it."
 )
 
 
 def paper_study(repeats: int = 10_000, seed: int = 0) -> Study:
-    return Study({str(number): paper_model(number) for number in PRINTED}, COLUMNS, PAPER_N, repeats, seed)
+    return Study({str(number): model for number, model in _MODELS.items()}, COLUMNS, PAPER_N, repeats, seed)
 
 
 def printed_bayes(model: Distribution) -> float | None:
-    return _ROWS[model][0] if model in _ROWS else None
+    row = _row(model)
+    return row[0] if row else None
 
 
-def printed(model: Distribution, method: Any, n: int) -> float | None:
+def printed(model: Distribution, method: Any, n: float) -> float | None:
     """The paper's mean risk for exactly these settings, if it has one."""
     columns = list(COLUMNS.values())[:4]
-    return _ROWS[model][1 + columns.index(method)] if n == PAPER_N and model in _ROWS and method in columns else None
+    if n != PAPER_N or method not in columns or not (row := _row(model)):
+        return None
+    return row[1 + columns.index(method)]
 
 
 def disagrees(estimate: Estimate, printed_value: float) -> bool:
     """Whether the two differ by more than three standard errors of their difference."""
     return abs(estimate.mean - printed_value) > 3 * (estimate.stderr**2 + PRINTED_STDERR**2) ** 0.5
+
+
+def _row(model: Distribution) -> tuple[float, ...] | None:
+    return next((PRINTED[number] for number, known in _MODELS.items() if known == model), None)

@@ -1,86 +1,125 @@
-"""Every replicate's risk, and what can be concluded from them."""
+"""Every replicate's score, and what can be concluded from them."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Mapping
 from itertools import combinations, product
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.special import stdtrit
 
 from ..arrays import Array
 from ..rules import Status
+from .estimate import Estimate
+from .replicates import replicate_work
+from .scores import ON_LATTICE, accuracy
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+    from plotly.graph_objects import Figure
 
-COUNTED = (Status.CONSTANT, Status.SEPARABLE, Status.SINGULAR, Status.UNCONVERGED)
+    from .runner import Study
 
-
-class Estimate(NamedTuple):
-    """A mean over `count` replicates."""
-
-    mean: float
-    stderr: float
-    count: int  # type: ignore[assignment]
-
-    @classmethod
-    def of(cls, values: Array) -> "Estimate":
-        values, count = values.astype(float), len(values)
-        stderr = values.std(ddof=1) / count**0.5 if count > 1 else np.nan
-        return cls(float(values.mean()) if count else np.nan, float(stderr), count)
-
-    @property
-    def margin(self) -> float:
-        """Half the width of the 95% confidence interval."""
-        return float(self.stderr * stdtrit(self.count - 1, 0.975))
+COUNTED = (Status.CONSTANT, Status.SEPARABLE, Status.SINGULAR, Status.UNCONVERGED, Status.FAILED)
 
 
 class Results:
-    """`risks` has the axes (model, method, n, repeat). While a study runs, all figures cover what is done so far."""
+    """A study's scores. It prints as a table. While the study runs, all figures cover what is done so far.
 
-    def __init__(self, models: tuple, methods: tuple, n: tuple[int, ...], repeats: int, seed: int) -> None:
-        self.models, self.methods, self.n, self.repeats, self.seed = models, methods, n, repeats, seed
-        # Single precision holds a risk to 3e-8, and halves the memory.
-        self.risks = np.empty((len(models), len(methods), len(n), repeats), dtype=np.float32)
-        self.odd_fits = np.zeros((*self.risks.shape[:3], len(COUNTED)), dtype=int)
-        self.done = np.zeros((len(models), len(n)), dtype=int)
+    Wherever a name says "risk", it is the study's score, which is the risk unless another was asked for.
 
-    def add(self, model: int, size: int, risks: Array, statuses: Array) -> None:
+    Attributes
+    ----------
+    study : Study
+        What was run.
+    risks : ndarray of shape (models, methods, sizes, repeats)
+        Every fit's score. At N = ∞ the one fit's score is repeated.
+
+    Examples
+    --------
+    >>> import math
+    >>> import nedelko_core as nk
+    >>> methods = {"fisher": nk.Fisher(), "svm": nk.SVM(0.2)}
+    >>> results = nk.study({"normals": nk.paper_model(1)}, methods, n=[30, math.inf], repeats=1000)
+    >>> round(results.lead("normals", "fisher", math.inf).mean, 4)
+    0.0016
+    >>> results.summary()[["method", "n", "winner"]]
+       method     n  winner
+    0  fisher  30.0    True
+    1     svm  30.0   False
+    2  fisher   inf    True
+    3     svm   inf   False
+    """
+
+    def __init__(self, study: "Study") -> None:
+        self.study = study
+        self.models = tuple(study.models)
+        self.methods = tuple(study.methods)
+        self.n = study.n
+        self.repeats = study.repeats
+        self.seed = study.seed
+        cells = len(self.models), len(self.methods), len(self.n)
+        self.risks = np.empty((*cells, self.repeats), dtype=np.float32)
+        self.odd_fits = np.zeros((*cells, len(COUNTED)), dtype=int)
+        self.done = np.zeros((len(self.models), len(self.n)), dtype=int)
+        self._on_lattice = np.zeros(cells, dtype=bool)
+        self._planned = np.array([study.repeats_at(n) for n in self.n])
+        self._work = np.array(
+            [[replicate_work(n, model.dimensions) for n in self.n] for model in study.models.values()]
+        )
+
+    def add(self, model: int, size: int, scores: Array, flags: Array) -> None:
+        """Record the next replicates (methods, count) of one model and size, which are given by their places."""
         start = self.done[model, size]
-        self.risks[model, :, size, start : start + risks.shape[1]] = risks
-        self.odd_fits[model, :, size] += np.count_nonzero(statuses[:, None] & np.array(COUNTED, np.uint8)[:, None], -1)
-        self.done[model, size] += risks.shape[1]
+        count = scores.shape[1]
+        stop = self.repeats if self.n[size] == math.inf else start + count
+        self.risks[model, :, size, start:stop] = scores
+        for place, flag in enumerate(COUNTED):
+            self.odd_fits[model, :, size, place] += np.count_nonzero(flags & int(flag), axis=-1)
+        self._on_lattice[model, :, size] |= (flags & ON_LATTICE).any(-1)
+        self.done[model, size] += count
 
     @property
     def progress(self) -> float:
-        return float(self.done.mean() / self.repeats)
+        """The share of the work that is done. A larger sample is more work."""
+        return float((self.done * self._work).sum() / (self._planned * self._work).sum())
 
-    def replicates_of(self, model: Any, method: Any, n: int | None = None) -> Array:
-        """One cell's risks, in the order of its samples. `n` is the study's first size by default."""
-        i, j, k = self._place(model, method, n)
-        return self.risks[i, j, k, : self.done[i, k]]
+    @property
+    def failures(self) -> str:
+        """Which methods' fits raised an error, in words; empty if none did."""
+        counts = self.odd_fits[..., COUNTED.index(Status.FAILED)].sum((0, 2))
+        return failures_text(dict(zip(self.methods, counts.tolist(), strict=True)), int(self.done.sum()))
 
-    def mean_risk(self, model: Any, method: Any, n: int | None = None) -> Estimate:
-        return Estimate.of(self.replicates_of(model, method, n))
+    def replicates_of(self, model: Any, method: Any, n: float | None = None) -> Array:
+        """One cell's scores, in the order of its samples. `n` is the study's first size by default."""
+        row, column, size = self._place(model, method, n)
+        return self.risks[row, column, size, : self.done[row, size]]
 
-    def difference(self, model: Any, method: Any, rival: Any, n: int | None = None) -> Estimate:
-        """The method's mean risk less the rival's, paired on the same samples."""
-        return Estimate.of(self.replicates_of(model, method, n) - self.replicates_of(model, rival, n))
+    def mean_risk(self, model: Any, method: Any, n: float | None = None) -> Estimate:
+        return Estimate.of(self.replicates_of(model, method, n), exact=self._size(n) == math.inf)
 
-    def lead(self, model: Any, method: Any, n: int | None = None) -> Estimate:
-        """The best rival's mean risk less the method's own."""
-        leads = [self.difference(model, rival, method, n) for rival in self.methods if rival != method]
-        return min(leads, default=Estimate(np.nan, np.nan, 0))
+    def difference(self, model: Any, method: Any, rival: Any, n: float | None = None) -> Estimate:
+        """The method's mean score less the rival's, paired on the same samples."""
+        own = self.replicates_of(model, method, n)
+        rivals = self.replicates_of(model, rival, n)
+        return Estimate.of_difference(own, rivals, exact=self._size(n) == math.inf)
 
-    def winner(self, model: Any, n: int | None = None) -> Any:
-        """The method whose lead over every rival is significant at 95%, or None."""
-        best = min(self.methods, key=lambda method: self.mean_risk(model, method, n).mean)
-        leads = [self.difference(model, rival, best, n) for rival in self.methods if rival != best]
-        # A lead below the risks' own accuracy is none, however steady.
-        return best if leads and all(lead.mean - lead.margin > 1e-7 for lead in leads) else None
+    def lead(self, model: Any, method: Any, n: float | None = None) -> Estimate:
+        """By how much the method is better than its best rival; negative if it is worse."""
+        return min(self._leads(model, method, n).values(), default=Estimate(math.nan, math.nan, 0))
 
-    def count(self, flag: Status, model: Any, method: Any, n: int | None = None) -> int:
-        """How many of a cell's fits were constant, separable, singular or unconverged."""
+    def winner(self, model: Any, n: float | None = None) -> Any:
+        """The method whose lead over every rival holds at 95%, beyond the scores' own accuracy; or None."""
+        sign = self.study.scoring.sign
+        best = min(self.methods, key=lambda method: sign * self.mean_risk(model, method, n).mean)
+        leads = self._leads(model, best, n)
+        for rival, lead in leads.items():
+            least = max(self._accuracy(model, best, n), self._accuracy(model, rival, n))
+            if not lead.mean - lead.margin > least:
+                return None
+        return best if leads else None
+
+    def count(self, flag: Status, model: Any, method: Any, n: float | None = None) -> int:
+        """How many of a cell's fits were constant, separable, singular, unconverged or failed."""
         return int(self.odd_fits[self._place(model, method, n)][COUNTED.index(flag)])
 
     def summary(self) -> "DataFrame":
@@ -89,11 +128,18 @@ class Results:
         for model, n in product(self.models, self.n):
             winner = self.winner(model, n)
             for method in self.methods:
-                mean, stderr, count = self.mean_risk(model, method, n)
-                counts = {str(flag.name).lower(): self.count(flag, model, method, n) for flag in COUNTED}
-                estimate = {"mean_risk": mean, "stderr": stderr, "repeats": count, "winner": method == winner}
-                rows.append({"model": model, "method": method, "n": n, **estimate, **counts})
-        return _frame(rows)
+                estimate = self.mean_risk(model, method, n)
+                row = {
+                    "model": model,
+                    "method": method,
+                    "n": n,
+                    f"mean_{self.study.scoring.column}": estimate.mean,
+                    "stderr": estimate.stderr,
+                    "repeats": estimate.count,
+                    "winner": method == winner,
+                }
+                rows.append(row | {str(flag.name).lower(): self.count(flag, model, method, n) for flag in COUNTED})
+        return data_frame(rows)
 
     def differences(self) -> "DataFrame":
         """A row for each model, n and pair of methods, with the paired 95% interval."""
@@ -101,7 +147,7 @@ class Results:
         for model, n, (method, rival) in product(self.models, self.n, combinations(self.methods, 2)):
             gap = self.difference(model, method, rival, n)
             rows.append((model, n, method, rival, gap.mean, gap.stderr, gap.mean - gap.margin, gap.mean + gap.margin))
-        return _frame(rows, ["model", "n", "method", "rival", "difference", "stderr", "low", "high"])
+        return data_frame(rows, ["model", "n", "method", "rival", "difference", "stderr", "low", "high"])
 
     def replicates(self) -> "DataFrame":
         """A row for each single fit."""
@@ -112,21 +158,62 @@ class Results:
     def replicate_blocks(self, size: int = 100_000) -> Iterator["DataFrame"]:
         """The rows of `replicates`, a block at a time."""
         for model, n, method in product(self.models, self.n, self.methods):
-            risks = self.replicates_of(model, method, n)
-            for start in range(0, len(risks), size):
-                block = risks[start : start + size]
-                repeat = start + np.arange(len(block))
-                yield _frame({"model": model, "method": method, "n": n, "repeat": repeat, "risk": block})
+            scores = self.replicates_of(model, method, n)
+            for start in range(0, len(scores), size):
+                block = scores[start : start + size]
+                place = {"model": model, "method": method, "n": n, "repeat": start + np.arange(len(block))}
+                yield data_frame(place | {self.study.scoring.column: block})
 
-    def _place(self, model: Any, method: Any, n: int | None) -> tuple[int, int, int]:
-        wanted = ("model", model, self.models), ("method", method, self.methods), ("n", n or self.n[0], self.n)
-        for axis, name, names in wanted:
-            if name not in names:
-                raise ValueError(f"the study has no {axis} {name!r}; it has {', '.join(map(str, names))}")
-        return self.models.index(model), self.methods.index(method), self.n.index(n or self.n[0])
+    def plot(self) -> "Figure":
+        """A Plotly figure of the means with their 95% intervals: for each model and N."""
+        from ..figures.experiment import overview
+
+        return overview(self).figure()
+
+    def __repr__(self) -> str:
+        from .reports import plain_text
+
+        return plain_text(self)
+
+    def _repr_html_(self) -> str:
+        from .reports import html
+
+        return html(self)
+
+    def _leads(self, model: Any, method: Any, n: float | None) -> dict[Any, Estimate]:
+        gaps = {rival: self.difference(model, rival, method, n) for rival in self.methods if rival != method}
+        return {rival: gap._replace(mean=self.study.scoring.sign * gap.mean) for rival, gap in gaps.items()}
+
+    def _accuracy(self, model: Any, method: Any, n: float | None) -> float:
+        on_lattice = self._on_lattice[self._place(model, method, n)]
+        return accuracy(self._size(n), self.study.models[model].dimensions, on_lattice)
+
+    def _size(self, n: float | None) -> float:
+        return self.n[0] if n is None else n
+
+    def _place(self, model: Any, method: Any, n: float | None) -> tuple[int, int, int]:
+        return (
+            _index("model", model, self.models),
+            _index("method", method, self.methods),
+            _index("n", self._size(n), self.n),
+        )
 
 
-def _frame(data: Any, columns: list[str] | None = None) -> "DataFrame":
+def failures_text(counts: Mapping[Any, int], fits: int) -> str:
+    """From each method's failed fits, and how many fits each method made."""
+    failed = [f"{count:,} of the {fits:,} fits of {name}" for name, count in counts.items() if count]
+    if not failed:
+        return ""
+    return f"An error ended {' and '.join(failed)}. Each is scored as the constant rule for its sample's larger class."
+
+
+def data_frame(data: Any, columns: list[str] | None = None) -> "DataFrame":
     import pandas as pd  # a second to import, which the Explorer need not pay
 
     return pd.DataFrame(data, columns=columns)
+
+
+def _index(kind: str, name: Any, names: tuple) -> int:
+    if name not in names:
+        raise ValueError(f"the study has no {kind} {name!r}; it has {', '.join(map(str, names))}")
+    return names.index(name)

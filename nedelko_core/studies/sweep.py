@@ -1,8 +1,10 @@
-"""Mean risk against one setting: N, κ, or any parameter of the model."""
+"""Mean risk against one setting: N, κ, or any parameter of the model, such as its number of features."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,11 +12,26 @@ from ..arrays import Array
 from ..distributions import Distribution
 from ..methods import SVM, Method
 from ..parameters import Number, decades
-from .results import Estimate, Results
+from .contest import Contest
+from .results import Results
 from .runner import Study
+from .scores import Score
 
-SIZES = (4, 6, 10, 15, 20, 30, 50, 100, 200, 500, 1000)
-KAPPAS = decades(1e-4, 10, (1, 3))
+# The values of these settings. Any other takes about ten of its slider's stops.
+VALUES = {
+    "n": (4, 6, 10, 15, 20, 30, 50, 100, 200, 500, 1000),
+    "kappa": decades(1e-4, 10, (1, 3)),
+    "dimensions": (2, 3, 5, 10, 15, 20, 25, 30, 40, 50, 70, 100),
+}
+SVM_CURVE = "svm"
+
+
+class Cell(NamedTuple):
+    """One point of one curve: its model's and its method's keys in the sweep's study, and its N."""
+
+    model: str
+    method: str
+    n: float
 
 
 @dataclass(frozen=True)
@@ -24,57 +41,81 @@ class Sweep:
     model: Distribution
     methods: Mapping[str, Method]
     against: str = "n"
-    n: int = 30
+    n: float = 30
     repeats: int = 1000
     seed: int = 0
+    scoring: Score = field(default_factory=Score)
 
     @cached_property
     def values(self) -> tuple[float, ...]:
-        if self.against in ("n", "kappa"):
-            return SIZES if self.against == "n" else KAPPAS
-        declaration, _ = self.model.parameters().get(self.against, (None, None))
+        declaration = Contest(self.model, {}, self.n).axes().get(self.against)
+        if self.against == "kappa":
+            return VALUES["kappa"]
         if not isinstance(declaration, Number):
             raise ValueError(f"against must be n, kappa or one of {', '.join(self.model.parameters())}")
-        return declaration.stops[:: round(len(declaration.stops) / 10)]
+        return VALUES.get(self.against) or thinned(declaration.stops, 10)
 
     @cached_property
     def curves(self) -> dict[str, Method]:
-        """The methods, by name. Against κ all SVMs are one curve."""
+        """The methods, by name. Against κ all SVMs are one curve, which has the first one's other settings."""
         if self.against != "kappa":
             return dict(self.methods)
-        return {name: method for name, method in self.methods.items() if not isinstance(method, SVM)} | {"SVM": SVM()}
+        svms = {name: method for name, method in self.methods.items() if isinstance(method, SVM)}
+        others = {name: method for name, method in self.methods.items() if name not in svms}
+        return others | {SVM_CURVE: next(iter(svms.values()), SVM())}
 
     @cached_property
     def study(self) -> Study:
-        cells = [self._cell(curve, value) for value in self.values for curve in self.curves]
-        models, methods = dict(model for model, _, _ in cells), dict(method for _, method, _ in cells)
-        return Study(models, methods, list(dict.fromkeys(n for _, _, n in cells)), self.repeats, self.seed)
+        return self._study(self.values if self.against == "n" else [self.n])
 
-    def mean_risks(self, results: Results, curve: str, less: str | None = None) -> tuple[Array, Array]:
-        """A curve's means and their 95% margins; with `less`, those of its paired difference from another curve."""
-        estimates: list[Estimate] = []
+    @cached_property
+    def limit_study(self) -> Study:
+        """The same curves at N = ∞."""
+        return self._study([math.inf])
+
+    def means(self, results: Results, curve: str, less: str | None = None) -> tuple[Array, Array]:
+        """A curve's means and their 95% margins; with `less`, those of its paired difference from another curve.
+
+        The results are those of `study` or of `limit_study`.
+        """
+        estimates = []
         for value in self.values:
-            (model, _), (method, _), n = self._cell(curve, value)
-            rival = less and self._cell(less, value)[1][0]
-            estimates.append(
-                results.difference(model, method, rival, n) if rival else results.mean_risk(model, method, n)
-            )
-        return np.array([e.mean for e in estimates]), np.array([e.margin for e in estimates])
+            model, method, n = self.cell(curve, value)
+            if n not in results.n:
+                n = math.inf
+            if less is None:
+                estimates.append(results.mean_risk(model, method, n))
+            else:
+                estimates.append(results.difference(model, method, self.cell(less, value).method, n))
+        return np.array([each.mean for each in estimates]), np.array([each.margin for each in estimates])
 
-    def limits(self, curve: str) -> Array:
-        """The curve at N = ∞. What it lacks of the Bayes risk is the loss's own bias; the rest is sampling error."""
-        pairs = [(model, method) for (_, model), (_, method), _ in (self._cell(curve, value) for value in self.values)]
-        risks = {(model, method): model.risk(method.fit_distribution(model)) for model, method in set(pairs)}
-        return np.array([risks[pair] for pair in pairs])
+    @cached_property
+    def bayes(self) -> Array:
+        """The best score of all at each value, or NaN."""
+        scores = {key: self.scoring.bayes(model) for key, model in self.study.models.items()}
+        return np.array([scores[self.cell("", value).model] for value in self.values])
 
-    def bayes_risks(self) -> Array:
-        return np.array([self._cell(next(iter(self.curves)), value)[0][1].bayes_risk() for value in self.values])
-
-    def _cell(self, curve: str, value: float) -> tuple[tuple[str, Distribution], tuple[str, Method], int]:
-        """The named model, the named method and the N at one point of one curve."""
-        model, method = ("model", self.model), (curve, self.curves[curve])
+    def cell(self, curve: str, value: float) -> Cell:
         if self.against == "n":
-            return model, method, int(value)
+            return Cell("model", curve, value)
         if self.against == "kappa":
-            return model, (f"SVM κ={value:g}", SVM(value)) if curve == "SVM" else method, self.n
-        return (f"{self.against}={value:g}", self.model.replace(**{self.against: value})), method, self.n
+            return Cell("model", f"svm_{value:g}" if curve == SVM_CURVE else curve, self.n)
+        return Cell(f"{self.against}={value:g}", curve, self.n)
+
+    def _study(self, sizes: tuple[float, ...] | list[float]) -> Study:
+        models = {}
+        methods = {}
+        whole = Contest(self.model, self.curves, self.n)
+        axis = f"{SVM_CURVE}.kappa" if self.against == "kappa" else self.against
+        for value in self.values:
+            contest = whole.at({axis: value})
+            for curve, method in contest.methods.items():
+                cell = self.cell(curve, value)
+                models[cell.model] = contest.model
+                methods[cell.method] = method
+        return Study(models, methods, sizes, self.repeats, self.seed, **self.scoring.settings())
+
+
+def thinned(stops: tuple[float, ...], count: int) -> tuple[float, ...]:
+    """About `count` of a slider's stops, evenly spaced."""
+    return stops[:: max(1, round(len(stops) / count))]

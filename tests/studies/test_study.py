@@ -1,15 +1,19 @@
+import math
 import tracemalloc
 
 import numpy as np
 import pytest
 from scipy import stats
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 
 import nedelko_core as nk
 from nedelko_core.distributions.gallery import GALLERY
+from nedelko_core.pacing import paced
 from nedelko_core.studies import reports
 from nedelko_core.studies.paper_table import COLUMNS, paper_study
+from nedelko_core.studies.replicates import chunks, draw
 from nedelko_core.studies.sweep import Sweep
 
 # From 100,000 samples of an independent implementation, with a standard error of at most 0.0003.
@@ -41,9 +45,7 @@ def test_the_papers_table(number):
 
 def test_only_the_kappa_column_disagrees_with_the_print():
     study = paper_study(4000)
-    assert [[cell.disagrees for cell in row[2:]] for row in reports.table(study, study.run())[1:]] == [
-        [0, 0, 0, 1, 0]
-    ] * 7
+    assert [[cell.disagrees for cell in row[2:]] for row in reports.table(study.run())[1:]] == [[0, 0, 0, 1, 0]] * 7
 
 
 def test_numbers_depend_on_the_seed_alone():
@@ -54,13 +56,14 @@ def test_numbers_depend_on_the_seed_alone():
     assert (nk.study(MODELS, METHODS, n=30, repeats=150, seed=4).risks[:, :, 0] != whole.risks[:, :, 1]).mean() > 0.9
 
 
-def test_a_dask_cluster_gives_the_same_numbers():
+def test_a_dask_cluster_of_one_thread_does_the_work_and_gives_the_same_numbers():
     from distributed import LocalCluster
 
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
-        remote = nk.study(MODELS, METHODS, repeats=3000, scheduler=cluster.scheduler_address)
-        assert cluster.scheduler.n_tasks > 0
-    assert (remote.risks == nk.study(MODELS, METHODS, repeats=3000).risks).all()
+    local = {"protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **local) as cluster:
+        remote = nk.study(MODELS, METHODS, repeats=1500, scheduler=cluster.scheduler_address)
+        assert cluster.workers[0].state.executed_count == 6
+    assert (remote.risks == nk.study(MODELS, METHODS, repeats=1500).risks).all()
 
 
 def test_intervals_are_paired_and_a_winner_needs_significance():
@@ -83,10 +86,18 @@ def test_odd_fits_are_counted_and_kept():
     assert len(results.replicates().dropna()) == 6000
 
 
-@pytest.mark.parametrize(("n", "repeats"), [(30, 60_000), (10_000, 60)])
-def test_working_memory_is_small(n, repeats):
+@pytest.mark.parametrize(
+    ("model", "n", "repeats"),
+    [
+        (MODELS["noisy"], 30, 20_000),
+        (MODELS["noisy"], 10_000, 40),
+        (nk.ManyFeatures(200), 4, 200),
+        (nk.ManyFeatures(50), 100, 150),
+    ],
+)
+def test_working_memory_is_small(model, n, repeats):
     tracemalloc.start()
-    nk.study({"noisy": MODELS["noisy"]}, METHODS, n=n, repeats=repeats)
+    nk.study({"": model}, METHODS, n=n, repeats=repeats)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 60e6
@@ -109,6 +120,12 @@ def test_scikit_learn_classifiers_and_kernels_can_be_columns():
         ({"seed": -1}, "seed"),
         ({"n_jobs": 0}, "n_jobs"),
         ({"models": {}}, "models"),
+        ({"score": "accuracy"}, "score must be one of"),
+        ({"cost": 5}, 'only with score = "cost"'),
+        ({"score": "log_loss"}, "svm does not estimate"),
+        ({"methods": {"a": KNeighborsClassifier()}, "n": math.inf}, "a cannot be fitted to a distribution"),
+        ({"methods": {"a": KNeighborsClassifier(-1)}}, "n_neighbors"),
+        ({"models": {"a": nk.ManyFeatures(200)}, "n": 10**6}, "up to 100,000 points"),
         ({"methods": {"a": nk.SVM}}, "methods\\['a'\\]"),
         ({"methods": {"a": nk.LeastError()}, "n": 5000}, "up to 2,000"),
     ],
@@ -121,12 +138,14 @@ def test_bad_arguments(changes, cause):
 @pytest.mark.parametrize("against", ["n", "kappa", "noise_weight", "mean_1"])
 def test_a_sweep_is_the_study_at_each_point(against):
     sweep = Sweep(MODELS["noisy"], METHODS, against, repeats=50)
-    value, curve = sweep.values[3], "SVM" if against == "kappa" else "svm"
+    value, curve = sweep.values[3], "svm"
     model = MODELS["noisy"] if against in ("n", "kappa") else MODELS["noisy"].replace(**{against: value})
     method = nk.SVM(value if against == "kappa" else 0.2)
     direct = nk.study({"": model}, {"": method}, value if against == "n" else 30, 50).mean_risk("", "")
-    assert sweep.mean_risks(sweep.study.run(), curve)[0][3] == direct.mean
-    assert sweep.limits(curve)[3] == model.risk(method.fit_distribution(model))
+    assert sweep.means(sweep.study.run(), curve)[0][3] == direct.mean
+    assert sweep.means(sweep.limit_study.run(), curve)[0][3] == pytest.approx(
+        model.risk(method.fit_distribution(model))
+    )
 
 
 @pytest.mark.parametrize(("name", "least"), [("fisher", 0.012), ("logistic", 0.019), ("svm", 0.07)])
@@ -156,3 +175,62 @@ def test_the_search_reports_a_lead_from_fresh_samples(trail):
     assert (found.lead.mean < 0) == trail
     assert shares[-1] == 1
     assert found.model.bayes_rule() is not None
+
+
+def test_a_failed_fit_is_counted_and_scored_as_the_constant_rule():
+    model = nk.paper_model(1, balance=0.7)
+    with pytest.warns(UserWarning, match=r"of the 60 fits of qda\. Each is scored as the constant rule"):
+        results = nk.study({"": model}, {"qda": QuadraticDiscriminantAnalysis(), "fisher": nk.Fisher()}, 10, 60)
+    _, y = draw(model, 10, 0, range(60))
+    fails = np.isin(np.minimum((y > 0).sum(1), (y < 0).sum(1)), [1, 2])  # too few points for a class's covariance
+    assert results.summary().failed.tolist() == [fails.sum(), 0]
+    assert fails.any()
+    assert results.replicates_of("", "qda")[fails] == pytest.approx(np.where(y[fails].sum(1) > 0, 0.3, 0.7))
+    assert "constant rule" in repr(results)
+
+
+def test_a_classifier_that_fails_only_to_predict_is_counted_too():
+    with pytest.warns(UserWarning, match="fits of knn"):
+        results = nk.study(MODELS, {"knn": KNeighborsClassifier(50)}, n=30, repeats=3)
+    assert results.count(nk.Status.FAILED, "noisy", "knn") == 3
+
+
+def test_a_random_classifier_is_seeded_by_the_study():
+    first, second = (nk.study(MODELS, {"": RandomForestClassifier(2)}, repeats=2).risks for _ in range(2))
+    assert (first == second).all()
+
+
+@pytest.mark.parametrize("model", [MODELS["noisy"], nk.ManyFeatures(7, correlation=0.5, noise_weight=0.1)])
+@pytest.mark.parametrize("n", [3, 300, 20_000])
+def test_any_range_of_replicates_is_that_of_the_whole(model, n):
+    count = list(chunks(n, model.dimensions, 10**4))[2].start + 3
+    X, y = draw(model, n, 5, range(count))
+    for start in 1, count // 2, count - 4:
+        X_part, y_part = draw(model, n, 5, range(start, count - 1))
+        assert np.allclose(X_part, X[start:-1], rtol=0, atol=1e-12)
+        assert (y_part == y[start:-1]).all()
+
+
+def test_progress_counts_work_and_cells_advance_together():
+    plan = nk.Study({"": MODELS["noisy"]}, {"": nk.Fisher()}, [4, 30, 1000], repeats=1000)
+    seen = [(results.progress, results.done.min() / 1000) for results in plan.stream()]
+    assert all(least <= progress <= least + 0.1 for progress, least in seen)
+    assert seen[-1][0] == 1
+
+
+def test_a_study_can_be_cancelled_within_a_chunk():
+    class Gone(Exception):
+        pass
+
+    def leave():
+        raise Gone
+
+    with paced(leave), pytest.raises(Gone):
+        next(nk.Study(MODELS, METHODS).stream())
+
+
+def test_a_sweep_over_the_features_finds_fishers_peak():
+    sweep = Sweep(nk.ManyFeatures(), {"fisher": nk.Fisher()}, "dimensions", n=30, repeats=40)
+    means, _ = sweep.means(sweep.study.run(), "fisher")
+    assert sweep.values[means.argmax()] == 30
+    assert sweep.bayes == pytest.approx(stats.norm.cdf(-1))

@@ -1,0 +1,120 @@
+"""The map of winners."""
+
+import math
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from ..studies import Winners
+from ..studies.reports import Labels, value_text
+from ..studies.winners import Cell
+from ..text import fixed
+from ..words import _, composed, counted, joined
+from . import layers
+from .charts import chart
+from .experiment import Style, styles
+from .plot import Plot, Region, Trace, axis
+from .theme import GREY, INK
+
+LEAD_STEPS = (0.001, 0.003, 0.01, 0.03)  # at each of these a winner's colour gets stronger
+OPACITIES = (0.2, 0.33, 0.46, 0.6, 0.75)
+UNDECIDED_OPACITY = 0.1
+HALF_CELL = 0.48  # a little under a half, so that cells stand apart
+MOST_NUMBERED = 20  # cells along an axis; with more, their numbers would run together
+
+
+def winners_plot(winners: Winners, labels: Labels | None = None, titles: Sequence[str] = ()) -> Plot:
+    """A won cell has its winner's colour and lead, in thousandths. Any other has a ring in its leader's colour.
+
+    The plot's regions are the cells, in the order of `winners.cells`.
+    """
+    plan = winners.plan
+    across, up = plan.axes.values()
+    looks = styles(plan.contest.methods, labels)
+    fills = defaultdict(list)
+    rings = defaultdict(list)
+    numbers = []
+    regions = []
+    for (x_value, y_value), cell in winners.cells.items():
+        x = across.index(x_value)
+        y = up.index(y_value)
+        regions.append(Region(x - 0.5, x + 0.5, y - 0.5, y + 0.5, cell_tip(cell, looks)))
+        if cell.verdict and cell.verdict.wins:
+            fills[looks[cell.winner].colour, OPACITIES[bisect(LEAD_STEPS, cell.verdict.lead)]].append((x, y))
+            numbers.append((x, y, _thousandths(cell.verdict.lead)))
+            continue
+        fills[GREY, UNDECIDED_OPACITY].append((x, y))
+        if cell.verdict and cell.verdict.lead > 0:
+            rings[cell.leader].append((x, y))
+
+    marks = [_squares(places, *shade) for shade, places in fills.items()]
+    for method, style in looks.items():
+        marks.append(layers.dots([math.nan], [math.nan], style.colour, "square", 12, name=style.name, showlegend=True))
+        if rings[method]:
+            marks.append(
+                layers.dots(*zip(*rings[method], strict=True), style.colour, "circle-open", 8, hoverinfo="skip")
+            )
+    if numbers and max(len(across), len(up)) <= MOST_NUMBERED:
+        x_places, y_places, texts = map(list, zip(*numbers, strict=True))
+        marks.append(layers.label(0, 0, "", INK, size=11) | {"x": x_places, "y": y_places, "text": texts})
+    x_title, y_title = titles or plan.axes
+    plot = chart(_grid_axis(x_title, across), _grid_axis(y_title, up), marks=marks)
+    plot.regions = regions
+    return plot
+
+
+def with_hover(plot: Plot) -> Any:
+    """The Plotly figure, which shows the regions' tips on hover."""
+    x = [(region.left + region.right) / 2 for region in plot.regions]
+    y = [(region.bottom + region.top) / 2 for region in plot.regions]
+    tips = [escape(region.tip, quote=False) for region in plot.regions]
+    figure = plot.figure().update_traces(hoverinfo="skip")
+    return figure.add_scatter(x=x, y=y, mode="markers", opacity=0, hovertext=tips, hoverinfo="text", showlegend=False)
+
+
+def cell_tip(cell: Cell, looks: dict[str, Style]) -> str:
+    verdict = cell.verdict
+    if verdict is None:
+        return _("No samples yet.")
+    if math.isnan(verdict.lead):
+        return _("No winner: every method's mean is infinite.")
+    facts = {"method": looks[cell.leader].name, "lead": fixed(verdict.lead)}
+    means = joined((composed("{a} {b}", a=looks[key].name, b=fixed(mean)) for key, mean in cell.means.items()), ", ")
+    if cell.contest.n == math.inf:
+        outcome = _("{method} wins by {lead}.", **facts) if verdict.wins else _("A tie.")
+        return joined([outcome, _("At N = ∞: {means}.", means=means)])
+    facts |= {"low": fixed(verdict.low), "high": fixed(verdict.high)}
+    if verdict.wins:
+        outcome = _("{method} wins by {lead} (from {low} to {high}).", **facts)
+    elif verdict.settled:
+        outcome = _("No winner can be named: {method} is ahead by {lead} (from {low} to {high}).", **facts)
+    else:
+        outcome = _("Still open: {method} is ahead so far.", **facts)
+    samples = counted("From {count:,} sample: {means}.", "From {count:,} samples: {means}.", cell.repeats, means=means)
+    return joined([outcome, samples])
+
+
+def _thousandths(lead: float) -> str:
+    return "<1" if lead < 0.001 else fixed(1000 * lead, 0)
+
+
+def _squares(places: Sequence[tuple[int, int]], colour: str, opacity: float) -> Trace:
+    x: list[Any] = []
+    y: list[Any] = []
+    for column, row in places:
+        left, right = column - HALF_CELL, column + HALF_CELL
+        bottom, top = row - HALF_CELL, row + HALF_CELL
+        x += left, right, right, left, left, None
+        y += bottom, bottom, top, top, bottom, None
+    return layers.area(x, y, colour, opacity)
+
+
+def _grid_axis(title: str, values: Sequence[Any]) -> dict[str, Any]:
+    every = math.ceil(len(values) / MOST_NUMBERED)
+    ticks = {
+        "tickvals": list(range(0, len(values), every)),
+        "ticktext": [value_text(value) for value in values[::every]],
+    }
+    return axis(title, (-0.5, len(values) - 0.5), False, showgrid=False, automargin=True, **ticks)

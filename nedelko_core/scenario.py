@@ -25,7 +25,7 @@ SIZE = replace(
     stops=(*sorted({*range(2, 10), *SAMPLE_SIZE.stops}), math.inf),
     allows_infinity=True,
 )
-MOST_PADDING = 4000  # rows of no weight in one batch: solving more of them costs more than a second batch does
+MOST_PADDING = 10_000  # rows of no weight in one batch: solving more of them costs more than a second batch does
 
 
 def excess_risk(risk: ArrayLike, bayes_risk: float) -> Array:

@@ -81,9 +81,9 @@ def held_out_decisions(
         decisions = np.empty((*penalties.shape, len(y)))
         for test in held_out:
             checkpoint()
-            rows = X[~test]
+            rows = X.compress(~test, axis=0).astype(float, copy=False)
             units = deviations(rows, weights[~test]) if standardise else 1
-            rows = rows / units if standardise else rows
+            rows /= units
             decisions[..., test] = method.fit_path(rows, y[~test], penalties, weights[~test]).decision(X[test] / units)
         return decisions
 

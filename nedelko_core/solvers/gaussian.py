@@ -10,8 +10,8 @@ from .batch import Batch
 
 NO_VARIANCE = 1e-13  # a variance of standardised data below this is round-off
 NO_GAP = 1e-6  # class means that are closer than this, where no class varies, differ by round-off
-# A singular covariance gets a ridge of this share of the smallest feature's variance, which stands for λ → 0⁺.
-VANISHING_RIDGE = 1e-9
+# A singular covariance gets a ridge between these shares of the smallest feature's variance, in place of λ → 0⁺.
+VANISHING_RIDGE = (1e-9, 1e-6)
 LEAST_RIDGE = 1e-12  # of any feature's own variance: less would drown in the covariance's round-off
 EVEN_ODDS = 1e-13  # log-odds below this are round-off
 
@@ -94,11 +94,17 @@ def inverted(covariances: Array, batch: Batch, ridge: Array) -> tuple[Array, Arr
     variances = np.linalg.eigvalsh(covariances)
     flat: Any = (variances[..., 0] < NO_VARIANCE * np.maximum(variances[..., -1], 1)).any(-1)
 
-    relative_scale = batch.scale / batch.scale.min(-1, keepdims=True)
-    vanishing = np.maximum(VANISHING_RIDGE / relative_scale / relative_scale, LEAST_RIDGE)
-    missing = np.maximum(vanishing - batch.penalty(ridge), 0) * flat[:, None]
+    missing = np.maximum(_vanishing_ridge(covariances, batch.scale) - batch.penalty(ridge), 0) * flat[:, None]
     ridged += missing[:, None, None] * identity
     return np.linalg.inv(ridged), np.linalg.slogdet(ridged).logabsdet, flat & (ridge == 0)
+
+
+def _vanishing_ridge(covariances: Array, scale: Array) -> Array:
+    """(B, d): a tiny λ in standardised units. It is one λ for all features, as far as round-off lets it be."""
+    sizes = np.minimum(scale / scale.min(-1, keepdims=True), 1e100) ** 2
+    least = LEAST_RIDGE * np.einsum("bkii->bki", covariances).max(1)
+    level = np.clip((least * sizes).max(-1, keepdims=True), *VANISHING_RIDGE)
+    return np.maximum(level / sizes, least)
 
 
 def _log_odds(batch: Batch) -> Array:

@@ -6,9 +6,15 @@ import numpy as np
 
 from ..arrays import Array
 from ..losses import LogLoss, Loss
+from ..pacing import checkpoint
 from .batch import Batch
 from .linalg import add_diagonal, solve_positive
 from .newton import penalised
+
+HALVINGS = 40  # a step that still raises the loss after so many is not taken
+# These keep a step finite on a flat sample, and on one whose loss has vanished: a share of the curvature, and a floor.
+DAMPING = 1e-10
+LEAST_CURVATURE = 1e-100
 
 
 def gradient_descent(
@@ -17,18 +23,27 @@ def gradient_descent(
     """θ (B, d + 1) before each step on Σ penalty·θ²/2 + the mean loss, without end."""
     while True:
         yield theta
-        _, slope, _ = loss.expansion(np.vecmat(theta, batch.signed))
-        theta = theta - rate * (np.matvec(batch.signed, slope * batch.weights) + penalty * theta)
+        checkpoint()
+        margins = np.vecmat(theta, batch.signed)
+        _, slopes, _ = loss.expansion(margins)
+        gradient = np.matvec(batch.signed, slopes * batch.weights) + penalty * theta
+        theta = theta - rate * gradient
 
 
 def reweighted_least_squares(batch: Batch, theta: Array) -> Iterator[Array]:
-    """IRLS, which is Newton's method on the logistic loss. A step that would raise the loss is halved."""
-    lengths = 0.5 ** np.arange(40)[:, None, None]
+    """The same for IRLS, which is Newton's method on the logistic loss. A step that would raise the loss is halved."""
+    loss = LogLoss()
+    lengths = 0.5 ** np.arange(HALVINGS)
+    rows = np.arange(len(theta))
     while True:
         yield theta
+        checkpoint()
         margins = np.vecmat(theta, batch.signed)
-        local = penalised(LogLoss(), margins, batch.signed, batch.weights, np.zeros_like(theta), theta)
-        damping = 1e-10 * np.einsum("bii->b", local.hessian)[:, None] + 1e-100
-        trials = theta - lengths * solve_positive(add_diagonal(local.hessian, damping), local.gradient)
-        falls = np.vecdot(LogLoss()(np.vecmat(trials, batch.signed)), batch.weights) <= local.value
-        theta = np.where(falls.any(0)[:, None], trials[falls.argmax(0), np.arange(len(theta))], theta)
+        local = penalised(loss, margins, batch.signed, batch.weights, np.zeros_like(theta), theta)
+        damping = DAMPING * np.einsum("bii->b", local.hessian)[:, None] + LEAST_CURVATURE
+        step = -solve_positive(add_diagonal(local.hessian, damping), local.gradient)
+
+        trials = theta + lengths[:, None, None] * step  # (HALVINGS, B, d + 1)
+        falls = np.vecdot(loss(np.vecmat(trials, batch.signed)), batch.weights) <= local.value
+        longest = trials[falls.argmax(0), rows]
+        theta = np.where(falls.any(0)[:, None], longest, theta)

@@ -1,120 +1,107 @@
-"""SVM on samples: scale the problem, guess, pivot to the exact optimum, and centre the intercept."""
+"""SVM on samples: estimate the optimum by whatever is fastest for their shape, then make it exact."""
 
 import numpy as np
 
 from ..arrays import Array
 from ..rules import LinearRule, Status
+from .admm import admm, suits_admm
 from .batch import Batch
-from .interior import interior_point
-from .linalg import add_diagonal, solve_positive
-from .pivoting import Problem, Vertex, pivot
+from .block_pivoting import block_pivot
+from .guesses import least_squares_guess, refined_guess
+from .hinge_problem import HingeProblem, Solution
+from .interior import independent_points, interior_point
+from .pivoting import pivot
+from .working_set import is_long, solve_by_working_sets
 
 # κ = 0 means the limit. The optimum stops moving below some positive κ, and this one is below any that matters.
 INFINITESIMAL = 1e-100
-# With more features than this, an interior-point guess saves more pivots than it costs.
-MANY_FEATURES = 6
-# With more points than this, it pays to solve first on those near the margin.
-MANY_POINTS = 150
+# Pivoting moves one point a round. With more features than this, it is faster to move many at once.
+FEW_FEATURES = 6
+# Two sums of the points' weights are equal if they differ by less than this share of the smaller class, or the floor.
+EQUAL_WEIGHTS = 1e-11
+EQUAL_WEIGHTS_FLOOR = 1e-15
 
 
 def hinge(batch: Batch, kappa: Array, targets: Array | None = None) -> LinearRule:
     """The minimum of κ‖w‖²/2 + mean (target − M)₊, or its limit as κ → 0⁺. Targets (B, N) are 1 by default."""
-    targets = np.ones_like(batch.y) if targets is None else targets
-    # One unit for all features keeps ‖w‖ Euclidean. QR is most accurate with the largest features first.
-    unit = batch.scale.max(-1)
-    order = np.argsort(-batch.scale.max(0), kind="stable")
-    stretch = batch.scale[:, order] / unit[:, None]
-    signed = batch.signed[:, [*order, -1]]
-    signed[:, :-1] *= stretch[..., None]
+    theta, optimal = hinge_theta(batch, kappa, targets)
+    status = np.where(optimal, 0, int(Status.UNCONVERGED))
+    return batch.rule(theta[:, :-1] / batch.scale, theta[:, -1], status, margin=1)
 
-    # Past this κ the band holds a whole class, and w only shrinks, as 1/κ.
-    ceiling = 4 * np.einsum("bdn,bdn->bn", signed, signed).max(-1)
+
+def hinge_theta(batch: Batch, kappa: Array, targets: Array | None = None) -> Solution:
+    """The same minimum, as θ (B, d + 1) in the batch's standardised units."""
+    if targets is None:
+        targets = np.ones_like(batch.y)
+    unit = batch.scale.max(-1)
+    scale = batch.scale / unit[:, None]
     with np.errstate(over="ignore"):
         wanted = np.maximum(kappa / unit / unit, INFINITESIMAL)
-    solved = np.minimum(wanted, ceiling)
+    solved = _capped(wanted, batch, scale)
 
-    penalty = batch.penalty(solved * unit * unit)
-    known = None
-    if len(order) > MANY_FEATURES:
-        theta, *known = interior_point(batch.signed, batch.weights, targets, penalty)
-    else:
-        theta = _guess(batch, penalty)
-    many_points = known is None and signed.shape[-1] > MANY_POINTS and targets.all()
-    if many_points:
-        theta = _refine(batch, penalty, theta)
-    theta = np.column_stack([theta[:, order] / stretch, theta[:, -1]])
-    problem = Problem(signed, batch.weights, targets, solved, (batch.round_off[:, order] * stretch).T, stretch.T)
-    if many_points:
-        theta, *known = _solve_near_margin(problem, theta)
-    optimum, converged = pivot(problem, theta, known)
-
-    w = np.empty_like(stretch)
-    w[:, order] = optimum.theta[:, :-1] * (solved / wanted / unit)[:, None]
-    kinks = batch.y * targets - np.vecmat(w * batch.scale, batch.z)
-    return batch.rule(w, _middle_intercept(kinks, batch), ~converged * int(Status.UNCONVERGED))
-
-
-def _guess(batch: Batch, penalty: Array) -> Array:
-    """Least squares, stretched as the hinge tends to stretch it."""
-    positive, negative = batch.shares.T
-    damping = 1e-6 * (1 + np.einsum("bii->bi", batch.covariance))
-    pull = 2 * (positive * negative)[:, None] * batch.gap
-    w = solve_positive(add_diagonal(0.55 * batch.covariance, penalty + damping), pull)
-    return np.column_stack([w, np.clip(2 * (positive - negative), -1, 1)])
-
-
-def _refine(batch: Batch, penalty: Array, theta: Array) -> Array:
-    """A few Newton steps on a hinge that is rounded less and less."""
-    signed, penalty = batch.signed, np.pad(penalty, ((0, 0), (0, 1)))
-    sharpest = 1.5 / signed.shape[-1] ** (1 / 3)
-    for rounding in np.geomspace(0.7, sharpest, round(np.log(signed.shape[-1]) / 2)):
-        shortfall = 1 - np.vecmat(theta, signed)
-        pull = np.clip(shortfall, -rounding, rounding)
-        curved = signed * (batch.weights * (pull == shortfall))[:, None]
-        pull += rounding
-        pull *= batch.weights
-        hessian = add_diagonal(curved @ signed.swapaxes(1, 2), 2 * rounding * penalty + 1 / signed.shape[-1])
-        step = solve_positive(hessian, np.matvec(signed, pull) - 2 * rounding * penalty * theta)
-        size = np.linalg.norm(step, axis=-1) / (0.3 * (1 + np.linalg.norm(theta, axis=-1)))
-        theta = theta + step / np.maximum(size, 1)[:, None]
-    return theta
-
-
-def _solve_near_margin(problem: Problem, theta: Array) -> Vertex:
-    """The optimum if only the points nearest the guess's margins can change sides: usually the true one.
-
-    The loss is linear in the other violators, so each class's can be merged into their centre of mass.
-    """
-    signed, weights, local = problem.signed, problem.weights, np.arange(len(theta))
-    kept = round(2.5 * signed.shape[-1] ** 0.5)
-    slack = np.vecmat(theta, signed) - 1
-    near = np.abs(slack).argpartition(kept, axis=-1)[:, :kept]
-    far = weights * (slack < 0)
-    far[local[:, None], near] = 0
-    both, signed_by_class = np.matvec(signed, far), np.matvec(signed, far * signed[:, -1])
-    merged = np.stack([both + signed_by_class, both - signed_by_class], axis=-1) / 2
-    mass = np.abs(merged[:, -1]) * (np.abs(merged[:, -1]) > 1e-13)
-    merged /= np.where(mass > 0, mass, 1)[:, None]
-    columns = np.concatenate([np.take_along_axis(signed, near[:, None], -1), merged], axis=-1)
-    masses = np.hstack([weights[local[:, None], near], mass])
-    masses[~masses.any(-1), 0] = 1
-    (theta, basis, size), _ = pivot(
-        problem._replace(signed=columns, weights=masses, targets=np.ones_like(masses)), theta
+    theta, optimal = _minimise(
+        HingeProblem(batch.signed, batch.weights, targets, solved, scale, batch.round_off), batch
     )
-    points = near[local, np.minimum(basis, kept - 1)]
-    real = (basis < kept) & (weights[local, points] > 0) | (np.arange(len(basis))[:, None] >= size)
-    return Vertex(theta, points, size * real.all(0))
+    slopes = theta[:, :-1] * (solved / wanted)[:, None]
+    kinks = batch.y * targets - np.vecmat(slopes, batch.z)
+    return Solution(np.column_stack([slopes, _middle_intercept(kinks, batch)]), optimal)
+
+
+def _capped(kappa: Array, batch: Batch, scale: Array) -> Array:
+    """κ, or else 4·max‖(x, 1)‖². Past that the band holds a whole class, and w only shrinks, as 1/κ."""
+    if (kappa <= 4).all():
+        return kappa
+    squared_norms = 1 + np.vecmat(scale**2, batch.z**2)
+    return np.minimum(kappa, 4 * squared_norms.max(-1))
+
+
+def _minimise(problem: HingeProblem, batch: Batch) -> Solution:
+    few_features = problem.features <= FEW_FEATURES
+    if is_long(problem):
+        guess = refined_guess(problem, least_squares_guess(problem, batch))
+        return solve_by_working_sets(problem, guess, pivot if few_features else _from_interior)
+    if few_features:
+        return pivot(problem, least_squares_guess(problem, batch))
+    if not suits_admm(problem):
+        return _from_interior(problem)
+
+    solution = block_pivot(problem, admm(problem, batch.moments))
+    rest = ~solution.optimal
+    if not rest.any():
+        return solution
+    return solution.completed(_from_interior(problem.keep(rest)))
+
+
+def _from_interior(problem: HingeProblem, guess: Array | None = None) -> Solution:
+    """The sure way with many features. An interior-point method has no use for a guess."""
+    estimate = interior_point(problem)
+    solution = block_pivot(problem, estimate)
+    rest = ~solution.optimal
+    if not rest.any():
+        return solution
+    problem = problem.keep(rest)
+    estimate = estimate.keep(rest)
+    return solution.completed(pivot(problem, estimate.theta, independent_points(problem, estimate.on_margin)))
 
 
 def _middle_intercept(kinks: Array, batch: Batch) -> Array:
-    """The midpoint of the best intercepts. The criterion's slope is the weight of the kinks passed, less class +1's."""
-    rows, positive = np.arange(len(kinks)), batch.shares[:, :1]
-    if (batch.weights == batch.weights[0, 0]).all():
-        last = np.rint(positive[:, 0] * kinks.shape[1]).astype(int) - 1
-        kinks = np.sort(kinks, axis=-1)
-        return (kinks[rows, last] + kinks[rows, last + 1]) / 2
+    """The midpoint of the best intercepts (B,), from those at which each point is on its margin (B, N).
+
+    As the intercept grows, the criterion's slope is the weight of the kinks passed, less class +1's weight. So the
+    best intercepts are a weighted quantile of the kinks.
+    """
+    rows = np.arange(len(kinks))
+    positive = batch.shares[:, 0]
+    heaviest = batch.weights.max(-1)
+    weighed = batch.weights > 0
+    if ((batch.weights == heaviest[:, None]) == weighed).all():
+        kinks = np.sort(np.where(weighed, kinks, np.inf), axis=-1)
+        passed = np.rint(positive / heaviest).astype(int)
+        return (kinks[rows, passed - 1] + kinks[rows, passed]) / 2
+
     order = np.argsort(kinks, axis=-1)
-    passed = np.take_along_axis(batch.weights, order, -1).cumsum(-1)
-    slack = 1e-11 * batch.shares.min(-1, keepdims=True) + 1e-15
-    low, high = (passed >= positive - slack).argmax(-1), (passed > positive + slack).argmax(-1)
-    return (kinks[rows, order[rows, low]] + kinks[rows, order[rows, np.maximum(low, high)]]) / 2
+    slope = np.take_along_axis(batch.weights, order, -1).cumsum(-1) - positive[:, None]
+    round_off = EQUAL_WEIGHTS * batch.shares.min(-1, keepdims=True) + EQUAL_WEIGHTS_FLOOR
+    low = (slope >= -round_off).argmax(-1)
+    high = np.maximum((slope > round_off).argmax(-1), low)
+    return (kinks[rows, order[rows, low]] + kinks[rows, order[rows, high]]) / 2

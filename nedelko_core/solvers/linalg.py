@@ -1,67 +1,54 @@
-"""Linear algebra on stacks of matrices. LAPACK spends a microsecond on each, so tiny ones are done in NumPy."""
+"""Linear algebra on stacks of matrices, by the fastest route for each size."""
+
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from ..arrays import Array
 
 FLAT = 1e-13  # a variance of standardised data below this is round-off
+# LAPACK spends about a microsecond on each matrix, so up to this size it is faster to eliminate in NumPy.
+TINY_MATRIX = 4
+# From this size on, LAPACK's routines for symmetric matrices repay a Python loop over the stack.
+LARGE_MATRIX = 20
+# For a tiny matrix, a dot product for each entry is faster than a matrix product, if the rows are this long.
+LONG_ROW = 50
+# A long sample is multiplied in blocks of this many points, which stay in the processor's cache.
+BLOCK = 4096
 
 
-def solve_positive(matrices: Array, vectors: Array) -> Array:
-    """Solve positive definite systems (B, m, m) for right-hand sides (B, m)."""
-    size = vectors.shape[-1]
-    if size > 4:
-        unit = np.einsum("bii->bi", matrices) ** -0.5
-        balanced = matrices * unit[:, None] * unit[..., None]
-        return np.linalg.solve(balanced, (vectors * unit)[..., None])[..., 0] * unit
-    upper, solution = matrices.transpose(1, 2, 0).copy(), vectors.T.copy()
-    for i in range(size - 1):
-        factors = upper[i + 1 :, i] / upper[i, i]
-        upper[i + 1 :, i + 1 :] -= factors[:, None] * upper[i, i + 1 :]
-        solution[i + 1 :] -= factors * solution[i]
-    for i in reversed(range(size)):
-        solution[i] /= upper[i, i]
-        solution[:i] -= upper[:i, i] * solution[i]
-    return solution.T
+def snap(values: Array, round_off: Array | float) -> Array:
+    """The values, with 0 for those that are no larger than their round-off."""
+    return values * (np.abs(values) > round_off)
 
 
-def frame(columns: Array, used: Array) -> tuple[Array, Array]:
-    """Q and R⁻¹ of the matrices `columns` (d, d, B), whose `used` (d, B) columns come first; the rest are zero."""
-    if len(columns) == 2:
-        (x, other_x), (y, other_y) = columns
-        x = np.where(used[0], x, 1)
-        length = np.sqrt(x * x + y * y)
-        cos, sin = x / length, y / length
-        last = 1 / np.where(used[1], cos * other_y - sin * other_x, 1)
-        corner = -(cos * other_x + sin * other_y) / length * last
-        return np.array([[cos, -sin], [sin, cos]]), np.array([[1 / length, corner], [0 * last, last]])
-    q, r = np.linalg.qr(columns.transpose(2, 0, 1))
-    r += np.eye(len(columns)) * ~used.T[:, None]
-    return q.transpose(1, 2, 0), np.linalg.inv(r).transpose(1, 2, 0)
+def diagonal(matrices: Array) -> Array:
+    """A view (B, m) of the diagonals of matrices (B, m, m), which can be written to."""
+    return np.einsum("bii->bi", matrices)
 
 
-def nearly_singular(covariance: Array, share: float) -> Array:
-    """The indices of the standardised covariances (B, d, d) whose least variance may be below this share of all."""
-    total = np.einsum("bii->b", covariance)
-    if covariance.shape[-1] == 2:
-        (a, b), (_, c) = covariance.transpose(1, 2, 0)
-        return np.flatnonzero(a * c - b * b <= share * total * (1 + total))
-    return np.flatnonzero(np.linalg.eigvalsh(covariance)[:, 0] <= share * (1 + total))
+def add_diagonal(matrices: Array, values: Array) -> Array:
+    total = matrices.copy()
+    diagonal(total)[:] += values
+    return total
 
 
-def null_space(covariance: Array, scale: Array) -> tuple[Array, Array, Array]:
-    """Where standardised covariances (B, d, d) are singular, and along what.
-
-    Returns those rows' indices, and two stacks of orthonormal null vectors, padded with zero columns: in
-    standardised units, and in the features' own. The rank is judged in the former, so that units cannot change it.
-    """
-    suspects = nearly_singular(covariance, 100 * FLAT)
-    variances, axes = np.linalg.eigh(covariance[suspects])
-    flat = variances < FLAT * np.maximum(variances[:, -1:], 1)
-    singular = flat[:, 0]
-    rows, flat, axes = suspects[singular], flat[singular, None], axes[singular]
-    axes[np.abs(axes) < FLAT] = 0
-    return rows, axes * flat, np.linalg.qr(axes / scale[rows, :, None])[0] * flat
+def scatter(columns: Array, weights: Array) -> Array:
+    """Σ weight·column·columnᵀ (B, m, m), for columns (B, m, N) and weights (B, N) that are not negative."""
+    size, n = columns.shape[-2:]
+    if n > BLOCK:
+        total = np.zeros((len(columns), size, size))
+        for start in range(0, n, BLOCK):
+            block = slice(start, start + BLOCK)
+            total += scatter(columns[..., block], weights[:, block])
+        return total
+    if size <= TINY_MATRIX and n >= LONG_ROW:
+        return np.vecdot((columns * weights[:, None])[:, :, None], columns[:, None])
+    if size < LARGE_MATRIX:
+        return (columns * weights[:, None]) @ columns.mT
+    rooted = columns * np.sqrt(weights)[:, None]
+    return rooted @ rooted.mT  # NumPy sees that this is symmetric, and does half the work
 
 
 def along(basis: Array, vectors: Array) -> Array:
@@ -69,7 +56,64 @@ def along(basis: Array, vectors: Array) -> Array:
     return np.matvec(basis, np.vecmat(vectors, basis))
 
 
-def add_diagonal(matrices: Array, diagonal: Array) -> Array:
-    total = matrices.copy()
-    np.einsum("bii->bi", total)[:] += diagonal
-    return total
+def solve_positive(matrices: Array, vectors: Array) -> Array:
+    """Solve positive definite systems (B, m, m) for right-hand sides (B, m)."""
+    return positive_solver(matrices)(vectors)
+
+
+def positive_solver(matrices: Array) -> Callable[[Array], Array]:
+    """`solve_positive` for several right-hand sides in turn. Large matrices are factored only once."""
+    size = matrices.shape[-1]
+    if size <= TINY_MATRIX:
+        return partial(_eliminate, matrices)
+    if size >= LARGE_MATRIX:
+        factors, definite = cholesky(matrices)
+        if definite.all():
+            return partial(_substitute, factors)
+    # LU copes with a matrix that round-off has left indefinite, but it needs a diagonal of even size.
+    unit = diagonal(matrices) ** -0.5
+    balanced = matrices * unit[:, None] * unit[..., None]
+    return lambda vectors: np.linalg.solve(balanced, (vectors * unit)[..., None])[..., 0] * unit
+
+
+def inverse_positive(matrices: Array) -> Array:
+    """The inverses of positive definite matrices (B, m, m)."""
+    from scipy.linalg.lapack import dtrtri
+
+    if matrices.shape[-1] >= LARGE_MATRIX:
+        factors, definite = cholesky(matrices)
+        if definite.all():
+            halves = np.array([dtrtri(factor, lower=True, overwrite_c=True)[0].T for factor in factors])
+            return halves @ halves.mT
+    return np.linalg.inv(matrices)
+
+
+def cholesky(matrices: Array) -> tuple[list[Array], Array]:
+    """Each symmetric matrix's lower factor, and whether it is positive definite (B,), without which it has none."""
+    from scipy.linalg.lapack import dpotrf
+
+    results = [dpotrf(matrix.T, lower=True) for matrix in matrices]
+    return [factor for factor, _ in results], np.array([failure == 0 for _, failure in results], dtype=bool)
+
+
+def _substitute(factors: list[Array], vectors: Array) -> Array:
+    from scipy.linalg.lapack import dpotrs
+
+    solutions = np.empty(vectors.shape)
+    for row, factor in enumerate(factors):
+        solutions[row], _ = dpotrs(factor, vectors[row], lower=True)
+    return solutions
+
+
+def _eliminate(matrices: Array, vectors: Array) -> Array:
+    """Gaussian elimination on all the systems at once, with the batch axis last."""
+    upper = matrices.transpose(1, 2, 0).copy()
+    solution = vectors.T.copy()
+    for i in range(len(upper) - 1):
+        factors = upper[i + 1 :, i] / upper[i, i]
+        upper[i + 1 :, i + 1 :] -= factors[:, None] * upper[i, i + 1 :]
+        solution[i + 1 :] -= factors * solution[i]
+    for i in reversed(range(len(upper))):
+        solution[i] /= upper[i, i]
+        solution[:i] -= upper[:i, i] * solution[i]
+    return solution.T

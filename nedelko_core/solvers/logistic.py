@@ -1,107 +1,180 @@
-"""Logistic regression on samples, with its limit where no finite optimum exists."""
+"""Logistic regression on samples, with its limit where no finite optimum exists.
+
+Reference for the three cases (overlap, complete and quasi-complete separation): Albert and Anderson, Biometrika
+71(1), 1984.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
 from ..losses import LogLoss
+from ..pacing import checkpoint
 from ..rules import LinearRule, Status
-from .batch import Batch, overwrite
-from .hinge import hinge
-from .linalg import FLAT, add_diagonal, along, null_space, solve_positive
-from .newton import Local, newton, penalised
+from .batch import SUM_ROUND_OFF, Batch, intercept, overwrite, penalty_on_theta
+from .conjugate import conjugate_gradients
+from .hinge import hinge, hinge_theta
+from .linalg import FLAT, add_diagonal, along, diagonal, solve_positive
+from .newton import Local, newton, newton_step, penalised
+from .null_spaces import null_spaces
 
+# Newton's last step raises a margin that is on its way to infinity by about 1, and one that has settled by about 0.
+GROWING = 0.1
+SETTLED = 0.01
+# A last step that moved the margins by more than this leaves an error, its square, that is above round-off.
+UNPOLISHED = 1e-7
+# Past the first margin a point's loss is below Newton's tolerance, and past the second it is below round-off.
+LITTLE_LOSS = 20
+NO_LOSS = 40
 # Stands for an infinite weight: large enough to fix the line, small enough to leave f eight digits on it.
 STEEP = 1e8
 FAR = 1e6  # in typical distances, as for a 999999999 that stands for a missing value
+ON_BOUNDARY = 1e-7  # a standardised distance from a boundary that is below this is round-off
+MARGIN_ROUND_OFF = 1e-6  # how far SVM may miss a margin of 0 or 1 on a boundary that was found to within that
+START_DAMPING = 1e-9  # keeps the start finite on a flat sample
+LEAST_UNEXPLAINED = 0.3  # keeps it modest on classes that are far apart, where Fisher's weights are huge
+MANY_FEATURES = 40  # from here on, cheap steps without a Hessian save more than they cost
+
+
+class NewtonFit(NamedTuple):
+    rule: LinearRule
+    margins: Array  # (B, N)
+    growth: Array  # (B, N): how much the last step raised them
 
 
 def logistic(batch: Batch, kappa: Array) -> LinearRule:
     """The minimum of κ‖w‖²/2 + mean ln(1 + e^−M), or its limit as κ → 0⁺."""
-    rule, margins, growth = _descend(batch, kappa)
-    unused = batch.weights == 0
+    rule, margins, growth = _newton_fit(batch, kappa)
+    weighed = batch.weights > 0
     # Margins that still grow when the criterion has stopped falling are on their way to infinity, or very far.
-    doubtful = ((growth > 0.1) & ~unused).any(-1) | rule.has(Status.UNCONVERGED)
-    endless = (kappa == 0) & (doubtful | ((margins > 0) | unused).all(-1))
-    if endless.any():
-        suspects = batch[endless]
-        line = hinge(suspects, kappa[endless])
-        separable = ((line.margins(suspects.X, suspects.y) > 0.5) | unused[endless]).all(-1)
-        rows = np.flatnonzero(endless)[separable]
-        rule = overwrite(rule, rows, LinearRule(line.w, line.w0, line.status | int(Status.SEPARABLE))[separable])
+    doubtful = ((growth > GROWING) & weighed).any(-1) | rule.has(Status.UNCONVERGED)
+    no_errors = ~((margins <= 0) & weighed).any(-1)
+    maybe_separable = (kappa == 0) & (doubtful | no_errors)
+
+    if maybe_separable.any():
+        separable, limits = _hard_margin_limit(batch if maybe_separable.all() else batch[maybe_separable])
+        rows = np.flatnonzero(maybe_separable)[separable]
+        rule = overwrite(rule, rows, limits[separable])
         doubtful[rows] = False
+
     for row in np.flatnonzero(doubtful):
-        sample, better = batch[row : row + 1], None
-        stuck = (np.abs(growth[row]) < 0.01) & (margins[row] < 20) & ~unused[row]
-        if (far := _far_points(sample)).any():
-            better = _without(far, sample, kappa[row])
-        elif endless[row] and stuck.any():
-            better = _touching_limit(sample, stuck)
-        rule = overwrite(rule, np.array([row]), better) if better else rule
+        checkpoint()
+        sample = batch[row : row + 1]
+        far = _far_points(sample)
+        settled = (np.abs(growth[row]) < SETTLED) & (margins[row] < LITTLE_LOSS) & weighed[row]
+        better = None
+        if far.any():
+            better = _fit_without(far, sample, kappa[row])
+        elif kappa[row] == 0 and settled.any():
+            better = _touching_limit(sample, settled)
+        if better is not None:
+            rule = overwrite(rule, np.array([row]), better)
     return rule
 
 
-def _descend(batch: Batch, kappa: Array) -> tuple[LinearRule, Array, Array]:
-    """Newton's rule, its margins, and how much its last step raised them."""
-    penalty = np.pad(batch.penalty(kappa), ((0, 0), (0, 1)))
-    signed, unpenalised = batch.signed, kappa == 0
+def _newton_fit(batch: Batch, kappa: Array) -> NewtonFit:
+    """Newton's method. With no penalty it stops at any line that makes no errors, since no optimum exists then."""
+    penalty = penalty_on_theta(kappa, batch.scale)
+    unpenalised = kappa == 0
 
     def expand(rows: Array | slice, theta: Array) -> Local:
-        columns, weights = signed[rows], batch.weights[rows]
-        margins = np.vecmat(theta, columns)
-        local = penalised(LogLoss(), margins, columns, weights, penalty[rows], theta)
+        signed = batch.signed[rows]
+        weights = batch.weights[rows]
+        margins = np.vecmat(theta, signed)
+        local = penalised(LogLoss(), margins, signed, weights, penalty[rows], theta)
         return local._replace(solved=unpenalised[rows] & (np.vecdot(margins <= 0, weights) == 0))
 
-    theta, step, converged = newton(expand, _start(batch, penalty[:, :-1]))
-    w = theta[:, :-1] / batch.scale * batch.gap.any(-1, keepdims=True)
-    rows, _, null = null_space(batch.covariance, batch.scale)
-    w[rows] -= along(null, w[rows])  # of all equally good weights, the penalty picks the shortest
-    status = ~converged * int(Status.UNCONVERGED)
-    status[rows] |= unpenalised[rows] * int(Status.SINGULAR)
-    at_centre = np.where(np.abs(theta[:, -1]) > FLAT, theta[:, -1], 0)
-    return batch.rule(w, at_centre, status), np.vecmat(theta, signed), np.vecmat(step, signed)
+    start = _start(batch, penalty[:, :-1])
+    if batch.centre.shape[-1] >= MANY_FEATURES:
+        start = conjugate_gradients(batch, LogLoss(), penalty, start)
+    theta, last_step, converged = newton(expand, start)
+    growth = np.vecmat(last_step, batch.signed)
+    # One more step leaves only round-off, which is what `Batch.rule` allows for when it settles ties.
+    moved = np.sqrt(np.vecdot(growth * growth, batch.weights))
+    rough = np.flatnonzero(converged & (moved > UNPOLISHED) & (moved < SETTLED**2))
+    if len(rough):
+        theta[rough] += newton_step(expand(rough, theta[rough]))
+
+    w = theta[:, :-1] / batch.scale
+    w[~batch.gap.any(-1)] = 0  # with equal class means the gradient vanishes at w = 0
+    null = null_spaces(batch.covariance, batch.scale)
+    w[null.rows] -= along(
+        null.in_own_units, w[null.rows]
+    )  # of all equally good weights, the penalty picks the shortest
+    status = np.where(converged, 0, int(Status.UNCONVERGED))
+    status[null.rows[unpenalised[null.rows]]] |= int(Status.SINGULAR)
+    rule = batch.rule(w, np.where(w.any(-1), theta[:, -1], batch.log_odds), status, margin=1)
+    return NewtonFit(rule, np.vecmat(theta, batch.signed), growth)
 
 
 def _start(batch: Batch, penalty: Array) -> Array:
-    """Newton's first step from the best constant rule, lengthened toward Fisher's discriminant."""
-    positive, negative = batch.shares.T
-    variance = (positive * negative)[:, None]
-    damping = 1e-9 * (1 + np.einsum("bii->bi", batch.covariance))
-    w = solve_positive(add_diagonal(batch.covariance, penalty / variance + damping), batch.gap)
-    explained = variance * np.einsum("bd,bd->b", w, batch.gap)[:, None]
-    return np.column_stack([w / np.maximum(1 - explained, 0.3), np.log(positive / negative)])
+    """θ (B, d + 1): Newton's first step from the best constant rule, lengthened toward Fisher's discriminant."""
+    curvature = batch.shares[:, :1] * batch.shares[:, 1:]
+    damping = START_DAMPING * (1 + diagonal(batch.covariance))
+    slopes = solve_positive(add_diagonal(batch.covariance, penalty / curvature + damping), batch.gap)
+    explained = curvature * np.einsum("bd,bd->b", slopes, batch.gap)[:, None]  # the R² of the labels
+    return np.column_stack([slopes / np.maximum(1 - explained, LEAST_UNEXPLAINED), batch.log_odds])
+
+
+def _hard_margin_limit(batch: Batch) -> tuple[Array, LinearRule]:
+    """Which samples are separable (B,), and the lines to which their fits turn as κ → 0⁺: those of widest margin."""
+    lines = hinge(batch, np.zeros(len(batch)))
+    at_centre = lines.w0 + np.vecdot(lines.w, batch.centre)
+    margins = np.vecmat(np.column_stack([lines.w * batch.scale, at_centre]), batch.signed)
+    # The least margin is 1 if the classes are separable, and at most 0 if they are not.
+    separable = ((margins > 0.5) | (batch.weights == 0)).all(-1)
+    return separable, LinearRule(lines.w, lines.w0, lines.status | int(Status.SEPARABLE))
 
 
 def _far_points(sample: Batch) -> Array:
-    """Which points of one sample are so far out that, beside them, the rest look like a single point."""
-    used = sample.weights[0] > 0
-    distances = np.abs(sample.z[0] - np.median(sample.z[0][:, used], -1, keepdims=True))
-    typical = np.median(distances[:, used], -1, keepdims=True)
-    return ((distances > FAR * typical) & (typical > sample.round_off.T)).any(0) & used
+    """Which points of one sample (N,) are so far out that, beside them, the rest look like a single point."""
+    weighed = sample.weights[0] > 0
+    z = sample.z[0]
+    distances = np.abs(z - np.median(z[:, weighed], axis=-1, keepdims=True))
+    typical = np.median(distances[:, weighed], axis=-1, keepdims=True)
+    far_in_feature = (distances > FAR * typical) & (typical > sample.round_off.T)
+    return far_in_feature.any(0) & weighed
 
 
-def _without(far: Array, sample: Batch, kappa: float) -> LinearRule | None:
+def _fit_without(far: Array, sample: Batch, kappa: float) -> LinearRule | None:
     """The fit to the other points, if it leaves the far ones no loss: then it is the whole sample's optimum."""
-    X, y, weights = sample.X[:, ~far], sample.y[:, ~far], sample.weights[:, ~far]
+    y = sample.y[:, ~far]
+    weights = sample.weights[:, ~far]
     if len(set(y[weights > 0])) < 2:
         return None
-    rule = logistic(Batch.of(X, y, weights / weights.sum()), np.array([kappa / weights.sum()]))
-    return rule if rule.margins(sample.X, sample.y)[0, far].min() > 40 else None
+    share = weights.sum()
+    rule = logistic(Batch.of(sample.X[:, ~far], y, weights / share), np.array([kappa / share]))
+    if rule.margins(sample.X, sample.y)[0, far].min() <= NO_LOSS:
+        return None
+    return rule
 
 
-def _touching_limit(sample: Batch, stuck: Array) -> LinearRule | None:
+def _touching_limit(sample: Batch, settled: Array) -> LinearRule | None:
     """The limit for one sample whose classes are separable but for points that lie on the boundary itself.
 
     Across the boundary the weights are infinite, along the widest margin of the other points. Within it they are
-    the ordinary fit to the points there. Returns None if no such boundary passes through the `stuck` points.
+    the ordinary fit to the points there. Returns None if no such boundary passes through the `settled` points (N,).
     """
-    signed, used = sample.signed[0], sample.weights[0] > 0
-    lengths, axes = np.linalg.eigh(signed[:, stuck] @ signed[:, stuck].T)
-    off_boundary = np.linalg.norm(axes[:, lengths < FLAT * lengths[-1]].T @ signed, axis=0) > 1e-7
-    if not (off_boundary & used).any() or len(set(sample.y[0, used & ~off_boundary])) < 2:
+    signed = sample.signed[0]
+    weighed = sample.weights[0] > 0
+    extents, axes = np.linalg.eigh(signed[:, settled] @ signed[:, settled].T)
+    normals = axes[:, extents < FLAT * extents[-1]]
+    off_boundary = np.linalg.norm(normals.T @ signed, axis=0) > ON_BOUNDARY
+    on_boundary = weighed & ~off_boundary
+    if not (off_boundary & weighed).any() or len(set(sample.y[0, on_boundary])) < 2:
         return None
-    across = hinge(sample, np.zeros(1), targets=off_boundary[None].astype(float))
-    if (across.margins(sample.X, sample.y)[0] < off_boundary - 1e-6)[used].any():
+
+    targets = off_boundary.astype(float)
+    across = hinge_theta(sample, np.zeros(1), targets[None]).theta[0]
+    margins = across @ signed
+    if (margins < targets - MARGIN_ROUND_OFF)[weighed].any():
         return None
-    weights = sample.weights * ~off_boundary
-    within = _descend(Batch.of(sample.X, sample.y, weights / weights.sum()), np.zeros(1))[0]
-    return LinearRule(STEEP * across.w + within.w, STEEP * across.w0 + within.w0, Status.SEPARABLE)
+    weights = sample.weights * on_boundary
+    within = _newton_fit(Batch.of(sample.X, sample.y, weights / weights.sum()), np.zeros(1)).rule
+
+    # STEEP magnifies round-off too, so f is raised by no more than it takes to keep the boundary's ties at f ≥ 0.
+    lowest = (margins * sample.y[0])[on_boundary].min()
+    at_centre = across[-1] - lowest + 2 * SUM_ROUND_OFF * np.abs(across).sum()
+    w = STEEP * across[:-1] / sample.scale
+    return LinearRule(w + within.w, intercept(w, sample.centre, STEEP * at_centre) + within.w0, Status.SEPARABLE)

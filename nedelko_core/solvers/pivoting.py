@@ -1,218 +1,309 @@
-"""An exact active-set method for the SVM criterion, which is piecewise quadratic in (w, w0).
+"""An exact active-set method for SVM's criterion, which is piecewise quadratic. docs/derivations.md derives it.
 
-A *basis* is up to d + 1 points held exactly on their margin. Each round moves along the face that they define or,
-once that face is minimised, lets go of the point whose multiplier is furthest out of bounds. An exact line search
-then crosses as many kinks as pay, and the kink at which it stops joins the basis.
+A *basis* is up to d + 1 points that are held exactly on their margins. Each round moves downhill along the face that
+they define or, at that face's minimum, releases the point whose multiplier is furthest out of bounds. An exact line
+search then crosses as many kinks as pay, and the point whose kink stops it joins the basis.
 
-Every slope is the sum of a part from the loss and a part from the penalty. The first is rounded to zero where it is
-only round-off, so the second decides ties however small κ is: that gives the limit as κ → 0⁺.
+Every slope is the sum of a part from the loss and a part from the penalty. The first is set to zero where it is only
+round-off, so the second decides ties however small κ is. That gives the limit as κ → 0⁺.
 
-Arrays with an entry a point have the batch axis first. Small ones have it last, which NumPy runs far faster.
+Arrays with an entry for each point have the batch axis first. Small ones have it last, as in faces.py.
+
+Reference: Nocedal and Wright, Numerical Optimization, 2nd edition, section 16.5.
 """
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
-from .linalg import frame
+from ..pacing import checkpoint
+from .faces import Basis, Face, dot
+from .hinge_problem import HingeProblem, Solution
+from .linalg import snap
 
-# The targets are shaken by this much, so that no two points reach their margins at once. The answer is then
-# computed from the final basis with the true targets.
-SHAKE = 1e-9
-ROUND_OFF = 1e-12
-INFINITY_BITS = np.float64(np.inf).view(np.uint64)
+# Targets are raised at random by up to this much, so that no two points reach their margins at once, which could
+# make the method cycle. The answer is computed from the last basis, with the true targets.
+PERTURBATION = 1e-9
+# The relative error that w, or a direction, can gather over many rounds.
+DRIFT = 1e-12
+# The error in a sum of the points' weights, which add up to 1.
+WEIGHT_ROUND_OFF = 1e-13
+# A kink that leaves less than this share of the slope counts as leaving none: past it the loss may be flat for ever.
+SLOPE_LEFT = 1e-9
+# Most steps cross few kinks, so a line search looks only at this many, and at this share of the points more.
+NEAREST_KINKS = 8
+NEAREST_SHARE = 1 / 12
+# Far more rounds than a fit needs: they only end a cycle that round-off has caused.
+MAX_ROUNDS = 1000
+MAX_ROUNDS_PER_FEATURE = 20
 
 
-class Problem(NamedTuple):
+@dataclass
+class Search:
+    """The problems that are still unsolved, and where each stands. Here all features have one unit."""
+
+    rows: Array  # (B,): their places in the whole batch
     signed: Array  # (B, d + 1, N): the columns y·(x, 1)
     weights: Array  # (B, N)
-    targets: Array  # (B, N)
+    # (B, N): each margin less its perturbed target. It is infinite for a point that can neither pull nor be hit:
+    # one in the basis, or one of no weight.
+    slack: Array
     kappa: Array  # (B,)
-    noise: Array  # (d, B): the round-off in a mean of each feature
+    perturbation: Array  # (B,)
     scale: Array  # (d, B): the size of each feature
+    round_off: Array  # (d, B): the round-off in a mean of each feature
+    w: Array  # (d, B)
+    basis: Basis
+
+    def keep(self, kept: Array) -> "Search":
+        return Search(
+            rows=self.rows[kept],
+            signed=self.signed.take(kept, axis=0),
+            weights=self.weights.take(kept, axis=0),
+            slack=self.slack.take(kept, axis=0),
+            kappa=self.kappa[kept],
+            perturbation=self.perturbation[kept],
+            scale=self.scale.take(kept, axis=1),
+            round_off=self.round_off.take(kept, axis=1),
+            w=self.w.take(kept, axis=1),
+            basis=Basis(self.basis.points.take(kept, axis=1), self.basis.size[kept]),
+        )
 
 
-class Face(NamedTuple):
-    """The rules that keep a basis on its margins. The intercept is eliminated through the basis's first point."""
+class Forces(NamedTuple):
+    """What acts on w, in the face's axes (d, B). Downhill is the loss's pull less the penalty's."""
 
-    labels: Array  # (d + 1, B)
-    anchor: Array  # (d, B): the first point
-    used: Array  # (d, B): which columns of q are pinned by the other points; the rest are free
-    q: Array  # (d, d, B)
-    r_inverse: Array  # (d, d, B)
-
-    @classmethod
-    def of(cls, signed: Array, basis: Array, size: Array) -> "Face":
-        count, width, n = signed.shape
-        columns = signed.take((np.arange(count) * width + np.arange(width)[:, None, None]) * n + basis)
-        points, used = columns[:-1] * columns[-1], np.arange(1, width)[:, None] < size
-        return cls(columns[-1], points[:, 0], used, *frame((points[:, 1:] - points[:, :1]) * used, used))
-
-    def pinned(self, margins: Array) -> Array:
-        """The shortest w, in the axes q, that gives the basis these margins (d + 1, B)."""
-        f = margins * self.labels
-        return _transposed(self.r_inverse, (f[1:] - f[0]) * self.used)
-
-    def with_intercept(self, w: Array, margins: Array) -> Array:
-        """θ (d + 1, B): w, and the intercept that gives the first point its margin."""
-        return np.vstack([w, margins[0] * self.labels[0] - np.einsum("ib,ib->b", w, self.anchor)])
-
-    def multipliers(self, force: Array) -> Array:
-        """The weights on the basis's points (d + 1, B), signed by class, that balance a force on w in the axes q."""
-        others = _times(self.r_inverse, force * self.used)
-        return np.vstack([-others.sum(0), others])
-
-    def uncertainty(self, noise: Array) -> Array:
-        others = _times(np.abs(self.r_inverse), noise * self.used)
-        return np.vstack([others.sum(0), others])
+    loss: Array  # Σ weight·y·(x − anchor), over the violators
+    loss_round_off: Array
+    free_loss: Array  # its part along the face
+    penalty: Array  # κw
+    penalty_round_off: Array
+    on_intercept: Array  # (B,): Σ weight·y, over the violators
 
 
-class Vertex(NamedTuple):
-    """A rule θ (B, d + 1), and a basis: the first `size` (B,) points of `basis` (d + 1, B)."""
+class Leaving(NamedTuple):
+    """The point of each basis whose multiplier is furthest out of bounds. All are (B,)."""
 
-    theta: Array
-    basis: Array
-    size: Array
-
-
-def pivot(problem: Problem, theta: Array, known: Sequence[Array] | None = None) -> tuple[Vertex, Array]:
-    """The optimum and whether it was reached, from a guess θ, and perhaps a basis with its size."""
-    signed, weights, targets, kappa, noise, scale = problem
-    count, width, _ = signed.shape
-    shake = SHAKE / np.maximum(kappa, 1)
-    w, basis, size, slack = _enter(problem, theta, known, shake)
-    answer = Vertex(theta.copy(), basis.copy(), size.copy())
-    rows: Array = np.arange(count)
-    converged = np.zeros(count, dtype=bool)
-
-    for _ in range(1000 + 20 * width):
-        local, slots = np.arange(len(rows)), np.arange(width)[:, None]
-        face = Face.of(signed, basis, size)
-        violated = np.matvec(signed, weights * (slack < 0)).T
-        spread = np.abs(face.q)
-        pull_noise = _transposed(spread, noise * (1 + np.abs(face.anchor) / scale))
-        pull = _transposed(face.q, violated[:-1] - face.anchor * violated[-1])
-        free_pull = _snap(pull, pull_noise) * ~face.used
-        spring = kappa * _transposed(face.q, w)
-        spring_noise = ROUND_OFF * kappa * _transposed(spread, np.abs(w) + shake)
-        descent = _snap(free_pull - spring, spring_noise + pull_noise * (free_pull != 0)) * ~face.used
-        settled = np.abs(descent).max(0) == 0
-
-        # Each multiplier must lie between 0 and its point's weight.
-        from_loss = -face.multipliers(pull)
-        from_loss[0] -= violated[-1]
-        from_loss *= face.labels
-        loss_noise = face.uncertainty(pull_noise) + ROUND_OFF / 10
-        from_penalty = _snap(face.multipliers(spring) * face.labels, face.uncertainty(spring_noise))
-        under = _snap(-from_loss, loss_noise) - from_penalty
-        over = _snap(from_loss - weights[local, basis], loss_noise) + from_penalty
-        excess = np.maximum(under, over) * (slots < size)
-        leaving = excess.argmax(0)
-        slope = excess[leaving, local]
-
-        done = settled & (slope <= 0)
-        if done.any():
-            margins = targets[rows, basis]
-            exact = _times(face.q, face.pinned(margins) + free_pull / kappa)
-            finished = rows[done]
-            answer.theta[finished], converged[finished] = face.with_intercept(exact, margins).T[done], True
-            answer.basis[:, finished], answer.size[finished] = basis[:, done], size[done]
-            if done.all():
-                return answer, converged
-
-        release = (slots == leaving) * np.where(under > over, 1.0, -1.0) * settled
-        longest = np.abs(descent).max(0) + settled
-        move = face.pinned(release) + descent / longest
-        slope = np.where(settled, slope, np.einsum("ib,ib->b", descent, move))
-        direction = face.with_intercept(_times(face.q, move), release)
-
-        if done.any():
-            keep = np.flatnonzero(~done)
-            rows, signed, weights, slack = _kept(keep, 0, rows, signed, weights, slack)
-            kappa, shake, size, settled, leaving, slope = _kept(keep, 0, kappa, shake, size, settled, leaving, slope)
-            w, basis, noise, scale, direction = _kept(keep, 1, w, basis, noise, scale, direction)
-            local = np.arange(len(rows))
-
-        move = direction[:-1]
-        change = np.vecmat(np.ascontiguousarray(direction.T), signed)
-        negligible = ROUND_OFF * (np.einsum("ib,ib->b", np.abs(move), scale) + np.abs(direction[-1]))
-        change *= np.abs(change) > negligible[:, None]
-        step, entering = _line_search(slack, change, weights, slope, kappa * np.einsum("ib,ib->b", move, move))
-
-        freed = local[settled]
-        slack[freed, basis[leaving[freed], freed]] = 0
-        size = size - settled
-        basis[leaving[freed], freed] = basis[size[freed], freed]
-        w = w + step * move
-        change *= step[:, None]
-        slack += change
-        caught = local[entering >= 0]
-        slack[caught, entering[caught]] = np.inf
-        basis[size[caught], caught] = entering[caught]
-        size[caught] += 1
-
-    answer.theta[rows, :-1] = w.T
-    return answer, converged
+    slot: Array
+    excess: Array  # how far out, which is the slope downhill on releasing the point
+    side: Array  # +1 if its margin should grow, and −1 if it should become a violator
 
 
-def _enter(problem: Problem, theta: Array, known: Sequence[Array] | None, shake: Array) -> tuple[Array, ...]:
-    """Move a guess onto its first basis. Returns w, the basis, its size, and each margin less its shaken target.
+class Ray(NamedTuple):
+    direction: Array  # (d + 1, B): the change of θ in a step of 1
+    slope: Array  # (B,): how fast the criterion falls at first
+    released: Array  # (B,): the slot of the point that leaves the basis, or −1
 
-    A slack of infinity marks a point that can neither pull nor be hit: one in the basis, or one of no weight.
-    """
-    signed, local, width = problem.signed, np.arange(len(theta)), theta.shape[1]
+    def keep(self, kept: Array) -> "Ray":
+        return Ray(self.direction.take(kept, axis=1), self.slope[kept], self.released[kept])
+
+
+def pivot(problem: HingeProblem, guess: Array, basis: Basis | None = None) -> Solution:
+    """The exact minimum, from a guess θ (B, d + 1) and perhaps a guess at the basis."""
+    # One unit for all features makes the penalty round. QR is most accurate with the largest features first.
+    order = np.append(np.argsort(-problem.scale.max(0), kind="stable"), problem.features)
+    units = np.column_stack([problem.scale, np.ones(len(problem))])[:, order]
+    search = start(problem, order, units, guess[:, order] / units, basis)
+    found = minimise(search, problem.targets)
+    theta = np.empty_like(guess)
+    theta[:, order] = found.theta * units
+    return Solution(theta, found.optimal)
+
+
+def minimise(search: Search, targets: Array) -> Solution:
+    """Pivot until each problem meets the optimality conditions. The solved ones leave the search."""
+    features, count = search.w.shape
+    solution = Solution(np.zeros((count, features + 1)), np.zeros(count, dtype=bool))
+    for _ in range(MAX_ROUNDS + MAX_ROUNDS_PER_FEATURE * features):
+        checkpoint()
+        face = Face.of(search.signed, search.basis)
+        forces = forces_on(search, face)
+        descent = descent_direction(face, forces)
+        leaving = choose_leaving(search, face, forces)
+        ray = choose_ray(face, descent, leaving)
+
+        optimal = ray.slope <= 0
+        if optimal.any():
+            theta = face_minimum(search, face, forces, targets)
+            solution.theta[search.rows[optimal]] = theta.T[optimal]
+            solution.optimal[search.rows[optimal]] = True
+            if optimal.all():
+                return solution
+            unsolved = np.flatnonzero(~optimal)
+            search = search.keep(unsolved)
+            ray = ray.keep(unsolved)
+
+        rates = margin_rates(search, ray)
+        step, entering = line_search(search, ray, rates)
+        release(search, ray.released)
+        search.w += step * ray.direction[:-1]
+        rates *= step[:, None]
+        search.slack += rates
+        admit(search, entering)
+
+    solution.theta[search.rows, :-1] = search.w.T
+    return solution
+
+
+def start(problem: HingeProblem, order: Array, units: Array, theta: Array, basis: Basis | None) -> Search:
+    """Put the features in this order and these units (B, d + 1), and move θ onto the face of a first basis."""
+    signed = problem.signed.take(order, axis=1)
+    signed *= units[..., None]
+    scale = units[:, :-1].T
+    round_off = problem.round_off.T[order[:-1]] * scale
+    # A large κ shrinks w, and with it the gaps between the margins, which the perturbation must stay below.
+    perturbation = PERTURBATION / np.maximum(problem.kappa, 1)
     slack = np.vecmat(theta, signed) - problem.targets
-    slack -= np.outer(shake, np.random.default_rng(0).random(slack.shape[1]))
+    slack -= np.outer(perturbation, np.random.default_rng(0).random(problem.points))
     slack[problem.weights == 0] = np.inf
-    basis, size = known or (np.zeros((width, len(theta)), dtype=int), np.zeros(len(theta), dtype=int))
-    if not size.all():
-        basis, size = np.where(size > 0, basis, np.abs(slack).argmin(-1)), np.maximum(size, 1)
-    basis = np.where(np.arange(width)[:, None] < size, basis, basis[0])
-    face, missing = Face.of(signed, basis, size), -slack[local, basis]
-    move = face.with_intercept(_times(face.q, face.pinned(missing)), missing)
+
+    rows = np.arange(len(problem))
+    basis = first_basis(slack, len(order), basis)
+    face = Face.of(signed, basis)
+    missing = -slack[rows, basis.points]
+    move = face.with_intercept(face.from_axes(face.shortest_w(missing)), missing)
     slack += np.vecmat(np.ascontiguousarray(move.T), signed)
-    slack[local, basis] = np.inf
-    return theta[:, :-1].T + move[:-1], basis, size, slack
+    slack[rows, basis.points] = np.inf
+    w = theta[:, :-1].T + move[:-1]
+    return Search(rows, signed, problem.weights, slack, problem.kappa, perturbation, scale, round_off, w, basis)
 
 
-def _line_search(slack: Array, change: Array, weights: Array, slope: Array, curvature: Array) -> tuple[Array, Array]:
-    """A step along a ray that starts downhill by `slope`, and the point whose kink stops it, or −1.
+def first_basis(slack: Array, slots: int, guess: Basis | None) -> Basis:
+    """The guess or, where it is empty, the one point nearest its margin. Spare slots repeat the first point."""
+    nearest = np.abs(slack).argmin(-1)
+    if guess is None:
+        return Basis(np.tile(nearest, (slots, 1)), np.ones(len(slack), dtype=int))
+    first = np.where(guess.size > 0, guess.points[0], nearest)
+    return Basis(np.where(guess.filled, guess.points, first), np.maximum(guess.size, 1))
 
-    It is the best step that crosses only the nearest kinks. Stopping short is harmless: the next round goes on.
+
+def forces_on(search: Search, face: Face) -> Forces:
+    """The two parts of the gradient, with the intercept tied to the anchor, and a bound on each one's round-off."""
+    violators = search.weights * (search.slack < 0)
+    pull = np.matvec(search.signed, violators).T
+    on_intercept = pull[-1]
+    loss = face.to_axes(pull[:-1] - face.anchor * on_intercept)
+    loss_round_off = face.round_off_in_axes(search.round_off * (1 + np.abs(face.anchor) / search.scale))
+    free_loss = snap(loss, loss_round_off) * ~face.pinned
+    penalty = search.kappa * face.to_axes(search.w)
+    penalty_round_off = DRIFT * search.kappa * face.round_off_in_axes(np.abs(search.w) + search.perturbation)
+    return Forces(loss, loss_round_off, free_loss, penalty, penalty_round_off, on_intercept)
+
+
+def descent_direction(face: Face, forces: Forces) -> Array:
+    """Minus the gradient along the face, in its axes (d, B). It is exactly zero at the face's minimum.
+
+    The Hessian is κI, so this is also Newton's direction.
     """
-    local, n = np.arange(len(slack)), slack.shape[1]
+    round_off = forces.penalty_round_off + forces.loss_round_off * (forces.free_loss != 0)
+    return snap(forces.free_loss - forces.penalty, round_off) * ~face.pinned
+
+
+def choose_leaving(search: Search, face: Face, forces: Forces) -> Leaving:
+    """Solve Σ a·y·(x, 1) = (κw, 0) − the violators' pull for the basis's multipliers a (d + 1, B).
+
+    At the optimum each lies between 0 and its point's weight.
+    """
+    from_loss = -face.balance(forces.loss)
+    from_loss[0] -= forces.on_intercept
+    from_loss *= face.labels
+    loss_round_off = face.round_off_in_balance(forces.loss_round_off) + WEIGHT_ROUND_OFF
+    from_penalty = face.balance(forces.penalty) * face.labels
+    from_penalty = snap(from_penalty, face.round_off_in_balance(forces.penalty_round_off))
+
+    rows = np.arange(len(search.rows))
+    weights = search.weights[rows, search.basis.points]
+    below_zero = snap(-from_loss, loss_round_off) - from_penalty
+    above_weight = snap(from_loss - weights, loss_round_off) + from_penalty
+    excess = np.maximum(below_zero, above_weight) * search.basis.filled
+    slot = excess.argmax(0)
+    side = np.where((below_zero > above_weight)[slot, rows], 1.0, -1.0)
+    return Leaving(slot, excess[slot, rows], side)
+
+
+def choose_ray(face: Face, descent: Array, leaving: Leaving) -> Ray:
+    """Go along the face or, at its minimum, off it: the leaving point's margin changes by ±1, and the others' stay."""
+    largest = np.abs(descent).max(0)
+    at_minimum = largest == 0
+    along_face = descent / np.where(at_minimum, 1, largest)
+    released = np.where(at_minimum, leaving.slot, -1)
+    margins = (np.arange(len(face.labels))[:, None] == released) * leaving.side
+    move = face.from_axes(along_face + face.shortest_w(margins))
+    slope = np.where(at_minimum, leaving.excess, dot(descent, along_face))
+    return Ray(face.with_intercept(move, margins), slope, released)
+
+
+def face_minimum(search: Search, face: Face, forces: Forces, targets: Array) -> Array:
+    """θ (d + 1, B) for the true targets: the basis fixes w's pinned part, and its free part is the loss's pull/κ."""
+    margins = targets[search.rows, search.basis.points]
+    w = face.from_axes(face.shortest_w(margins) + forces.free_loss / search.kappa)
+    return face.with_intercept(w, margins)
+
+
+def margin_rates(search: Search, ray: Ray) -> Array:
+    """How fast each margin changes along the ray (B, N). A point that depends on the basis gets exactly 0."""
+    rates = np.vecmat(np.ascontiguousarray(ray.direction.T), search.signed)
+    typical = dot(np.abs(ray.direction[:-1]), search.scale) + np.abs(ray.direction[-1])
+    rates *= np.abs(rates) > DRIFT * typical[:, None]
+    return rates
+
+
+def line_search(search: Search, ray: Ray, rates: Array) -> tuple[Array, Array]:
+    """The best step t (B,) along the ray, and the point whose kink stops it, or −1.
+
+    The criterion falls at the rate  slope − κ‖Δw‖²·t − Σ weight·|rate|,  summed over the kinks that t has crossed.
+    The step ends where that reaches 0, or at the last kink in view: the next round then goes on from there.
+    """
+    count, n = rates.shape
+    rows = np.arange(count)
+    curvature = search.kappa * dot(ray.direction[:-1], ray.direction[:-1])
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        # As unsigned integers, the times ahead sort first. With the index in their last bits, a sort does the work
-        # of an argsort at a third of its cost.
-        keys, index_bits = (slack / -change).view(np.uint64), np.uint64(2 ** n.bit_length() - 1)
-        keys &= ~index_bits
-        keys |= np.arange(n, dtype=np.uint64)
-        keys.sort(-1)
-        nearest = np.ascontiguousarray(keys[:, : 8 + n // 12].T)
-        order = (nearest & index_bits).view(np.int64) + n * local
-        speed = change.take(order)
-        ahead = np.where(nearest < INFINITY_BITS, slack.take(order) / -speed, np.inf)
-        lost = (np.abs(speed) * weights.take(order)).cumsum(0)
-        # The margin of safety is for a kink after which the loss is flat: that one must not be passed.
-        stop = (lost + curvature * ahead < (1 - 1e-9) * slope)[:-1].sum(0)
-        smooth = (slope - np.where(stop > 0, lost[stop - 1, local], 0)) / curvature
-    kink = ahead[stop, local]
-    return np.minimum(smooth, kink), np.where(kink <= smooth, order[stop, local] - n * local, -1)
+        points, times = nearest_kinks(search.slack / -rates, NEAREST_KINKS + int(NEAREST_SHARE * n))
+        places = points + n * rows
+        slope_lost = (np.abs(rates.take(places)) * search.weights.take(places)).cumsum(0)
+        still_falling = slope_lost + curvature * times < (1 - SLOPE_LEFT) * ray.slope
+        crossed = still_falling[:-1].sum(0)
+        slope_left = ray.slope - np.where(crossed > 0, slope_lost[crossed - 1, rows], 0)
+        parabola_minimum = slope_left / curvature
+    next_kink = times[crossed, rows]
+    entering = np.where(next_kink <= parabola_minimum, points[crossed, rows], -1)
+    return np.minimum(parabola_minimum, next_kink), entering
 
 
-def _kept(rows: Array, axis: int, *arrays: Array) -> list[Array]:
-    return [array.take(rows, axis) for array in arrays]
+def nearest_kinks(times: Array, count: int) -> tuple[Array, Array]:
+    """The points (count, B) whose `times` (B, N) come first, and those times. Kinks behind the ray get infinity.
+
+    This is an argsort at a third of the cost. Read as unsigned integers, positive floats keep their order and come
+    before the negative ones. So each point's index is written into its time's last bits, and a sort carries it along.
+    """
+    n = times.shape[1]
+    index_bits = np.uint64(2 ** n.bit_length() - 1)
+    keys = times.view(np.uint64) & ~index_bits
+    keys |= np.arange(n, dtype=np.uint64)
+    keys.sort(-1)
+    first = np.ascontiguousarray(keys[:, :count].T)
+    points = (first & index_bits).view(np.int64)
+    ahead = first < np.float64(np.inf).view(np.uint64)
+    return points, np.where(ahead, times.take(points + n * np.arange(len(times))), np.inf)
 
 
-def _snap(values: Array, noise: Array) -> Array:
-    return values * (np.abs(values) > noise)
+def release(search: Search, slots: Array) -> None:
+    """Take the points in these slots (B,) out of the bases; −1 takes none. The last point fills the gap."""
+    points, size = search.basis
+    rows = np.flatnonzero(slots >= 0)
+    slots = slots[rows]
+    search.slack[rows, points[slots, rows]] = 0
+    size[rows] -= 1
+    points[slots, rows] = points[size[rows], rows]
 
 
-def _times(matrices: Array, vectors: Array) -> Array:
-    return np.einsum("ijb,jb->ib", matrices, vectors)
-
-
-def _transposed(matrices: Array, vectors: Array) -> Array:
-    return np.einsum("ijb,ib->jb", matrices, vectors)
+def admit(search: Search, entering: Array) -> None:
+    """Add these points (B,) to the bases; −1 adds none."""
+    points, size = search.basis
+    rows = np.flatnonzero(entering >= 0)
+    entering = entering[rows]
+    search.slack[rows, entering] = np.inf
+    points[size[rows], rows] = entering
+    size[rows] += 1

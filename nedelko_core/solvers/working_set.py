@@ -1,0 +1,76 @@
+"""SVM on a long sample, solved on the few points near the margin.
+
+The other points are assumed to stay on their sides. Those with no loss are then left out, and since the loss is
+linear in the violators, each class's are merged into their centre of mass. This can only lower the criterion, and
+leaves it unchanged while the assumption holds. So if it holds at the smaller problem's optimum, that is the true one.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Array
+from .hinge_problem import HingeProblem, Solution
+
+Solver = Callable[[HingeProblem, Array], Solution]
+
+# A good guess misplaces fewer than √(N·d) points. With few features, chance can double that, so d is raised by this.
+SPARE_FEATURES = 4
+GROWTH = 3  # each working set is this many times larger than the one that failed
+LARGEST_SHARE = 0.25  # a working set with more of the points than this saves too little
+TOLERANCE = 1e-12  # a point that is this near its margin is on either side
+
+
+def first_size(problem: HingeProblem) -> int:
+    return round(np.sqrt(problem.points * (problem.features + SPARE_FEATURES)))
+
+
+def is_long(problem: HingeProblem) -> bool:
+    """Whether a working set would pay."""
+    return first_size(problem) <= LARGEST_SHARE * problem.points
+
+
+def solve_by_working_sets(problem: HingeProblem, guess: Array, solve: Solver) -> Solution:
+    """The optimum, by calls of `solve` on ever more points, and on all of them at the last."""
+    none = np.zeros(problem.weights.shape, dtype=bool)
+    return _grow(problem, guess, problem.slack(guess), none, first_size(problem), solve)
+
+
+def _grow(problem: HingeProblem, guess: Array, slack: Array, kept: Array, size: int, solve: Solver) -> Solution:
+    """Solve on `size` points: those that are `kept` (B, N) from the last try, and the nearest to the margin."""
+    if size > LARGEST_SHARE * problem.points:
+        return solve(problem, guess)
+    weighed = problem.weights > 0
+    distance = np.where(weighed, np.abs(slack), np.inf)
+    distance[kept] = -1
+    points = distance.argpartition(size, axis=-1)[:, :size]
+    working = np.zeros_like(kept)
+    np.put_along_axis(working, points, True, axis=-1)
+    violating = slack < 0
+
+    theta, optimal = solve(_reduced(problem, points, violating & ~working), guess)
+    slack = problem.slack(theta)
+    crossed = np.where(violating, slack > TOLERANCE, slack < -TOLERANCE) & weighed & ~working
+    solution = Solution(theta, optimal & ~crossed.any(-1))
+    rest = ~solution.optimal
+    if not rest.any():
+        return solution
+    return solution.completed(_grow(problem.keep(rest), theta[rest], slack[rest], working[rest], GROWTH * size, solve))
+
+
+def _reduced(problem: HingeProblem, points: Array, merged: Array) -> HingeProblem:
+    """The problem on these `points` (B, K), and on each class's centre of mass of the `merged` ones (B, N)."""
+    labels = problem.signed[:, -1]
+    by_class = np.stack([merged & (labels > 0), merged & (labels < 0)], axis=1) * problem.weights[:, None]
+    masses = np.einsum("bkn->bk", by_class)
+    divisors = np.where(masses > 0, masses, 1)
+    centres = problem.signed @ by_class.mT / divisors[:, None]
+    centres[:, -1] = 1, -1
+    targets = 1 + np.matvec(by_class, problem.targets - 1) / divisors  # the mean of ones must be exactly 1
+    return replace(
+        problem,
+        signed=np.concatenate([np.take_along_axis(problem.signed, points[:, None], -1), centres], axis=-1),
+        weights=np.hstack([np.take_along_axis(problem.weights, points, -1), masses]),
+        targets=np.hstack([np.take_along_axis(problem.targets, points, -1), targets]),
+    )

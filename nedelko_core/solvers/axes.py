@@ -70,7 +70,7 @@ def _principal_axes(X: Array, centred: Array) -> Array:
 
     typical_size = np.median(np.abs(X - np.median(X, axis=-2, keepdims=True)), axis=-2)
     from_centring = MEAN_ROUND_OFF * np.abs(centred).max(-2)
-    varies = (X != X[..., :1, :]).any(-2)
+    varies = np.ptp(X, axis=-2) > 0
     from_storing = 2 * EPSILON * np.abs(X).max(-2) * varies
     in_features = NOISE * typical_size + from_centring + from_storing
     round_off = np.matvec(np.abs(directions), in_features) + SVD_ROUND_OFF * extents[..., :1]

@@ -16,7 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if not arguments or (arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")):
         return serve(arguments)
-    from . import fit, search, study
+    from . import fit, homework, search, study
 
     parser = argparse.ArgumentParser(
         prog="nedelko",
@@ -25,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"nedelko {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in study, fit, search:
+    for module in study, fit, search, homework:
         module.register(commands)
     options = parser.parse_args(arguments)
     try:

@@ -1,0 +1,127 @@
+"""What holds for every kind: fairness, the same variants in every release, and practice kept apart."""
+
+import hashlib
+import json
+import math
+import re
+from dataclasses import astuple
+from itertools import islice
+from xml.etree import ElementTree
+
+import pytest
+
+from nedelko_core import markup
+from nedelko_core.homework.assignment import Homework, names_in, new_secret
+from nedelko_core.homework.bank import FORMAT, KINDS, homework_tasks, is_for_practice, practice_task
+from nedelko_core.homework.writing import question_text
+from nedelko_core.words import translate
+
+# Format 1: for each kind, the first variant's answer, and a hash of the numbers and answers of 200 variants.
+# Lecturers keep their secrets for years. If this fails, restore the kind, and give the changed one a new key.
+PINNED = {
+    "bayes_risk": (0.224, "8c06b5a3fb63"),
+    "margins": (0.77986, "8c703d512071"),
+    "fisher": (43.452, "76dd88e45981"),
+    "posterior": (0.35466, "df2b2985047b"),
+    "hard_margin": (0.6842, "c946f13d400c"),
+    "giving_up": (1.2, "7d9646c20d82"),
+    "outlier": (0.25112, "dc019849c9af"),
+    "likelihood": (-4.2411, "4f61d9a1ace8"),
+    "kernel": (1.10286, "57a566a49876"),
+    "gradient_step": (-0.06114, "6eeee6b55452"),
+    "many_classes": (0.275, "cf1e10a85d5b"),
+    "threshold": (4.9364, "2d5ddf8c4506"),
+    "useless_features": (0.16133, "e02d33ab3538"),
+    "kappa": (0.3068, "fda3a9330b58"),
+    "band": (0.431, "c28cc5ba7e58"),
+    "noise": (0.155931, "683ecdd35a8a"),
+    "sample_size": (0.148883, "654be211c46f"),
+    "svm_fit": (0.51214, "baa059823134"),
+    "cross_validation": (0.61919, "e87e1409daf2"),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_secret_gives_the_same_variants_in_every_release(kind, variants):
+    numbers = json.dumps([(astuple(task), round(task.answer / task.tolerance)) for task in variants(kind)])
+    assert FORMAT == 1
+    assert (variants(kind)[0].answer, hashlib.sha256(numbers.encode()).hexdigest()[:12]) == PINNED[kind]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_rounding_either_way_is_accepted_and_a_neighbours_answer_is_not(kind, variants):
+    tasks = variants(kind)
+    for place, task in enumerate(tasks):
+        units = task.answer / task.tolerance
+        honest = [math.floor(units + 1e-6) * task.tolerance, math.ceil(units - 1e-6) * task.tolerance, task.solve()]
+        assert all(map(task.accepts, honest))
+        neighbours = tasks[max(0, place - 59) : place] + tasks[place + 1 : place + 60]
+        assert not any(neighbour.accepts(number) for neighbour in neighbours for number in honest)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_practice_and_homework_share_no_task(kind, variants):
+    practice = [practice_task(kind, seed) for seed in range(10)]
+    assert all(task.is_fair() and is_for_practice(task) for task in practice)
+    assert not any(map(is_for_practice, variants(kind)))
+    assert len(set(practice)) >= 9
+    assert practice_task(kind, 3) == practice[3]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_texts_and_figures_are_whole_in_both_languages(kind, variants):
+    for task in variants(kind)[:8]:
+        assert f"{task.answer:.{task.decimals}f}"[1:-1].rstrip("0.") in task.solution()
+        for message in task.title, question_text(task), task.solution():
+            for language in "en", "ru":
+                page = ElementTree.fromstring(f"<div>{markup.html(translate(message, language))}</div>")
+                for code in page.iter("code"):
+                    code.text = ""
+                assert not re.search(r"[$\\{}]|\|\s*-|\bnan\b", " ".join(page.itertext())), message
+            prose = re.sub(r"```.*?```|`.*?`|\$\$.*?\$\$|\$.*?\$", "", translate(message, "ru"), flags=re.S)
+            assert set(re.findall(r"[a-z]{3,}", prose)) <= {"scikit", "learn", "fold"}, prose
+        assert "nan" not in task.solution_figure().svg()
+        assert ElementTree.fromstring(task.solution_figure().svg()).findall(".//polyline")
+
+
+def test_a_variant_depends_on_the_secret_and_its_number_alone():
+    def fisher_tasks(homework):
+        return [problem.task for sheet in homework.variants() for problem in sheet.problems if problem.kind == "fisher"]
+
+    tasks = fisher_tasks(Homework("йод", ("fisher",), 5))
+    assert tasks[:3] == fisher_tasks(
+        Homework(" и\N{COMBINING BREVE}од\n", ("margins", "fisher"), 9, tuple("abc"), "ru")
+    )
+    assert not set(tasks) & set(islice(homework_tasks("fisher", "иод"), 5))
+
+
+def test_the_offered_secrets_are_long_and_differ():
+    secrets = {new_secret() for _ in range(100)}
+    assert len(secrets) == 100
+    assert all(len(secret.replace("-", "")) == 20 for secret in secrets)
+
+
+def test_names_are_one_a_line():
+    assert names_in("Иванов\tИван\r\n\n  Li, Wei \n") == ("Иванов Иван", "Li, Wei")
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"secret": " "}, "secret"),
+        ({"count": 0}, "from 1 to 300"),
+        ({"count": 10**9}, "from 1 to 300"),
+        ({"names": ("a",) * 301}, "not 301"),
+        ({"names": ("a", "b" * 101)}, "Name 2"),
+        ({"kinds": ()}, "at least one task"),
+        ({"kinds": ("fisher", "fisher")}, "only once"),
+        ({"kinds": ("fish",)}, "cross_validation"),
+        ({"language": "de"}, "en, ru"),
+        ({"address": "example.org"}, "address"),
+        ({"address": "javascript:alert(1)"}, "address"),
+        ({"address": "https://example.org/?model=1"}, "address"),
+    ],
+)
+def test_bad_settings_are_refused_with_their_cause(settings, cause):
+    with pytest.raises(ValueError, match=cause):
+        Homework(**{"secret": "s"} | settings)

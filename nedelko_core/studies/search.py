@@ -1,6 +1,8 @@
 """The paper's open problem: find the distribution on which one method leads its rivals by most."""
 
-from collections.abc import Callable, Mapping
+import copy
+import math
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -9,10 +11,11 @@ import numpy as np
 from ..arrays import Array
 from ..distributions import Coin, Ellipse, Mixture, Normal, Part
 from ..formats.toml import pick
-from ..parameters import SEED, Number, decades
+from ..pacing import checkpoint
+from ..parameters import SAMPLE_SIZE, SEED, Number, decades
 from ..words import _
 from .estimate import Estimate
-from .runner import Study, study
+from .runner import REPEATS, Study
 
 GENERATIONS = Number(
     _("Generations"),
@@ -82,11 +85,92 @@ class Finding(NamedTuple):
 
 @dataclass(frozen=True)
 class Progress:
-    """The best candidate so far."""
+    """The share of the candidates that were tried, and the best of them. The last report has the `finding`."""
 
     share: float
     model: Mixture
     lead: float
+    finding: Finding | None = None
+
+
+class Search:
+    """One run of `search`, which a page can follow step by step."""
+
+    def __init__(
+        self,
+        method: Any,
+        rivals: Mapping[str, Any],
+        n: int,
+        trail: bool,
+        family: str | None,
+        generations: int,
+        repeats: int,
+        confirm: int,
+        seed: int,
+    ) -> None:
+        if not isinstance(rivals, Mapping) or not rivals:
+            raise ValueError("rivals must be a mapping of names to methods, with at least one entry")
+        self.methods: dict[Any, Any] = {None: method, **rivals}  # None, as no rival can have that name
+        self.n = SAMPLE_SIZE.check("n", n)
+        self.families = [pick({"family": family}, "family", FAMILIES)] if family else list(FAMILIES.values())
+        self.generations = GENERATIONS.check("generations", generations)
+        self.repeats = REPEATS.check("repeats", repeats)
+        self.confirm = REPEATS.check("confirm", confirm)
+        self.seed = SEED.check("seed", seed)
+        self.sign = 1 if trail else -1  # SciPy minimises
+        self.best = Progress(0, Mixture((Part(),)), self.sign * math.inf)
+        self._study(self.best.model, max(self.repeats, self.confirm), seed)  # refuses bad methods before the long part
+
+    def stream(self, progress: Callable[[Progress], Any] | None = None, pausing: bool = True) -> Iterator[Progress]:
+        """Reports after each generation if `pausing`, and otherwise after each family; then while confirming."""
+        rng = np.random.default_rng(self.seed)
+        for index, family in enumerate(self.families):
+            # SciPy's evolution cannot be paused. So it is replayed ever further, on the leads that are known already.
+            leads: list[float] = []
+            before = rng
+            for generations in range(0 if pausing else self.generations, self.generations + 1):
+                rng = copy.deepcopy(before)
+                self._evolve(family, generations, rng, leads, index, progress)
+                yield self.best
+        for results in self._study(self.best.model, self.confirm, self.seed + 1).stream():
+            yield self.best
+            lead = results.lead("", None)
+        yield replace(self.best, finding=Finding(self.best.model, lead, self.best.lead))
+
+    def _evolve(
+        self,
+        family: Family,
+        generations: int,
+        rng: np.random.Generator,
+        leads: list[float],
+        families_done: int,
+        progress: Callable[[Progress], Any] | None,
+    ) -> None:
+        from scipy.optimize import differential_evolution
+
+        replayed = iter(leads.copy())
+
+        def objective(numbers: Array) -> float:
+            checkpoint()
+            if (known := next(replayed, None)) is not None:
+                return self.sign * known
+            model = family.member(numbers)
+            lead = self._study(model, self.repeats, self.seed).run().lead("", None).mean
+            leads.append(lead)
+            if self.sign * lead < self.sign * self.best.lead:
+                self.best = replace(self.best, model=model, lead=lead)
+            share_of_family = len(leads) / (POPULATION * (self.generations + 1))
+            self.best = replace(self.best, share=(families_done + share_of_family) / len(self.families))
+            if progress:
+                progress(self.best)
+            return self.sign * lead
+
+        low, high = np.transpose(family.bounds)
+        start = rng.uniform(low, high, size=(POPULATION, len(family.bounds)))
+        differential_evolution(objective, family.bounds, maxiter=generations, init=start, tol=0, polish=False, rng=rng)
+
+    def _study(self, model: Mixture, repeats: int, seed: int) -> Study:
+        return Study({"": model}, self.methods, self.n, repeats, seed)
 
 
 def search(
@@ -142,42 +226,10 @@ def search(
     >>> found.lead.mean > found.lead.margin
     True
     """
-    from scipy.optimize import differential_evolution
-
-    if not isinstance(rivals, Mapping) or not rivals:
-        raise ValueError("rivals must be a mapping of names to methods, with at least one entry")
-    generations = GENERATIONS.check("generations", generations)
-    seed = SEED.check("seed", seed)
-    families = [pick({"family": family}, "family", FAMILIES)] if family else list(FAMILIES.values())
-    methods: dict[Any, Any] = {None: method, **rivals}  # None, as no rival can have that name
-    for count in repeats, confirm:
-        Study({"": Mixture((Part(),))}, methods, n, count, seed)  # refuses bad arguments before the long part
-
-    sign = 1 if trail else -1  # SciPy minimises
-    candidates = len(families) * POPULATION * (generations + 1)
-    tried = 0
-    best = Progress(0, Mixture((Part(),)), sign * np.inf)
-
-    def objective(numbers: Array, family: Family) -> float:
-        nonlocal best, tried
-        model = family.member(numbers)
-        lead = study({"": model}, methods, n, repeats, seed).lead("", None).mean
-        if sign * lead < sign * best.lead:
-            best = replace(best, model=model, lead=lead)
-        tried += 1
-        if progress:
-            progress(replace(best, share=tried / candidates))
-        return sign * lead
-
-    rng = np.random.default_rng(seed)
-    for each in families:
-        low, high = np.transpose(each.bounds)
-        start = rng.uniform(low, high, size=(POPULATION, len(each.bounds)))
-        differential_evolution(
-            objective, each.bounds, (each,), maxiter=generations, init=start, tol=0, polish=False, rng=rng
-        )
-    confirmed = study({"": best.model}, methods, n, confirm, seed + 1).lead("", None)
-    return Finding(best.model, confirmed, best.lead)
+    run = Search(method, rivals, n, trail, family, generations, repeats, confirm, seed)
+    *_earlier, last = run.stream(progress, pausing=False)
+    assert last.finding is not None
+    return last.finding
 
 
 def default_rivals(key: str) -> list[str]:

@@ -14,6 +14,7 @@ from nedelko_core.pacing import paced
 from nedelko_core.studies import reports
 from nedelko_core.studies.paper_table import COLUMNS, paper_study
 from nedelko_core.studies.replicates import chunks, draw
+from nedelko_core.studies.search import Search
 from nedelko_core.studies.sweep import Sweep
 
 # From 100,000 samples of an independent implementation, with a standard error of at most 0.0003.
@@ -175,6 +176,13 @@ def test_the_search_reports_a_lead_from_fresh_samples(trail):
     assert (found.lead.mean < 0) == trail
     assert shares[-1] == 1
     assert found.model.bayes_rule() is not None
+
+
+def test_a_search_that_pauses_finds_the_same():
+    settings = {"n": 12, "trail": False, "family": None, "generations": 2, "repeats": 10, "confirm": 50, "seed": 4}
+    reports = list(Search(nk.Logistic(1), {"fisher": nk.Fisher()}, **settings).stream())
+    assert [report.share for report in reports[:6]] == pytest.approx(np.arange(1, 7) / 6)
+    assert reports[-1].finding == nk.search(nk.Logistic(1), {"fisher": nk.Fisher()}, **settings)
 
 
 def test_a_failed_fit_is_counted_and_scored_as_the_constant_rule():

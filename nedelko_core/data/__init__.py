@@ -1,6 +1,9 @@
-"""Users' own data: from a file's bytes to cells, to a table, to a two-class data set, and on to fits."""
+"""Users' own data: from a file's bytes to a grid of cells, to a table, to a two-class data set, and on to fits."""
 
-from .dataset import BUNDLED, Dataset, bundled
+from .bundled_sets import BUNDLED, bundled
+from .dataset import Dataset
+from .doubt import Doubt
+from .roles import Role
 from .table import Table, read_table
 
-__all__ = ["BUNDLED", "Dataset", "Table", "bundled", "read_table"]
+__all__ = ["BUNDLED", "Dataset", "Doubt", "Role", "Table", "bundled", "read_table"]

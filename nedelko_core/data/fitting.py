@@ -1,55 +1,59 @@
 """Fits to a data set, and cross-validation in the place of the risk that nobody knows."""
 
-import csv
-import io
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
+from ..formats.spreadsheet import csv_bytes
 from ..methods import Method
-from ..methods.cross_validation import stratified_folds
-from ..rules import LinearRule
-from ..text import spreadsheet_text
+from ..methods.cross_validation import fit_standardised, held_out_decisions, stratified_folds
+from ..rules import LinearRule, Status
+from ..words import _
+from .dataset import Dataset
+from .estimates import CrossValidated
 
 FOLDS = 5
 
 
-class ErrorRate(NamedTuple):
-    """A share of errors among `count` held-out rows."""
-
-    rate: Array
-    count: int  # type: ignore[assignment]
-
-    @property
-    def interval(self) -> tuple[Array, Array]:
-        """Wilson's 95% interval. It counts the rows as independent, so it is a little narrow."""
-        spread = 1.96**2 / self.count
-        half = np.sqrt(spread * self.rate * (1 - self.rate) + spread**2 / 4)
-        centre = self.rate + spread / 2
-        return np.maximum(centre - half, 0) / (1 + spread), (centre + half) / (1 + spread)
-
-
 def fit(method: Method, X: Array, y: Array, standardise: bool, penalties: ArrayLike | None = None) -> LinearRule:
-    """The rule in the features' own units. With `standardise`, the penalty sees each at unit deviation."""
-    deviation = (X - X[0]).std(0) if standardise else np.ones(X.shape[1])
-    deviation[deviation <= 1e-15 * np.abs(X[0])] = 1
-    rule = method.fit_path(X / deviation, y, method.penalty if penalties is None else penalties)
-    return LinearRule(rule.w / deviation, rule.w0, rule.status)
+    """A linear method's rule, in the features' own units. With `standardise`, the penalty sees each at unit deviation."""
+    if standardise:
+        return cast(LinearRule, fit_standardised(method, X, y, penalties))
+    return cast(LinearRule, method.fit_path(X, y, method.penalty if penalties is None else penalties))
 
 
 def cross_validate(
-    method: Method, X: Array, y: Array, standardise: bool, penalties: ArrayLike | None = None
-) -> Iterator[ErrorRate]:
-    """The error over the stratified folds done so far. Each fold learns its own standardisation."""
-    folds, errors, count = stratified_folds(y, FOLDS), np.array(0), 0
-    for fold in range(min(FOLDS, len(y))):
-        test = folds == fold
-        rule = fit(method, X[~test], y[~test], standardise, penalties)
-        errors, count = errors + (rule.predict(X[test]) != y[test]).sum(-1), count + int(test.sum())
-        yield ErrorRate(errors / count, count)
+    method: Method,
+    X: Array,
+    y: Array,
+    standardise: bool,
+    penalties: ArrayLike | None = None,
+    groups: Array | None = None,
+) -> CrossValidated:
+    """Score each row by the rule that was fitted without its fold. Rows with one number in `groups` share a fold."""
+    if groups is None:
+        folds = stratified_folds(y, FOLDS)
+        observations = len(y)
+    else:
+        _numbers, first_rows, group_of_row = np.unique(groups, return_index=True, return_inverse=True)
+        folds = stratified_folds(y[first_rows], FOLDS)[group_of_row]
+        observations = len(first_rows)
+    scores = held_out_decisions(method, X, y, folds, penalties, standardise=standardise)
+    return CrossValidated(scores, y, observations, X.shape[1])
+
+
+def fit_notice(method: Method, rule: LinearRule, data: Dataset) -> str:
+    """What went oddly in a fit. A line may also pass by all the rows, which the method itself cannot see."""
+    if notice := method.notice(rule, data.positive, data.negative):
+        return notice
+    predictions = rule.predict(data.X)
+    if rule.has(Status.CONSTANT) or predictions.min() < predictions.max():
+        return ""
+    label = data.positive if predictions[0] > 0 else data.negative
+    return _("The rule predicts {label} for every row.", label=label)
 
 
 def thinned(y: Array, most: int) -> Array:
@@ -57,10 +61,6 @@ def thinned(y: Array, most: int) -> Array:
     return np.flatnonzero(stratified_folds(y, -(-len(y) // most)) == 0)
 
 
-def weights_csv(features: Sequence[str], rules: Mapping[str, LinearRule]) -> str:
+def weights_csv(features: Sequence[str], rules: Mapping[str, LinearRule]) -> bytes:
     columns = ([*rule.w.tolist(), rule.w0] for rule in rules.values())
-    text = io.StringIO()
-    csv.writer(text).writerows(
-        [["feature", *rules], *zip([*map(spreadsheet_text, features), "w0"], *columns, strict=True)]
-    )
-    return text.getvalue()
+    return csv_bytes([["feature", *rules], *zip([*features, "w0"], *columns, strict=True)])

@@ -2,61 +2,102 @@
 
 import re
 from contextlib import suppress
+from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..arrays import Array
+from .grid import Cells
+from .vocabulary import MISSING_SPELLINGS
 
-TEXT = np.dtypes.StringDType()
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "–", "—", "."}
+THOUSANDS_MARK = {".": ",", ",": "."}  # for each decimal mark
+TELLING_CELLS = 100  # so many cells nearly always show a column's decimal mark
 
 _ORNAMENT = re.compile(r"^'|[$€£₽¥%]|(?<=\d)[\s'’](?=\d{3}(?!\d))")
-_SPELLINGS = {
-    mark: re.compile(
-        rf"[+-]?(?=[{mark}]?\d)([1-9]\d{{0,2}}([{other}]\d{{3}})+(?!.*e)|\d*)([{mark}]\d*)?(e[+-]?\d+)?", re.I
-    )
-    for mark, other in (".,", ",.")
-}
+_ACCOUNTANTS_NEGATIVE = re.compile(r"^\((.+)\)$|^(.+)-$")
 
 
-def _tidy(cell: str) -> str:
-    cell = _ORNAMENT.sub("", normalize("NFKC", cell).replace("−", "-").replace("–", "-")).strip()
-    return re.sub(r"^\((.+)\)$|^(.+)-$", r"-\1\2", cell)  # accountants' negatives
+def _spelling(mark: str) -> str:
+    plain = rf"([0-9]+[{mark}]?[0-9]*|[{mark}][0-9]+)([eE][+-]?[0-9]+)?"
+    grouped = rf"[1-9][0-9]{{0,2}}([{THOUSANDS_MARK[mark]}][0-9]{{3}})+([{mark}][0-9]*)?"
+    return rf"^[+-]?({plain}|{grouped})$"
+
+
+_SPELLINGS = {mark: _spelling(mark) for mark in THOUSANDS_MARK}
+_ANY_SPELLING = "|".join(_SPELLINGS.values())
+_LONGEST_NUMBER = 400  # characters; enough for any float written out in full
+
+
+class Readings(NamedTuple):
+    """A column (N,) read with a decimal point, and with a decimal comma; NaN where a cell cannot be read so."""
+
+    point: Array
+    comma: Array
+    marks: frozenset[str]  # the decimal marks that some cell leaves no doubt about
 
 
 def looks_numeric(cell: str) -> bool:
-    return any(spelling.fullmatch(_tidy(cell)) for spelling in _SPELLINGS.values())
+    return len(cell) <= _LONGEST_NUMBER and re.match(_ANY_SPELLING, _without_ornaments(cell)) is not None
 
 
-def readings(cells: Array) -> Array:
-    """(2, N): a column read with a decimal point, and with a decimal comma; NaN where a cell cannot be so read."""
-    values = np.full((2, len(cells)), np.nan)
-    commas, points = np.strings.find(cells, ",") >= 0, np.strings.find(cells, ".") >= 0
-    rest = np.ones(len(cells), dtype=bool)
-    with suppress(ValueError):  # one cast reads a column of plain numbers; any other is read a cell at a time
-        plain = ~(commas & points) & (cells != "") & (np.strings.find(cells, "_") < 0)
-        texts = np.strings.replace(cells[plain], ",", ".") if commas.any() else cells[plain]
-        numbers = texts.astype(float)
-        # The other reading takes the mark for a thousands mark, which needs exactly three digits after it.
-        grouped = (np.strings.find(texts, ".") == np.strings.str_len(texts) - 4) & (np.abs(numbers) >= 1)
-        grouped &= (np.abs(numbers) < 1000) & (np.strings.find(texts, "e") < 0) & (np.strings.find(texts, "E") < 0)
-        thousands = np.where(grouped, np.round(1000 * np.where(grouped, numbers, 0)), np.nan)
-        values[:, plain], rest = np.where([~commas[plain], ~points[plain]], numbers, thousands), ~plain
-    others = cells[rest].tolist()
-    read = {text: _read(_tidy(text)) for text in set(others)}
-    values[:, rest] = np.reshape([read[text] for text in others], (-1, 2)).T
+def read_numbers(cells: Cells) -> Readings:
+    readings = _read_plain(cells.text) or _read_both_ways(cells.text)
+    if cells.stored is None:
+        return readings
+    is_stored = np.isfinite(cells.stored)
+    point = np.where(is_stored, cells.stored, readings.point)
+    comma = np.where(is_stored, cells.stored, readings.comma)
+    return Readings(point, comma, readings.marks)
+
+
+def _read_plain(text: pa.StringArray) -> Readings | None:
+    """Most columns show their decimal mark at once and have no ornaments, so that one cast reads them."""
+    marks = _read_both_ways(text[:TELLING_CELLS]).marks
+    if len(marks) != 1:
+        return None
+    if marks == {","}:
+        if pc.any(pc.match_substring(text, ".")).as_py():
+            return None
+        text = pc.replace_substring(text, ",", ".")
+    is_missing = pc.is_in(text, pa.array(MISSING_SPELLINGS))
+    with suppress(pa.ArrowInvalid):
+        values = _cast(pc.if_else(is_missing, None, text) if is_missing.true_count else text)
+        return Readings(values, values, marks)
+    return None
+
+
+def _read_both_ways(text: pa.StringArray) -> Readings:
+    coded = text.dictionary_encode()
+    distinct = coded.dictionary
+    is_odd = pc.invert(pc.match_substring_regex(distinct, _ANY_SPELLING))
+    tidied = [_without_ornaments(cell) for cell in distinct.filter(is_odd).to_pylist()]
+    distinct = pc.replace_with_mask(distinct, is_odd, pa.array(tidied, pa.string()))
+
+    point = _read_with(".", distinct)
+    comma = _read_with(",", distinct)
+    marks = set()
+    if (~np.isnan(point) & np.isnan(comma)).any():
+        marks.add(".")
+    if (~np.isnan(comma) & np.isnan(point)).any():
+        marks.add(",")
+    places = coded.indices.to_numpy()
+    return Readings(point[places], comma[places], frozenset(marks))
+
+
+def _read_with(mark: str, text: pa.StringArray) -> Array:
+    numbers = pc.if_else(pc.match_substring_regex(text, _SPELLINGS[mark]), text, None)
+    ungrouped = pc.replace_substring(numbers, THOUSANDS_MARK[mark], "")
+    return _cast(pc.replace_substring(ungrouped, mark, "."))
+
+
+def _cast(text: pa.StringArray) -> Array:
+    values = text.cast(pa.float64()).to_numpy(zero_copy_only=False)
     return np.where(np.isfinite(values), values, np.nan)
 
 
-def _read(cell: str) -> list[float]:
-    return [
-        float(cell.replace(other, "").replace(mark, ".")) if _SPELLINGS[mark].fullmatch(cell) else np.nan
-        for mark, other in (".,", ",.")
-    ]
-
-
-def marks_used(both: Array) -> set[str]:
-    """The decimal marks that some cell leaves no doubt about."""
-    point, comma = ~np.isnan(both)
-    return {mark for mark, sure in ((".", point & ~comma), (",", comma & ~point)) if sure.any()}
+def _without_ornaments(cell: str) -> str:
+    cell = normalize("NFKC", cell).replace("−", "-").replace("–", "-")
+    return _ACCOUNTANTS_NEGATIVE.sub(r"-\1\2", _ORNAMENT.sub("", cell).strip())

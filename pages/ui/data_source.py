@@ -7,7 +7,7 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 
 from nedelko_core.data import BUNDLED, Dataset, Table, bundled, read_table
-from nedelko_core.data.cells import MAX_BYTES, MAX_CELLS, MAX_FEATURES, MAX_ROWS
+from nedelko_core.data.limits import MAX_BYTES, MAX_CELLS, MAX_FEATURES, MAX_ROWS
 from nedelko_core.data.dataset import label_column
 from nedelko_core.parameters import Choice
 

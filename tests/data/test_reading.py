@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from nedelko_core.data import Dataset, bundled, read_table
-from nedelko_core.data.cells import MAX_BYTES
+from nedelko_core.data.limits import MAX_BYTES
 
 ROWS = [(0.5, -12.25, "a"), (1.5, 3.0, "a"), (1234.5, 0.125, "a"), (3.5, 7.0, "b"), (4.5, 1e-05, "b"), (2.0, 8.0, "b")]
 CLEAN = "x1,x2,label\n" + "".join(f"{a},{b},{c}\n" for a, b, c in ROWS)
@@ -76,10 +76,10 @@ def test_what_is_left_out_is_named():
     data = Dataset.of(read_table(text))
     assert data.X[:, 0].tolist() == [0.5, 1.5, 3.5, 4.5]
     assert data.notices == (
-        "1 row with more cells than columns left out: line 9.",
-        "1 column left out: name (not numbers).",
-        "1 row left out, with no y: line 7.",
-        "2 rows left out, with no number in x1: line 4, 8.",
+        "1 row left out (more cells than columns): line 9.",
+        "1 column left out: name (an identifier).",
+        "1 row left out (no y): line 7.",
+        "2 rows left out (no usable value in x1): lines 4, 8.",
         "1 constant column, with no effect on the fit: x2.",
     )
 
@@ -109,7 +109,7 @@ def test_an_ambiguous_number_needs_a_choice():
     ("content", "cause"),
     [
         (b"", "empty"),
-        (b"x,y\n", "no column of numbers"),
+        (b"x,y\n", "no rows of data"),
         (b"1\n2\n3\n", "one column"),
         (b"x,y\n1,a\n2,a\n", "only one class"),
         (b"x,y\n0,5,a\n1,5,b\n", "decimal commas"),

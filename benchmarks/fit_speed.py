@@ -1,0 +1,51 @@
+"""`nedelko fit` on 100,000 rows of 20 features, against a plain script of pandas and scikit-learn, on one core."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from .large_inputs import classes
+
+ROWS = 100_000
+FEATURES = 20
+RUNS = 5
+PLAIN_SCRIPT = """
+import sys
+import pandas as pd
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_score
+from sklearn.svm import LinearSVC
+
+table = pd.read_csv(sys.argv[1])
+X, y = table.iloc[:, :-1].to_numpy(), table.iloc[:, -1].to_numpy()
+for method in LinearDiscriminantAnalysis(), LogisticRegression(), LinearSVC():
+    print(method.fit(X, y).coef_, cross_val_score(method, X, y, cv=5).mean())
+"""
+
+
+def seconds(arguments: list[str]) -> float:
+    """From the start of Python to its end."""
+    one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    start = time.perf_counter()
+    subprocess.run([sys.executable, *arguments], check=True, capture_output=True, env=one_thread)
+    return time.perf_counter() - start
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        path = str(Path(folder) / "data.csv")
+        header = ",".join([*(f"x{number}" for number in range(FEATURES)), "y"])
+        np.savetxt(path, np.column_stack(classes(ROWS, FEATURES)), "%.6g", ",", header=header, comments="")
+        commands = ["-m", "nedelko_core", "fit", path], ["-c", PLAIN_SCRIPT, path]
+        ours, plain = np.median([[seconds(command) for command in commands] for _ in range(RUNS)], axis=0)
+    print(f"nedelko fit: {ours:.2f} s. The plain script: {plain:.2f} s, which is {plain / ours:.1f} times as long.")
+
+
+if __name__ == "__main__":
+    main()

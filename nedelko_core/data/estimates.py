@@ -1,0 +1,115 @@
+"""What the scores of held-out rows say about a rule: its error with an interval, its confusion matrix and its ROC."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+
+Z_95 = 1.96
+# The folds' rules share most of their rows, so their errors are correlated, and say as much as fewer independent ones
+# would. This is the least such ratio at which benchmarks/interval_coverage.py finds every coverage above 92%.
+DESIGN_EFFECT = 1.4
+ROC_POINTS = 200
+
+
+class Confusion(NamedTuple):
+    true_positives: int
+    false_negatives: int
+    false_positives: int
+    true_negatives: int
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """A rule's scores on rows that it was not fitted to, such as a test set.
+
+    `scores` is f (N,) and `y` is ±1 (N,). The error and its interval also take leading axes, as of a path of penalties.
+    `observations` is how many of the rows are independent: copies of a row count once.
+    """
+
+    scores: Array
+    y: Array
+    observations: int
+
+    @cached_property
+    def is_wrong(self) -> Array:
+        return (self.scores >= 0) != (self.y > 0)
+
+    @property
+    def error(self) -> Array:
+        return self.is_wrong.mean(-1)
+
+    @property
+    def interval(self) -> tuple[Array, Array]:
+        """95%, for the rule's true risk."""
+        return wilson_interval(self.error, self.observations)
+
+    @property
+    def class_errors(self) -> tuple[float, float]:
+        """The shares of class +1 and of class −1 that are misclassified; NaN for a class with no rows."""
+        hits, misses, false_alarms, rejections = self.confusion
+        return _share(misses, hits + misses), _share(false_alarms, false_alarms + rejections)
+
+    @cached_property
+    def confusion(self) -> Confusion:
+        positive, wrong = self.y > 0, self.is_wrong
+        cells = positive & ~wrong, positive & wrong, ~positive & wrong, ~positive & ~wrong
+        return Confusion(*(int(cell.sum()) for cell in cells))
+
+    @cached_property
+    def roc(self) -> tuple[Array, Array]:
+        """The rates of false alarms and of hits, from 0 to 1, as the threshold falls past each different score."""
+        order = np.argsort(-self.scores)
+        last_of_equals = np.append(np.diff(self.scores[order]) != 0, True)
+        hits = np.append(0, np.cumsum(self.y[order] > 0)[last_of_equals])
+        false_alarms = np.append(0, np.cumsum(self.y[order] < 0)[last_of_equals])
+        with np.errstate(invalid="ignore"):
+            return false_alarms / false_alarms[-1], hits / hits[-1]
+
+    @property
+    def auc(self) -> float:
+        """The chance that a row of class +1 scores above one of class −1. A tie counts as a half."""
+        false_alarms, hits = self.roc
+        return float(np.trapezoid(hits, false_alarms))
+
+    def thinned_roc(self) -> tuple[Array, Array]:
+        """Enough of the curve's points to draw it, evenly spaced along it."""
+        false_alarms, hits = self.roc
+        if len(hits) <= 2 * ROC_POINTS:
+            return false_alarms, hits
+        kept = np.unique(np.searchsorted(false_alarms + hits, np.linspace(0, 2, 2 * ROC_POINTS)))
+        kept = kept.clip(max=len(hits) - 1)
+        return false_alarms[kept], hits[kept]
+
+
+@dataclass(frozen=True, eq=False)
+class CrossValidated(HeldOut):
+    """Each row's score by the rule that was fitted without its fold."""
+
+    features: int
+
+    @property
+    def interval(self) -> tuple[Array, Array]:
+        """95%, for the true risk of the rule that is fitted to all the rows.
+
+        That rule has seen more rows than any fold's, so it may be better than they are, and most of all where the
+        features are about as many as the rows. The lower end allows for this.
+        """
+        low, high = wilson_interval(self.error, self.observations / DESIGN_EFFECT)
+        crowding = min(self.features / self.observations, self.observations / self.features)
+        return low * (1 - crowding), high
+
+
+def wilson_interval(rate: Array, count: float) -> tuple[Array, Array]:
+    """Wilson's 95% interval for a chance that came true in the share `rate` of `count` independent trials."""
+    spread = Z_95**2 / count
+    centre = (rate + spread / 2) / (1 + spread)
+    half_width = np.sqrt(spread * rate * (1 - rate) + spread**2 / 4) / (1 + spread)
+    return np.maximum(centre - half_width, 0), np.minimum(centre + half_width, 1)
+
+
+def _share(part: int, whole: int) -> float:
+    return part / whole if whole else np.nan

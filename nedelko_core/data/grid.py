@@ -1,0 +1,84 @@
+"""What every reader gives: a rectangle of cells, to which no meaning is attached yet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..arrays import Array
+from ..text import exact
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """One column. A cell is text, or a number that its format stores as one, or empty."""
+
+    text: pa.StringArray  # (N,), stripped; "" where the cell is no text
+    stored: Array | None = None  # (N,), NaN where the cell is no number; None if the format has only text
+
+    @classmethod
+    def of(cls, values: Sequence[Any]) -> "Cells":
+        """From Python's values. Dates, True and False count as text."""
+        stored = np.full(len(values), np.nan)
+        text = [""] * len(values)
+        for row, value in enumerate(values):
+            if type(value) in (int, float):
+                stored[row] = value
+            else:
+                text[row] = str(value).strip()
+        return cls(pa.array(text, pa.string()), stored)
+
+    @classmethod
+    def of_numbers(cls, values: Array) -> "Cells":
+        return cls(pa.repeat("", len(values)), values.astype(float))
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+    def __getitem__(self, rows: Array | slice) -> "Cells":
+        """The cells in a slice of rows, or in the rows with these indices."""
+        text = self.text[rows] if isinstance(rows, slice) else self.text.take(rows)
+        return Cells(text, None if self.stored is None else self.stored[rows])
+
+    def filled(self) -> Array:
+        has_text = pc.binary_length(self.text).to_numpy() > 0
+        return has_text if self.stored is None else has_text | ~np.isnan(self.stored)
+
+    def matches(self, pattern: str) -> Array:
+        """Which cells hold text that the regular expression finds, in any letter case."""
+        return pc.match_substring_regex(self.text, pattern, ignore_case=True).to_numpy(zero_copy_only=False)
+
+    def equal_to(self, row: int) -> Array:
+        """Which cells are the same as this row's."""
+        if self.stored is not None and not np.isnan(self.stored[row]):
+            return self.stored == self.stored[row]
+        same_text = pc.equal(self.text, self.text[row]).to_numpy(zero_copy_only=False)
+        return same_text if self.stored is None else same_text & np.isnan(self.stored)
+
+    def shown(self) -> list[str]:
+        """Every cell as a person would see it."""
+        text = self.text.to_pylist()
+        if self.stored is not None:
+            for row in np.flatnonzero(~np.isnan(self.stored)):
+                text[row] = exact(float(self.stored[row]))
+        return text
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    columns: list[Cells]
+    lines: Array  # (N,): each row's line in the file, from 1
+    notices: tuple[str, ...] = ()
+    separator: str = ""  # of a text file
+    sheet: str = ""  # of a workbook
+    sheets: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()  # where the format declares them, so that no row is a header
+    nominal: frozenset[str] = frozenset()  # columns that the format declares to be categories
+    sparse: bool = False  # whether a column that is absent stands for zeros
+
+    def rows(self, indices: Array) -> list[list[str]]:
+        """These rows, as a person would see them."""
+        return [list(row) for row in zip(*(column[indices].shown() for column in self.columns), strict=True)]

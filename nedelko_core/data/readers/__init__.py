@@ -1,0 +1,47 @@
+"""A file's bytes as a grid of cells. The content decides the format, whatever the file is called."""
+
+import chardet
+
+from ...words import _
+from ..grid import Grid
+from ..limits import MAX_BYTES
+from .arff import is_arff, read_arff
+from .delimited import read_delimited
+from .libsvm import is_libsvm, read_libsvm
+
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1251", "cp1252"]
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # of a zip archive, and of an old Office file
+
+
+def read_grid(
+    content: bytes | str, encoding: str | None = None, separator: str | None = None, sheet: str | None = None
+) -> Grid:
+    if len(content) > MAX_BYTES:
+        raise ValueError(_("the file is larger than the limit of {megabytes} MB", megabytes=MAX_BYTES >> 20))
+    if isinstance(content, bytes) and content.startswith(WORKBOOK_SIGNATURES):
+        from .workbook import read_workbook
+
+        return read_workbook(content, sheet)
+
+    text = content if isinstance(content, str) else _decode(content, encoding)
+    text = text.removeprefix("\N{BYTE ORDER MARK}")
+    if "\0" in text:
+        raise ValueError(_("the file is not a table: it holds binary data (a NUL character)"))
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not text or text.isspace():
+        raise ValueError(_("the file is empty"))
+
+    if is_arff(text):
+        return read_arff(text)
+    if is_libsvm(text):
+        return read_libsvm(text)
+    return read_delimited(text, separator)
+
+
+def _decode(content: bytes, encoding: str | None) -> str:
+    encoding = encoding or chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)["encoding"]
+    try:
+        return content.decode(encoding or "utf-8")
+    except (UnicodeError, LookupError) as error:
+        raise ValueError(_("the file cannot be read as text: {problem}", problem=str(error))) from None

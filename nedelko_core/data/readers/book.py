@@ -1,0 +1,45 @@
+"""What the three kinds of workbook have in common."""
+
+import io
+import zipfile
+from typing import Any, NamedTuple, Protocol
+
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from ...words import _
+from ..limits import MAX_BYTES, TooLarge
+
+MAX_UNPACKED_BYTES = 5 * MAX_BYTES
+
+
+class Merge(NamedTuple):
+    """A cell that spans several rows. Rows and columns count from 0."""
+
+    row: int
+    column: int
+    height: int
+
+
+class Sheet(NamedTuple):
+    rows: list[list[Any]]  # from the cell A1 on; "" is an empty cell
+    merges: list[Merge]
+    formulas: list[tuple[int, int]]  # the rows and columns of those with no stored value
+
+
+class Book(Protocol):
+    visible: dict[str, bool]  # for each sheet's name
+    active: str | None
+
+    def sheet(self, name: str) -> Sheet: ...
+
+
+def open_archive(content: bytes) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise TooLarge(_("the workbook unpacks to more than the limit of {size} MB", size=MAX_UNPACKED_BYTES >> 20))
+    return archive
+
+
+def visibility(book: CalamineWorkbook) -> dict[str, bool]:
+    worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    return {sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in worksheets}

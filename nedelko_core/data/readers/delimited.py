@@ -1,0 +1,183 @@
+"""Text parted by commas, semicolons, tabs, bars or spaces. Arrow reads it; we only say which mark parts it."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
+
+from ...arrays import Array
+from ...pacing import checkpoint
+from ...words import _
+from ..doubt import Doubt
+from ..grid import Cells, Grid
+from ..limits import MAX_FEATURES, check_size
+from ..numbers import looks_numeric
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}  # a tie goes to the earlier
+SAMPLE_LINES = 200
+SAMPLE_CHARACTERS = 100_000
+SPACE_HANDICAP = 0.8  # spaces also stand inside cells, as in "Class 1", so they must win clearly
+BLANK_LINES_ALLOWANCE = 3  # blank lines do not count as rows, and some programs write two after each row
+
+
+def read_delimited(text: str, separator: str | None = None) -> Grid:
+    sample = _sample(text)
+    separator = separator or _find_separator(sample)
+    if separator == " ":
+        text = _single_spaced(text)
+    elif ' "' in text:  # Arrow knows a quotation mark only right after the separator
+        text = re.sub(f'{re.escape(separator)} +"', f'{separator}"', text)
+
+    width = _usual_width(_split(sample, separator))
+    regular, irregular = _parse(text, separator, width)
+    columns = _merge(regular, irregular)
+    lines = _line_numbers(columns, separator) if '"' in text else np.arange(len(columns[0])) + 1
+    return Grid([Cells(pc.utf8_trim_whitespace(column)) for column in columns], lines, separator=separator)
+
+
+def _sample(text: str) -> list[str]:
+    lines = [line for line in text[:SAMPLE_CHARACTERS].split("\n") if line.strip()]
+    uncommented = [line for line in lines if not line.startswith(("#", "%", "//"))]
+    return (uncommented if len(uncommented) > 1 else lines)[:SAMPLE_LINES]
+
+
+def _find_separator(sample: list[str]) -> str:
+    """The mark that cuts the most lines into equally many whole cells."""
+    rows = {mark: _split(sample, mark) for mark in SEPARATORS.values()}
+    scores = {mark: _score(rows[mark], mark) for mark in rows}
+    best = max(scores, key=scores.__getitem__)
+    if best != "\t" or len({len(row) for row in rows[" "]}) > 1:
+        return best
+
+    # Tabs part the lines well, but so does all white space taken alike.
+    tabbed, spaced = rows["\t"], rows[" "]
+    if _usual_width(tabbed) == _usual_width(spaced):
+        is_padded = any(len(row) > len(spaced[0]) and row[-1] for row in tabbed)
+        is_mixed = any(len(row) < len(spaced[0]) for row in tabbed)
+        return " " if is_padded or is_mixed else best
+    for cell in tabbed[-1]:
+        if " " in cell.strip() and looks_numeric(cell):
+            message = _("{cell} could be one number or several, since both spaces and tabs stand between", cell=cell)
+            raise Doubt(message, "separator")
+    return best
+
+
+def _score(rows: list[list[str]], separator: str) -> float:
+    width = _usual_width(rows)
+    if width < 2:
+        return 0
+    cells = [cell.strip() for row in rows if len(row) == width for cell in row if cell.strip()]
+    regular_rows = sum(len(row) == width for row in rows)
+    wholeness = sum(_wholeness(cell, separator) for cell in cells) / max(1, len(cells))
+    return regular_rows * wholeness * (SPACE_HANDICAP if separator == " " else 1)
+
+
+def _wholeness(cell: str, separator: str) -> float:
+    """1 for a number, a half for plain text, and 0 for what looks like several cells, or like part of one."""
+    if looks_numeric(cell) and not cell.endswith(","):
+        return 1
+    holds_separator = any(mark in cell for mark in "\t;|," if mark != separator)
+    holds_numbers = all(looks_numeric(word) for word in cell.split())
+    return 0 if holds_separator or holds_numbers else 0.5
+
+
+def _split(lines: list[str], separator: str) -> list[list[str]]:
+    if separator == " ":
+        lines = [_single_spaced(line) for line in lines]
+    return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+
+
+def _single_spaced(text: str) -> str:
+    return "\n".join(" ".join(line.split()) for line in text.split("\n"))
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    """The commonest number of cells among the rows that have several; of equals, the later rows'."""
+    widths = Counter(len(row) for row in reversed(rows) if len(row) > 1)
+    return widths.most_common(1)[0][0] if widths else 1
+
+
+def _parse(text: str, separator: str, width: int) -> tuple[pa.Table, dict[int, list[str]]]:
+    """The rows of the usual width, and the others, such as titles, by their places among all rows."""
+    if width > 20 * MAX_FEATURES:  # a spreadsheet may pad its rows with empty cells, but not this far
+        check_size(1, width)
+    names = [str(index) for index in range(width)]
+    set_aside: dict[int, str] = {}
+
+    def keep_for_later(row: arrow_csv.InvalidRow) -> str:
+        set_aside[row.number - 1] = row.text
+        return "skip"
+
+    batches, count = [], 0
+    try:
+        for batch in arrow_csv.open_csv(
+            pa.BufferReader(text.encode(errors="replace") + b"\n"),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False),
+            arrow_csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=keep_for_later,
+            ),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        ):
+            checkpoint()
+            batches.append(batch)
+            count += len(batch)
+            check_size((count + len(set_aside)) // BLANK_LINES_ALLOWANCE, 1)
+        irregular = {place: next(csv.reader(io.StringIO(row), delimiter=separator)) for place, row in set_aside.items()}
+    except (pa.ArrowInvalid, csv.Error):
+        raise ValueError(_("a cell is too long to be read; is a quotation mark left open?")) from None
+    return pa.Table.from_batches(batches, pa.schema(dict.fromkeys(names, pa.string()))), irregular
+
+
+def _merge(regular: pa.Table, irregular: dict[int, list[str]]) -> list[pa.StringArray]:
+    """All rows as columns, in the file's order, with short rows padded and without empty columns at the end."""
+    columns = [column.combine_chunks() for column in regular.columns]
+    while len(columns) > 1 and not pc.max(pc.binary_length(columns[-1])).as_py():
+        columns.pop()
+    rows = [_without_empty_end(row) for row in irregular.values()]
+    width = max([len(columns), *map(len, rows)])
+    count = len(regular) + len(rows)
+    check_size(count // BLANK_LINES_ALLOWANCE, width)
+    if not rows:
+        return columns
+
+    is_irregular = np.zeros(count, dtype=bool)
+    is_irregular[list(irregular)] = True
+    file_order = np.argsort(np.argsort(is_irregular, kind="stable"))
+    columns += [pa.repeat("", len(regular))] * (width - len(columns))
+    merged = []
+    for index, column in enumerate(columns):
+        extra = pa.array([row[index] if index < len(row) else "" for row in rows], pa.string())
+        merged.append(pa.concat_arrays([column, extra]).take(file_order))
+    return merged
+
+
+def _without_empty_end(row: list[str]) -> list[str]:
+    while row and not row[-1].strip():
+        row.pop()
+    return row
+
+
+def _line_numbers(columns: list[pa.StringArray], separator: str) -> Array:
+    """A quoted cell may hold line breaks. One that holds whole rows has lost its closing quotation mark."""
+    breaks = np.sum([pc.count_substring(column, "\n").to_numpy() for column in columns], axis=0)
+    lines = np.arange(len(breaks)) + 1 + np.cumsum(breaks) - breaks
+    for row in np.flatnonzero(breaks):
+        for cell in (column[row].as_py() for column in columns):
+            later_lines = [line for line in cell.split("\n")[1:] if line]
+            if later_lines and all(_is_a_row(line, separator, len(columns)) for line in islice(later_lines, 3)):
+                raise ValueError(_("line {line} opens a quotation mark that is not closed", line=int(lines[row])))
+    return lines
+
+
+def _is_a_row(line: str, separator: str, width: int) -> bool:
+    cells = line.split(separator)
+    return len(cells) >= width and any(looks_numeric(cell) for cell in cells)

@@ -1,0 +1,94 @@
+"""One sheet of a workbook as a grid."""
+
+import struct
+import zlib
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+from python_calamine import CalamineError
+from xlrd import XLRDError, colname
+from xlrd.compdoc import CompDocError
+
+from ...pacing import checkpoint
+from ...text import listed
+from ...words import _
+from ..doubt import Doubt
+from ..grid import Cells, Grid
+from ..limits import TooLarge
+from ..numbers import looks_numeric
+from .book import Book, Sheet, open_archive
+from .ods import OdsBook
+from .xls import XlsBook
+from .xlsx import XlsxBook
+
+FORMULA_ROWS_ALLOWED = 2  # as of totals; with more rows of formulas that have no value, the data are not all there
+# What the libraries raise on a damaged file.
+DAMAGE = (CalamineError, XLRDError, CompDocError, BadZipFile, zlib.error, struct.error, EOFError, SyntaxError)
+DAMAGE_IN_PLAIN_ERRORS = (LookupError, ValueError, AssertionError, RuntimeError, StopIteration, OSError)
+
+
+def read_workbook(content: bytes, name: str | None = None) -> Grid:
+    try:
+        book = _open(content)
+        if name is not None and name not in book.visible:
+            names = listed(book.visible, 20)
+            raise Doubt(_("there is no sheet {name}; the sheets are {names}", name=name, names=names), "sheet")
+        name, sheet = _default_sheet(book) if name is None else (name, book.sheet(name))
+    except (Doubt, TooLarge):
+        raise
+    except DAMAGE + DAMAGE_IN_PLAIN_ERRORS as error:
+        message = _(
+            "the file cannot be read as an xlsx, xls or ods workbook; it may be damaged or locked ({cause})",
+            cause=str(error),
+        )
+        raise ValueError(message) from None
+
+    notices = []
+    if others := [other for other in book.visible if other != name]:
+        notices.append(_("Read the sheet {name}, and left out: {others}.", name=name, others=listed(others)))
+    if sheet.formulas:
+        about_formulas = _(
+            "The formulas in {cells} have no stored value. Open the file in a spreadsheet program, and save it again.",
+            cells=listed(f"{colname(column)}{row + 1}" for row, column in sheet.formulas),
+        )
+        if len({row for row, _column in sheet.formulas}) > FORMULA_ROWS_ALLOWED:
+            raise ValueError(about_formulas)
+        notices.append(about_formulas)
+    lines = np.arange(len(sheet.rows)) + 1
+    return Grid(_columns(sheet), lines, tuple(notices), sheet=name, sheets=tuple(book.visible))
+
+
+def _open(content: bytes) -> Book:
+    if not content.startswith(b"PK"):
+        return XlsBook(content)
+    return OdsBook(content) if "content.xml" in open_archive(content).namelist() else XlsxBook(content)
+
+
+def _default_sheet(book: Book) -> tuple[str, Sheet]:
+    """The active sheet. If it has no table of numbers, as a cover has none, the first visible sheet that has one."""
+    names = [name for name, is_visible in book.visible.items() if is_visible] or list(book.visible)
+    names.sort(key=lambda name: name != book.active)
+    for name in names:
+        sheet = book.sheet(name)
+        if sheet.formulas or sum(_is_data(row) for row in sheet.rows[:100]) >= 2:
+            return name, sheet
+    return names[0], book.sheet(names[0])
+
+
+def _is_data(row: list[Any]) -> bool:
+    filled = [str(value) for value in row if value != ""]
+    return len(filled) > 1 and any(looks_numeric(cell) for cell in filled)
+
+
+def _columns(sheet: Sheet) -> list[Cells]:
+    """A merged cell fills its rows, but not its columns, so that a title stays one cell."""
+    for merge in sheet.merges:
+        rows = [row for row in sheet.rows[merge.row : merge.row + merge.height] if merge.column < len(row)]
+        for row in rows[1:]:
+            row[merge.column] = rows[0][merge.column]
+    columns = []
+    for values in zip(*sheet.rows, strict=True):
+        checkpoint()
+        columns.append(Cells.of(values))
+    return columns

@@ -1,0 +1,34 @@
+"""Words whose meaning in a table is conventional, in English and in Russian. All are in lower case."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+SPREADSHEET_ERRORS = _words("#n/a #div/0! #value! #num! #ref! #name? #null! #н/д #дел/0! #знач! #число!")
+DASHES = _words("- – — --")
+MISSING = {"", *SPREADSHEET_ERRORS, *DASHES, *_words("na n/a n.a. <na> nan null none ? . н/д inf -inf infinity")}
+MISSING_SPELLINGS = sorted({*MISSING, *map(str.upper, MISSING)})
+YES_OR_NO = _words("yes no y n true false да нет")
+
+# A cell that makes its row a sum of others. A summary's word may also be a class, as in good, average and poor.
+TOTAL = r"^((grand|sub)[ -]?)?totals?:?$|^(общий |под)?итог[ои]?:?$|^всего:?$"
+SUBTOTAL = r"^sub[ -]?total|^подытог|^итого"
+SUMMARY = r"^(sum|mean|average|avg|median|sd|std|min|max|count|сумма|среднее|медиана):?$"
+
+UNITS = _words(
+    "m cm mm km µm nm in ft g kg mg lb lbs t s ms sec min h hours days months years yr y l ml % ° °c °f k $ € usd eur "
+    "mmhg bpm hz v unit units text м см мм км г кг мг с мин ч лет л мл руб шт"
+)
+
+# The words of a column's name.
+IDENTIFIER = _words("id ids uuid guid ид идентификатор")
+NUMBERING = _words("№ # no nr num number code key index idx name names rowname rownames unnamed номер пп")
+FILLERS = _words("0 1 s sr sl п код")  # as in "Unnamed: 0", "S. No" and "№ п/п"; alone they say nothing
+COUNTED_THINGS = _words(
+    "row line obs observation case record entry item sample serial roll subject patient participant respondent "
+    "person student passenger customer client user employee account order loan пациента студента строки образца"
+)
+STEPPED_MEASURES = _words("x x1 t time day week month age dose")  # these may well run 1, 2, 3, …
+LABELS = _words("y class label target group kind type species outcome класс метка группа")
+NOTES = _words("note notes comment comments remark remarks примечание примечания комментарий")

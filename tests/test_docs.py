@@ -25,12 +25,14 @@ def test_python_examples(name, capsys):
     assert capsys.readouterr().out
 
 
-def test_commands_and_files(tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["command-line.md", "your-data.md"])
+def test_commands_and_files(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for block in blocks("command-line.md", "toml|csv"):
+    for block in blocks(name, "toml|csv"):
         Path(block.split()[1]).write_text(block, encoding="utf-8")
-    assert len(nk.read_distribution(Path("distribution.toml").read_bytes()).parts) == 3
-    commands = "".join(blocks("command-line.md", "bash")).splitlines()
+    if name == "command-line.md":
+        assert len(nk.read_distribution(Path("distribution.toml").read_bytes()).parts) == 3
+    commands = "".join(blocks(name, "bash")).splitlines()
     assert [main(shlex.split(command)[1:]) for command in commands] == [0] * len(commands)
 
 

@@ -13,12 +13,12 @@ NATURAL_EXCESS = 10
 
 
 class Copies(NamedTuple):
-    count: int  # of the rows that repeat an earlier one
+    repeats: int  # how many rows repeat an earlier one
     groups: Array | None  # (N,): a number that copies share; None if each row counts as an observation of its own
 
     @property
     def notice(self) -> str:
-        if self.count == 0:
+        if self.repeats == 0:
             return ""
         if self.groups is None:
             return counted(
@@ -26,12 +26,12 @@ class Copies(NamedTuple):
                 "so cross-validation treats it as a row of its own.",
                 "{count:,} rows repeat others. The features take so few values that this is natural, "
                 "so cross-validation treats them as rows of their own.",
-                self.count,
+                self.repeats,
             )
         return counted(
             "{count:,} row is a copy of another. Cross-validation keeps copies in one fold.",
             "{count:,} rows are copies of others. Cross-validation keeps copies in one fold.",
-            self.count,
+            self.repeats,
         )
 
 

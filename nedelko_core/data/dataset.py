@@ -114,7 +114,7 @@ class Dataset:
     @property
     def observations(self) -> int:
         """How many rows there are, if copies count once."""
-        return len(self.y) if self.copies.groups is None else len(self.y) - self.copies.count
+        return len(self.y) if self.copies.groups is None else len(self.y) - self.copies.repeats
 
     def rows_left_out(self, most: int | None = None) -> list[list]:
         """A header, and then each such row's line, its reason and its cells as the file has them."""
@@ -132,7 +132,7 @@ def _complete_rows(
     label = table.column(classes.label).places_among((classes.positive, *classes.negatives))
     values = [feature.read(table.column(feature.column)) for feature in coding]
     gaps = np.isnan(values) & (label >= 0)
-    holed = listed(feature.column for feature, has_gap in zip(coding, gaps.any(1), strict=True) if has_gap)
+    holed = listed(feature.column for feature, rows in zip(coding, gaps, strict=True) if rows.any())
     dropped = [
         (label == NO_VALUE, _("no {label}", label=classes.label)),
         (label == OTHER_VALUE, _("another class")),

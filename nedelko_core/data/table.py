@@ -102,7 +102,7 @@ def table_of(grid: Grid, decimal: str | None = None, header: int | None = None) 
 
     rows.drop(np.arange(len(grid.lines)) < start, _("above the data"))
     rows.drop(grid.columns[0].matches(r"^(#|//|%)(\s|$)"), _("a comment"))
-    rows.drop(rows.filled[len(headings) :].any(0), _("more cells than columns"))
+    rows.drop(rows.filled[len(headings) :].sum(0) > 0, _("more cells than columns"))
     if layout.header is not None:
         rows.drop(_copies_of(grid, top[layout.header]), _("the header again"))
     rows.drop(find_totals(grid, np.flatnonzero(rows.kept)), _("a total or a summary"))
@@ -110,7 +110,7 @@ def table_of(grid: Grid, decimal: str | None = None, header: int | None = None) 
     kept = np.flatnonzero(rows.kept)
     if len(kept) > MAX_ROWS:
         raise TooLarge(_("the table has {rows:,} rows; the limit is {most:,} rows", rows=len(kept), most=MAX_ROWS))
-    is_used = rows.filled[: len(headings), kept].any(1)
+    is_used = [filled[kept].any() for filled in rows.filled[: len(headings)]]
     if empty := [heading for heading, used in zip(headings, is_used, strict=True) if heading and not used]:
         remarks.append(
             counted(
@@ -135,7 +135,7 @@ class _Rows:
 
     def __init__(self, grid: Grid) -> None:
         self.lines = grid.lines
-        self.filled = np.array([column.filled() for column in grid.columns])  # (columns, N)
+        self.filled: Array = np.array([column.filled() for column in grid.columns])  # (columns, N)
         self.left_out: list[LeftOut] = []
         cells_in_row = self.filled.sum(0)
         self.kept = cells_in_row > 0

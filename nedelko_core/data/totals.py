@@ -31,7 +31,7 @@ def _named_totals(cells: Cells, in_footer: Array) -> Array:
     found = cells.matches(SUBTOTAL)
     totals = cells.matches(TOTAL) & ~found
     summaries = cells.matches(SUMMARY)
-    for row in np.flatnonzero((totals | summaries) & in_footer):
+    for row in np.flatnonzero((totals | summaries) & in_footer).tolist():
         is_last = (found | totals | summaries)[row:].all()
         found[row] = is_last and cells.equal_to(row).sum() == 1
     return found | totals if totals.sum() == 1 else found

@@ -17,6 +17,7 @@ DEFAULT_KINDS = ("bayes_risk", "margins", "fisher", "hard_margin", "kappa", "svm
 LOCAL_ADDRESS = "http://localhost:8501"
 CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # they spell no word, and nothing that a spreadsheet takes for a number
 MAX_VARIANTS = 300
+MAX_PROBLEMS = 2000  # variants times tasks, which bounds the time and the memory
 MAX_NAME = 100  # characters
 MAX_ADDRESS = 200  # characters, so that a link fits a QR code that a phone can read from paper
 
@@ -63,6 +64,14 @@ class Homework:
         if not 1 <= self.count <= MAX_VARIANTS:
             raise ValueError(
                 _("A homework has from 1 to {most} variants, not {count:,}.", most=MAX_VARIANTS, count=self.count)
+            )
+        if self.count * len(self.kinds) > MAX_PROBLEMS:
+            raise ValueError(
+                _(
+                    "Variants times tasks may be up to {most:,}, not {total:,}. Split the tasks into two homeworks.",
+                    most=MAX_PROBLEMS,
+                    total=self.count * len(self.kinds),
+                )
             )
         for number, name in enumerate(self.names, start=1):
             if len(name) > MAX_NAME:

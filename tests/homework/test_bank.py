@@ -113,6 +113,7 @@ def test_names_are_one_a_line():
         ({"count": 10**9}, "from 1 to 300"),
         ({"names": ("a",) * 301}, "not 301"),
         ({"names": ("a", "b" * 101)}, "Name 2"),
+        ({"count": 300, "kinds": tuple(KINDS)[:7]}, "up to 2,000"),
         ({"kinds": ()}, "at least one task"),
         ({"kinds": ("fisher", "fisher")}, "only once"),
         ({"kinds": ("fish",)}, "cross_validation"),

@@ -10,9 +10,6 @@ from numpy.typing import ArrayLike
 
 from .arrays import Array, finite, labelled, read_only
 
-# A quadratic f that is this small a share of its own terms is a tie, which round-off must not decide.
-QUADRATIC_TIE = 1e-13
-
 
 class Status(IntFlag):
     """What went oddly in a fit. Flags combine; an ordinary fit has none.
@@ -271,10 +268,7 @@ class QuadraticRule(Coefficients):
             return self.decision(X[None])[..., 0]
         u = np.subtract(X.swapaxes(-1, -2), self.centre[..., None], order="C")
         square = np.einsum("...dn,...dn->...n", self.A @ u, u)
-        slope = np.vecmat(self.w, u)
-        level = np.expand_dims(self.w0, -1)
-        f = square + slope + level
-        return np.where(np.abs(f) > QUADRATIC_TIE * (np.abs(square) + np.abs(level)), f, 0.0)
+        return square + np.vecmat(self.w, u) + np.expand_dims(self.w0, -1)
 
     def quadratic_form(self) -> tuple[Array, Array, Array]:
         """A, b and c, with f(x) = xᵀAx + b·x + c."""

@@ -1,12 +1,16 @@
 """Stratified cross-validation, and the standardising that each fold learns for itself."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from ..pacing import checkpoint
-from ..rules import Rule
+from ..words import _
 from .base import Method
+from .batching import shared_samples
 
 ONE_BATCH = 50_000  # numbers in a sample, up to which its folds are one batch; beyond, dropping rows is quicker
 TIE = 1e-12  # error rates this close are equal
@@ -38,14 +42,31 @@ def deviations(X: Array, weights: Array | None = None) -> Array:
     return np.where(deviation > CONSTANT_COLUMN * np.abs(mean), deviation, 1)
 
 
-def fit_standardised(method: Method, X: Array, y: Array, penalties: ArrayLike | None = None) -> Rule:
-    """Fit the features at unit deviation, so that the penalty treats them alike. The rule is in their own units."""
+def fit_each(
+    methods: Sequence[Method], X: Array, y: Array, penalties: ArrayLike | None = None, weights: Array | None = None
+) -> list[Any]:
+    """Each method's rule, or its path. The methods check and scale the sample once between them."""
+    with shared_samples(X, y):
+        return [
+            method.fit_path(X, y, method.penalty if penalties is None else penalties, weights) for method in methods
+        ]
+
+
+def fit_each_standardised(
+    methods: Sequence[Method], X: Array, y: Array, penalties: ArrayLike | None = None
+) -> list[Any]:
+    """Fit the features at unit deviation, so that a penalty treats them alike. The rules are in their own units."""
     units = deviations(X)
-    return method.fit_path(X / units, y, method.penalty if penalties is None else penalties).rescaled(units)
+    return [rule.rescaled(units) for rule in fit_each(methods, X / units, y, penalties)]
+
+
+def fit_standardised(method: Method, X: Array, y: Array, penalties: ArrayLike | None = None) -> Any:
+    """`fit_each_standardised` for one method."""
+    return fit_each_standardised([method], X, y, penalties)[0]
 
 
 def held_out_decisions(
-    method: Method,
+    method: Method | Sequence[Method],
     X: Array,
     y: Array,
     folds: int | Array,
@@ -57,6 +78,8 @@ def held_out_decisions(
 
     Parameters
     ----------
+    method : Method, or a sequence of them
+        Several share the work on each fold, and add a first axis to the result.
     X, y, weights : arrays (..., N, d), (..., N) and (..., N)
     folds : int or array (..., N)
         How many stratified folds to make, or each row's fold number.
@@ -69,28 +92,33 @@ def held_out_decisions(
     -------
     array (*penalties.shape, ..., N)
     """
-    penalties = np.asarray(method.penalty if penalties is None else penalties, dtype=float)
+    if isinstance(method, Method):
+        return held_out_decisions([method], X, y, folds, penalties, weights, standardise)[0]
     numbers = stratified_folds(y, folds, weights) if isinstance(folds, int | np.integer) else np.asarray(folds)
-    weights = np.ones(y.shape) if weights is None else weights
     held_out = np.equal.outer(np.unique(numbers), np.broadcast_to(numbers, y.shape))  # (folds, ..., N)
-    training = weights * ~held_out
+    training = ~held_out * (1.0 if weights is None else weights)
     if not training.any(-1).all():
-        raise ValueError("cross-validation needs rows in at least two folds")
+        raise ValueError(_("Cross-validation needs rows in at least two folds"))
+    decisions = np.empty((len(method), *np.shape(0 if penalties is None else penalties), *y.shape))
 
     if y.ndim == 1 and X.size > ONE_BATCH:
-        decisions = np.empty((*penalties.shape, len(y)))
         for test in held_out:
             checkpoint()
             rows = X.compress(~test, axis=0).astype(float, copy=False)
-            units = deviations(rows, weights[~test]) if standardise else 1
+            kept = None if weights is None else weights[~test]
+            units = deviations(rows, kept) if standardise else 1
             rows /= units
-            decisions[..., test] = method.fit_path(rows, y[~test], penalties, weights[~test]).decision(X[test] / units)
+            unseen = X[test] / units
+            decisions[..., test] = [rule.decision(unseen) for rule in fit_each(method, rows, y[~test], penalties, kept)]
         return decisions
 
     scaled = X / deviations(X, training)[..., None, :] if standardise else X
-    rules = method.fit_path(scaled, y, penalties.reshape(-1, *[1] * y.ndim), training)
-    decisions = np.array([rules[row].decision(scaled).sum(0, where=held_out) for row in range(penalties.size)])
-    return decisions.reshape(penalties.shape + y.shape)
+    # The path runs along a new first axis, before the folds.
+    path = None if penalties is None else np.reshape(penalties, (-1, *[1] * y.ndim))
+    for found, rules in zip(decisions, fit_each(method, scaled, y, path, training[None]), strict=True):
+        for row, by_fold in zip(found.reshape(-1, *y.shape), rules, strict=True):
+            row[:] = by_fold.decision(scaled).sum(0, where=held_out)
+    return decisions
 
 
 def held_out_errors(

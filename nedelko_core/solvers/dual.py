@@ -6,10 +6,14 @@ from ..arrays import Array
 from ..kernels import KernelFunction, KernelRule, Similarities
 from ..rules import LinearRule
 
-TOLERANCE = 1e-6  # on the margins; libsvm's own default of 1e-3 is visible in a risk
+# libsvm's tolerance on the margins. Its default of 1e-3 is visible in a risk. A small κ makes each further digit dear,
+# but it also makes f steep, so that fewer are needed.
+TOLERANCE = 1e-7
+STEEP_TOLERANCE = 1e-5
+STEEP_KAPPA = 1e-3
 SINGLE_PRECISION = 6e-8  # libsvm keeps the kernel's values to this share of their size
 MOST_ROUND_OFF = 1.5e-4  # in f
-LEAST_SPREAD = 0.02  # of f over some points. A flatter f would have its boundary moved by TOLERANCE
+LEAST_SPREAD = 0.02  # of f over some points. A flatter f would have its boundary moved by that tolerance
 PROBES = 16  # the points of that test
 MOST_POLISHED = 150  # points on the margin: for more, solving for their multipliers costs more than the fit
 
@@ -25,7 +29,8 @@ def kernel_hinge(kernel: KernelFunction, X: Array, y: Array, weights: Array, kap
     limits = weights / kappa
     # libsvm takes distances from dot products, which lose digits far from the origin.
     origin = X.mean(0) if kernel.kind == "rbf" else 0
-    machine = SVC(kernel=kernel.kind, degree=kernel.degree, gamma=kernel.gamma, coef0=1, tol=TOLERANCE)
+    tolerance = STEEP_TOLERANCE if kappa < STEEP_KAPPA else TOLERANCE
+    machine = SVC(kernel=kernel.kind, degree=kernel.degree, gamma=kernel.gamma, coef0=1, tol=tolerance)
     with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
         machine.fit(X - origin, y.astype(int), sample_weight=limits)
     support = machine.support_

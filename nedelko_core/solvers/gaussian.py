@@ -6,30 +6,29 @@ import numpy as np
 
 from ..arrays import Array
 from ..rules import LinearRule, QuadraticRule, Status
-from .batch import Batch
+from .batch import MEAN_ROUND_OFF, SUM_ROUND_OFF, Batch
+from .discriminant import LEAST_GAP
+from .linalg import FLAT
 
-NO_VARIANCE = 1e-13  # a variance of standardised data below this is round-off
-NO_GAP = 1e-6  # class means that are closer than this, where no class varies, differ by round-off
 # A singular covariance gets a ridge between these shares of the smallest feature's variance, in place of λ → 0⁺.
 VANISHING_RIDGE = (1e-9, 1e-6)
 LEAST_RIDGE = 1e-12  # of any feature's own variance: less would drown in the covariance's round-off
-EVEN_ODDS = 1e-13  # log-odds below this are round-off
 
 
 def naive_bayes(batch: Batch) -> LinearRule:
     """Fisher's discriminant with only the diagonal of S: each weight is a gap of means over a pooled variance."""
     residuals = batch.z - batch.means.swapaxes(1, 2) @ (batch.class_weights > 0)
     variances = np.matvec(residuals**2, batch.weights)
-    flat = variances < NO_VARIANCE
-    w = np.where(flat, 0, batch.gap) / np.maximum(variances, NO_VARIANCE) / batch.scale
+    flat = variances < FLAT
+    w = np.where(flat, 0, batch.gap) / np.maximum(variances, FLAT) / batch.scale
 
     # A feature that varies in neither class but parts them has an infinite weight. Only the direction is kept.
-    direction = np.where(flat & (np.abs(batch.gap) > NO_GAP), batch.gap * batch.scale, 0)
+    direction = np.where(flat & (np.abs(batch.gap) > LEAST_GAP), batch.gap * batch.scale, 0)
     infinite = direction.any(-1)
     w[infinite] = 2 * direction[infinite] / (direction[infinite] ** 2).sum(-1, keepdims=True)  # f = ±1 at the means
 
     midpoint = batch.means.mean(1) * batch.scale
-    at_centre = np.where(infinite, 0, _log_odds(batch)) - np.vecdot(w, midpoint)
+    at_centre = np.where(infinite, 0, batch.log_odds) - np.vecdot(w, midpoint)
     return batch.rule(w, at_centre, np.where(flat.any(-1), int(Status.SINGULAR), 0))
 
 
@@ -37,7 +36,7 @@ def quadratic_discriminant(batch: Batch, ridge: Array) -> QuadraticRule:
     """f = ln of the ratio of two normal densities, each with its class's own covariance, plus ln(N₊/N₋)."""
     covariances = class_covariances(batch.z, batch.class_weights)
     # Covariances that differ by round-off alone must give a straight line.
-    equal = (np.abs(covariances[:, 0] - covariances[:, 1]) < NO_VARIANCE).all((1, 2))
+    equal = (np.abs(covariances[:, 0] - covariances[:, 1]) < FLAT).all((1, 2))
     covariances[equal, 1] = covariances[equal, 0]
     precisions, log_determinants, singular = inverted(covariances, batch, ridge)
 
@@ -45,9 +44,12 @@ def quadratic_discriminant(batch: Batch, ridge: Array) -> QuadraticRule:
     A = (precisions[:, 1] - precisions[:, 0]) / 2
     w = np.matvec(precisions.mean(1), batch.gap)
     spreads = (log_determinants[:, 1] - log_determinants[:, 0]) / 2
-    w0 = np.vecdot(batch.gap, np.matvec(A, batch.gap)) / 4 + spreads + _log_odds(batch)
+    w0 = np.vecdot(batch.gap, np.matvec(A, batch.gap)) / 4 + spreads + batch.log_odds
 
     midpoint = batch.centre + batch.means.mean(1) * batch.scale
+    # As in `Batch.rule`, f is raised by its round-off, so that an exact tie predicts +1.
+    w0 += MEAN_ROUND_OFF * (np.abs(A).sum((1, 2)) + np.abs(w).sum(-1))
+    w0 += SUM_ROUND_OFF * np.vecdot(np.abs(w), np.abs(midpoint) / batch.scale)
     A = A / batch.scale[:, None] / batch.scale[..., None]
     return QuadraticRule(A, w / batch.scale, w0, midpoint, np.where(singular, int(Status.SINGULAR), 0))
 
@@ -92,7 +94,7 @@ def inverted(covariances: Array, batch: Batch, ridge: Array) -> tuple[Array, Arr
     identity = np.eye(covariances.shape[-1])
     ridged = covariances + batch.penalty(ridge)[:, None, None] * identity
     variances = np.linalg.eigvalsh(covariances)
-    flat: Any = (variances[..., 0] < NO_VARIANCE * np.maximum(variances[..., -1], 1)).any(-1)
+    flat: Any = (variances[..., 0] < FLAT * np.maximum(variances[..., -1], 1)).any(-1)
 
     missing = np.maximum(_vanishing_ridge(covariances, batch.scale) - batch.penalty(ridge), 0) * flat[:, None]
     ridged += missing[:, None, None] * identity
@@ -105,8 +107,3 @@ def _vanishing_ridge(covariances: Array, scale: Array) -> Array:
     least = LEAST_RIDGE * np.einsum("bkii->bki", covariances).max(1)
     level = np.clip((least * sizes).max(-1, keepdims=True), *VANISHING_RIDGE)
     return np.maximum(level / sizes, least)
-
-
-def _log_odds(batch: Batch) -> Array:
-    log_odds = np.log(batch.shares[:, 0] / batch.shares[:, 1])
-    return np.where(np.abs(log_odds) > EVEN_ODDS, log_odds, 0)

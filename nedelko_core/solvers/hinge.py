@@ -44,7 +44,7 @@ def hinge_theta(batch: Batch, kappa: Array, targets: Array | None = None) -> Sol
     )
     slopes = theta[:, :-1] * (solved / wanted)[:, None]
     kinks = batch.y * targets - np.vecmat(slopes, batch.z)
-    return Solution(np.column_stack([slopes, _middle_intercept(kinks, batch)]), optimal)
+    return Solution(np.column_stack([slopes, middle_intercept(kinks, batch)]), optimal)
 
 
 def _capped(kappa: Array, batch: Batch, scale: Array) -> Array:
@@ -84,7 +84,7 @@ def _from_interior(problem: HingeProblem, guess: Array | None = None) -> Solutio
     return solution.completed(pivot(problem, estimate.theta, independent_points(problem, estimate.on_margin)))
 
 
-def _middle_intercept(kinks: Array, batch: Batch) -> Array:
+def middle_intercept(kinks: Array, batch: Batch) -> Array:
     """The midpoint of the best intercepts (B,), from those at which each point is on its margin (B, N).
 
     As the intercept grows, the criterion's slope is the weight of the kinks passed, less class +1's weight. So the

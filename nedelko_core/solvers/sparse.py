@@ -13,14 +13,16 @@ from ..pacing import checkpoint
 from ..rules import LinearRule, Status
 from ..words import _
 from .batch import Batch
+from .hinge import middle_intercept
+from .linalg import snap
+from .logistic import STEEP
 from .proximal import proximal_newton
 
 LP_TOLERANCE = 1e-10  # the least that HiGHS accepts
 NEGLIGIBLE_COST = 1e-9  # beside a point's weight, a penalty below this only breaks ties, as κ → 0⁺ does
 AT_BOUND = 1e-9  # a multiplier within this share of its range from an end is at that end
 ZERO = 1e-11  # a standardised weight below this is a linear programme's round-off
-STEEP = 1e8  # stands for an infinite weight, as it does without this penalty
-OFF_BOUNDARY = STEEP / 2  # with such weights, a smaller margin belongs to a point on the boundary itself
+OFF_BOUNDARY = STEEP / 2  # where STEEP stands for infinity, a smaller margin belongs to a point on the boundary itself
 LARGEST_COST = 1e6  # no slope of a standardised loss comes near it, so a greater cost changes nothing
 
 
@@ -70,8 +72,8 @@ def sparse_hinge(batch: Batch, kappa: Array) -> LinearRule:
             low = np.where(shares < 1 - AT_BOUND, 1, -np.inf)
             high = np.where(shares > AT_BOUND, 1, np.inf)
             theta[row] = _least_norm(signed, _prices(batch, row), low, high)
-        theta[row, np.abs(theta[row]) < ZERO] = 0
-        theta[row, -1] = _middle_intercept(theta[row, :-1], signed, weights)
+    theta = snap(theta, ZERO)
+    theta[:, -1] = middle_intercept(batch.y - np.vecmat(theta[:, :-1], batch.z), batch)
     return _rule(batch, theta, 0)
 
 
@@ -147,16 +149,6 @@ def _succeeded(found: Any) -> Any:
     return found
 
 
-def _middle_intercept(w: Array, signed: Array, weights: Array) -> float:
-    """The criterion's slope in the intercept is the weight of the kinks passed, less class +1's."""
-    y = signed[-1]
-    kinks = y * (1 - w @ signed[:-1])
-    order = np.argsort(kinks)
-    slope = weights[order].cumsum() - weights[y > 0].sum()
-    flat = AT_BOUND * weights.min() + 1e-15
-    return (kinks[order[np.argmax(slope >= -flat)]] + kinks[order[np.argmax(slope > flat)]]) / 2
-
-
 def _used(batch: Batch, row: int) -> tuple[Array, Array]:
     used = batch.weights[row] > 0
     return batch.signed[row][:, used], batch.weights[row, used]
@@ -173,5 +165,5 @@ def _prices(batch: Batch, row: int) -> Array:
 
 
 def _rule(batch: Batch, theta: Array, status: Array | int) -> LinearRule:
-    theta = np.where(np.abs(theta) < ZERO, 0, theta)
-    return batch.rule(theta[:, :-1] / batch.scale, theta[:, -1], status)
+    theta = snap(theta, ZERO)
+    return batch.rule(theta[:, :-1] / batch.scale, theta[:, -1], status, margin=1)

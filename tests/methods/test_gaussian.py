@@ -63,6 +63,13 @@ def test_qda_on_normal_classes_is_their_bayes_rule():
     assert nk.QDA().fit_distribution(model).decision(X) == pytest.approx(np.log(chance / (1 - chance)), abs=1e-6)
 
 
+@pytest.mark.parametrize("method", [nk.QDA(), nk.NaiveBayes()], ids=repr)
+def test_a_tie_goes_to_plus_one(method):
+    X = (np.array([[0], [1], [1], [2]]) + 0.3) * np.linspace(0.1, 9, 50)[:, None, None]
+    for y in [1, 1, -1, -1], [-1, -1, 1, 1]:
+        assert (method.fit(X, y).predict(X)[:, 1] == 1).all()
+
+
 def test_naive_bayes_is_fisher_with_a_diagonal():
     X, y = sample(5)
     plus, minus = X[y > 0].mean(0), X[y < 0].mean(0)

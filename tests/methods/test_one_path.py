@@ -134,6 +134,8 @@ def test_a_large_sample_is_cross_validated_fold_by_fold_to_the_same_numbers():
     found = held_out_decisions(nk.Fisher(), X, y, folds, [0, 1], standardise=True)
     expected = fit_standardised(nk.Fisher(), X[folds != 2], y[folds != 2], [0, 1]).decision(X[folds == 2])
     assert found[:, folds == 2] == pytest.approx(expected)
+    several = held_out_decisions([nk.Fisher(0), nk.Fisher(1)], X, y, folds, standardise=True)
+    assert np.allclose(several, found)
 
 
 SLIDERS = {

@@ -112,6 +112,14 @@ def test_a_row_of_sentinels_far_on_its_own_side_changes_nothing(cls, place):
     assert rule.decision(X) == pytest.approx(cls(0.01 * 31 / 30, norm=1).fit(X, y).decision(X), abs=1e-4)
 
 
+@given(st.lists(st.tuples(st.integers(0, 2), st.sampled_from([1, -1])), min_size=2, max_size=8), st.floats(0.1, 9))
+def test_ties_go_to_plus_one_with_either_penalty(rows, unit):
+    places, y = np.transpose(rows)
+    X = (places[:, None] + 0.3) * unit  # with one feature and no κ, the norm changes nothing
+    for cls in nk.Logistic, nk.SVM:
+        assert (cls(norm=1).fit(X, y).predict(X) == cls().fit(X, y).predict(X)).all()
+
+
 def test_known_multipliers():
     assert nk.SVM(0.2).multipliers(*SIX) == pytest.approx([0, 0.41667, 0.81667, 0, 0.4, 0.83333], abs=1e-5)
 

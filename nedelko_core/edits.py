@@ -32,10 +32,6 @@ class Sample(NamedTuple):
         members = np.equal.outer([1, -1], self.y)
         return members @ self.X / np.maximum(members.sum(-1, keepdims=True), 1)
 
-    def csv(self) -> str:
-        rows = (f"{x1!r},{x2!r},{y}\n" for (x1, x2), y in zip(self.X.tolist(), self.y.tolist(), strict=True))
-        return "x1,x2,y\n" + "".join(rows)
-
 
 @dataclass(frozen=True)
 class Edit:

@@ -13,6 +13,8 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 # [[risk]] or [[risk|the risks]]: a term that explains itself, and the words that stand for it.
 TERM = re.compile(r"\[\[([a-z0-9-]+)(?:\|([^\]]+))?\]\]")
+# A line must not break between a formula and the comma or full stop after it.
+STOP_AFTER_FORMULA = re.compile(r'(<span class="math inline">(?:(?!</span>).)*</span>[.,;:?)]+)')
 
 
 def html(markdown: str) -> str:
@@ -23,7 +25,7 @@ def html(markdown: str) -> str:
 # While a slider moves, most paragraphs stay as they were.
 @lru_cache(maxsize=2048)
 def _paragraph(markdown: str) -> str:
-    return _parser().render(markdown.strip())
+    return STOP_AFTER_FORMULA.sub(r'<span class="nk-formula">\1</span>', _parser().render(markdown.strip()))
 
 
 @lru_cache(maxsize=2048)

@@ -1,70 +1,89 @@
-import json
-import sys
-from pathlib import Path
+from urllib.parse import parse_qsl
 
 import pytest
 from hypothesis import settings
-from streamlit.testing.v1 import AppTest
 
-ROOT = Path(__file__).parents[1]
+from nedelko_core.player.session import Request, Session
+from nedelko_core.player.wire import encode
+from nedelko_core.screens.blocks import flattened
+from nedelko_core.screens.form import File
+from nedelko_core.screens.visit import Visit
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
 
 class App:
-    """A page under AppTest, with what it sent to the live plot."""
+    """A page as a player would drive it, with neither Streamlit nor a browser. All long work is run to its end."""
 
-    def __init__(self, page="explorer", **link):
-        self.test = AppTest.from_file(ROOT / "app.py", default_timeout=120)
-        self.test.query_params.update({key: str(value) for key, value in link.items()})
-        if page != "explorer":
-            self.test.switch_page(f"pages/{page}.py")
-        self.run()
+    def __init__(self, page="explorer", query="", **link):
+        self.page, self.session = page, Session()
+        link = dict(parse_qsl(query)) | {key: str(value) for key, value in link.items()}
+        self._take(self.session.answer(Request(page, link)))
 
-    def run(self):
-        for section in "More of the model", "Methods", "Show", "Noise":
-            self.test.session_state[f"section:{section}"] = True
-        self.test.run()
-        assert not self.test.exception, self.test.exception[0].stack_trace
+    def _take(self, reply):
+        self.warnings = [notice.text for notice in (*reply["refusals"], *reply["sheet"].warnings)]
+        self.sheet = reply["sheet"]
+        while self.sheet.screen.unfinished:
+            self.sheet = self._ask(refine=True)["sheet"]
+        assert encode({"sheet": self.sheet}, self.sheet.language)
         return self
 
-    def set(self, label, value):
-        (widget,) = (widget for widget in self.widgets if widget.label == label)
-        widget.set_value(value)
-        return self.run()
+    def _ask(self, **request):
+        return self.session.answer(Request(self.page, self.sheet.link, **request))
+
+    def set(self, key, value):
+        """One gesture: a control's text, a list of options, a place, or an edit's fields."""
+        value = value if value is None or isinstance(value, list | dict) else str(value)
+        return self._take(self._ask(changes=[{"key": key, "value": value}]))
+
+    def press(self, key):
+        assert key in self.controls
+        return self.set(key, "pressed")
+
+    def upload(self, key, content, name="file"):
+        visit = Visit(self.page, self.sheet.link, files=self.session.files)
+        link = visit.form.changed(key, File(name, content))
+        self.session.files[key] = File(name, content)
+        return self._take(self.session.answer(Request(self.page, visit.at(link).form.link)))
+
+    def download(self, download_id):
+        """Its name, media_type and content."""
+        return self._ask(download=download_id)["file"]
+
+    def frames(self, key):
+        """The sheet at each stop of a slider, by the stop's text."""
+        stops = [option.text for option in self.controls[key].options]
+        return dict(zip(stops, self._ask(slider=key, stops=stops)["frames"], strict=True))
+
+    def follow(self, page_link):
+        return App(page_link.page, **{**self.sheet.carried, **page_link.link})
+
+    def reopened(self):
+        return App(self.page, self.sheet.address)
+
+    def blocks(self, kind):
+        screen, dialog, guide = self.screen, self.sheet.dialog, self.sheet.guide
+        blocks = [*screen.above, *screen.aside, *screen.below, *(dialog.blocks if dialog else ())]
+        return [block for block in flattened([*blocks, *(guide.more if guide else ())]) if isinstance(block, kind)]
 
     @property
-    def widgets(self):
-        kinds = "slider", "select_slider", "selectbox", "toggle", "button_group", "multiselect", "number_input"
-        return [widget for kind in kinds for widget in self.test.get(kind)]
-
-    @property
-    def messages(self):
-        payloads = filter(None, (element.proto.bytes for element in self.test.get("bidi_component")))
-        return [json.loads(payload.split(b"\n")[1]) for payload in payloads]
+    def screen(self):
+        return self.sheet.screen
 
     @property
     def cards(self):
-        """As they stand on screen once all frames have come: by name, each a dictionary of its figures."""
-        plot, *feeds = self.messages
-        frames = {index: frame for message in (plot, *feeds) for index, frame in message["frames"].items()}
-        rows = [*plot["cards"], *frames.get(str(plot["index"]), [[], []])[1]]
-        return {name: {"value": value, "note": note, **dict(facts)} for name, _, value, _, facts, note, _ in rows}
+        """By id. A card gives its figures by their ids, as in cards["svm"]["risk"]."""
+        return {card.id: card for card in self.screen.cards}
+
+    @property
+    def controls(self):
+        return {control.key: control for control in self.sheet.controls}
 
     @property
     def link(self):
-        return {key: value if isinstance(value, str) else value[0] for key, value in self.test.query_params.items()}
-
-    @property
-    def warnings(self):
-        return [warning.value for warning in self.test.warning]
-
-
-@pytest.fixture(autouse=True)
-def restore_main_module(monkeypatch):
-    """AppTest leaves its script as `__main__`, which a process spawned by a later test would run again."""
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+        """The address's keys."""
+        return dict(parse_qsl(self.sheet.address, keep_blank_values=True))
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Ordinary charts: one quantity against another."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,21 +15,22 @@ ZERO_KAPPA = 3e-5  # where κ = 0 stands on a logarithmic axis
 
 
 def span(*values: ArrayLike, least: float = 1e-3) -> tuple[float, float]:
-    """A range that holds all the finite values, with a little room."""
+    """A range that holds all the finite values, with a little room. Its ends are round, so that it seldom moves."""
     flat = np.concatenate([np.ravel(group) for group in values]).astype(float)
     flat = flat[np.isfinite(flat)]
     low, high = (flat.min(), flat.max()) if len(flat) else (0, 1)
-    room = 0.07 * max(high - low, least)
-    return float(low - room), float(high + room)
+    extent = max(high - low, least)
+    step = 2.0 ** math.floor(math.log2(extent / 8))
+    room = 0.03 * extent
+    return step * math.floor((low - room) / step), step * math.ceil((high + room) / step)
 
 
-def chart(x: dict, y: dict, traces: Sequence[Trace] = (), marks: Sequence[Trace] = (), small: bool = False) -> Plot:
+def chart(x: dict, y: dict, marks: Sequence[Trace] = (), traces: Sequence[Trace] = (), small: bool = False) -> Plot:
     """A `small` one is for a stack, and gives less room to its horizontal axis."""
-    made = layout(x, y, legend=any(trace.get("showlegend") for trace in traces))
+    made = layout(x, y, legend=any(trace.get("showlegend") for trace in (*marks, *traces)))
     if small:
-        made |= {"xaxis": x | {"title": None}, "margin": made["margin"] | {"b": 20, "t": 4}}
-        made["xaxis"]["ticktext"] = [*x["ticktext"][:-1], f"{x['title']['text']}={x['ticktext'][-1]}"]
-        made["margin"]["r"] = 22
+        made["xaxis"] = x | {"title": x["title"] | {"standoff": 0}}
+        made["margin"] |= {"b": 36, "t": 4}
     return Plot(made, list(traces), list(marks))
 
 
@@ -37,11 +39,10 @@ def on_kappa_axis(kappas: ArrayLike) -> Array:
 
 
 def kappa_axis(kappas: Sequence[float]) -> dict:
-    ticks = [tick for tick in (0, 0.001, 0.01, 0.1, 1, 10) if tick >= kappas[0]]
+    ticks = [tick for tick in (0, 0.001, 0.01, 0.1, 1, 10) if kappas[0] <= tick <= kappas[-1]]
     ends = on_kappa_axis([kappas[0], kappas[-1]]) * [0.8, 1.25]
-    return axis(
-        "κ", list(ends), log=True, tickvals=on_kappa_axis(ticks).tolist(), ticktext=[f"{tick:g}" for tick in ticks]
-    )
+    labels = [f"{tick:g}" for tick in ticks]
+    return axis("κ", list(ends), log=True, tickvals=on_kappa_axis(ticks).tolist(), ticktext=labels)
 
 
 def upright(x: float, within: Sequence[float], colour: str = GREY, dash: str = "solid", width: float = 1.5) -> Trace:

@@ -1,14 +1,11 @@
-"""The pieces that figures are made of."""
+"""The marks that figures are made of: Plotly traces of the few kinds that a player can paint itself."""
 
-import base64
-import io
+import math
 from collections.abc import Iterable, Sequence
-from html import escape
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PIL import Image, ImageColor
 
 from ..arrays import Array
 from ..rules import LinearRule
@@ -16,31 +13,69 @@ from .plot import Trace, View
 from .theme import INK
 
 GIVEN = "given"
+Segment = tuple[float, float, float, float]  # x and y of one end, then of the other
+REACH = 2  # how many views long each half of a line is, so that it outlasts a zoom
+OUT_OF_SIGHT = 100  # views away
+SAME_PLACE = 0.012  # of the view, at the far ends of two lines: about a line's width where they are seen
+SHOWING_EDGE = 4  # pixels by which a line is widened, to show on both sides of one that covers it
 
 
 def curve(
     x: ArrayLike, y: ArrayLike, colour: str, name: str = "", dash: str = "solid", width: float = 2.5, **more: Any
 ) -> Trace:
+    """NaN or None breaks it. With a name it has a key in its chart's legend."""
     line = {"color": colour, "width": width, "dash": dash}
-    return {
-        "x": x,
-        "y": y,
-        "mode": "lines",
-        "line": line,
-        "name": escape(name, quote=False),
-        "showlegend": bool(name),
-        **more,
-    }
+    return {"x": x, "y": y, "mode": "lines", "line": line, "name": name, "showlegend": bool(name), **more}
 
 
 def dots(x: ArrayLike, y: ArrayLike, colour: str, symbol: str = "circle", size: float = 9, **more: Any) -> Trace:
-    marker = {
-        "color": colour,
-        "symbol": symbol,
-        "size": size,
-        "line": {"color": colour, "width": 1.3 * ("-open" in symbol)},
-    }
+    """With `only`, a boolean array, just those of the points."""
+    outline = {"color": colour, "width": 1.3 if symbol.endswith("-open") else 0}
+    marker = {"color": colour, "symbol": symbol, "size": size, "line": outline}
     return {"x": x, "y": y, "mode": "markers", "marker": marker, "showlegend": False, **more}
+
+
+def label(x: float, y: float, text: str, colour: str = INK, position: str = "middle center", size: float = 13) -> Trace:
+    """Words at a place. `position` is "top", "middle" or "bottom", and then "left", "center" or "right"."""
+    font = {"color": colour, "size": size}
+    return {
+        "x": [x],
+        "y": [y],
+        "mode": "text",
+        "text": [text],
+        "textposition": position,
+        "textfont": font,
+        "showlegend": False,
+    }
+
+
+def area(x: ArrayLike, y: ArrayLike, colour: str, opacity: float = 0.2) -> Trace:
+    """A filled polygon."""
+    return curve(x, y, colour, width=0, fill="toself", fillcolor=colour, opacity=opacity, hoverinfo="skip")
+
+
+def ribbon(x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str, opacity: float = 0.2) -> Trace:
+    """The area between two curves, such as a confidence band."""
+    return area(np.append(x, np.flip(x)), np.append(low, np.flip(high)), colour, opacity)
+
+
+def outline(points: Array, colour: str, **style: Any) -> Trace:
+    return curve(points[:, 0], points[:, 1], colour, **style)
+
+
+def arrow(start: ArrayLike, end: ArrayLike, colour: str, head: float = 0.3, **style: Any) -> Trace:
+    """For a plane with one scale. `head` is the length of the barbs, as a share of the arrow's."""
+    start, end = np.asarray(start, dtype=float), np.asarray(end, dtype=float)
+    back = (start - end) * head
+    sideways = back[::-1] * [-0.6, 0.6]
+    return outline(np.array([start, end, end + back + sideways, end, end + back - sideways]), colour, **style)
+
+
+def halos(X: Array, strengths: Array, colour: str) -> list[Trace]:
+    """Rings round the points, larger for strengths nearer 1, and none for 0."""
+    x, y = X.T
+    steps = np.ceil(5 * strengths)
+    return [dots(x, y, colour, "circle-open", 11 + 3 * step, only=steps == step) for step in range(1, 6)]
 
 
 def given(marks: Iterable[Trace]) -> list[Trace]:
@@ -48,67 +83,69 @@ def given(marks: Iterable[Trace]) -> list[Trace]:
     return [mark | {"meta": GIVEN} for mark in marks]
 
 
-def halos(X: Array, strengths: Array, colour: str) -> list[Trace]:
-    """Rings round the points, larger for strengths nearer 1, and none for 0."""
-    steps = np.ceil(5 * strengths)
-    return [dots(X[:, 0], X[:, 1], colour, "circle-open", 11 + 3 * step, only=steps == step) for step in range(1, 6)]
+def segment(w1: float, w2: float, w0: float, view: View) -> Segment | None:
+    """The line w·x + w0 = 0, from well past the view on one side to well past it on the other."""
+    width, height = view.width, view.height
+    centre_x, centre_y = view.left + width / 2, view.bottom + height / 2
+    # All is measured in units of the view, which need not be alike on the two axes.
+    length = math.hypot(w1 * width, w2 * height)
+    offset = w1 * centre_x + w2 * centre_y + w0
+    if not abs(offset) < OUT_OF_SIGHT * length:
+        return None
+    normal_x, normal_y = w1 * width / length, w2 * height / length
+    foot_x = centre_x - width * normal_x * offset / length
+    foot_y = centre_y - height * normal_y * offset / length
+    along_x, along_y = -REACH * width * normal_y, REACH * height * normal_x
+    return foot_x - along_x, foot_y - along_y, foot_x + along_x, foot_y + along_y
 
 
-def outline(points: Array, colour: str, **style: Any) -> Trace:
-    return curve(points[:, 0], points[:, 1], colour, **style)
+def lines(
+    rules: LinearRule, view: View, colour: str, name: str = "", levels: Sequence[float] = (0,), **style: Any
+) -> Trace:
+    """The lines f = level of one rule, or of a whole batch, as one mark."""
+    rows = zip(rules.w.reshape(-1, 2).tolist(), np.ravel(rules.w0).tolist(), strict=True)
+    found = (segment(w1, w2, w0 - level, view) for (w1, w2), w0 in rows for level in levels)
+    return segments(filter(None, found), colour, name, **style)
 
 
-def ribbon(x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str) -> Trace:
-    """A confidence band."""
-    edge = curve(np.append(x, np.flip(x)), np.append(low, np.flip(high)), colour, width=0)
-    return edge | {"fill": "toself", "fillcolor": colour, "opacity": 0.2, "hoverinfo": "skip"}
-
-
-def segments(rules: LinearRule, levels: ArrayLike, view: View) -> Array:
-    """The ends (..., 2 coordinates, 2 ends) of the lines f = level, well past the view; NaN where there is no line."""
-    size = np.array([view.right - view.left, view.top - view.bottom])
-    centre = np.array([view.left, view.bottom]) + size / 2
-    normal = rules.w * size  # in units of the view, which need not be alike
-    length = np.hypot(normal[..., 0], normal[..., 1])
-    length = np.where(length > 0, length, np.nan)
-    normal, distance = normal / length[..., None], (np.asarray(levels) - rules.decision(centre)) / length
-    foot = centre + size * normal * np.where(np.abs(distance) < 100, distance, np.nan)[..., None]
-    return foot[..., None] + (size * normal[..., ::-1] * [-1, 1])[..., None] * [-2, 2]
-
-
-def lines(rules: LinearRule, view: View, colour: str, name: str = "", **style: Any) -> Trace:
-    """One rule's line, or a whole batch's, as one trace."""
-    return joined(segments(rules, 0, view), colour, name, **style)
-
-
-def joined(ends: Array, colour: str, name: str = "", **style: Any) -> Trace:
+def segments(ends: Iterable[Sequence[float]], colour: str, name: str = "", **style: Any) -> Trace:
     x: list[Any] = []
     y: list[Any] = []
-    for (x1, x2), (y1, y2) in ends.reshape(-1, 2, 2).tolist():
-        if x1 == x1:
-            x += x1, x2, None
-            y += y1, y2, None
+    for x1, y1, x2, y2 in ends:
+        x += x1, x2, None
+        y += y1, y2, None
     return curve(x, y, colour, name, hoverinfo="skip", **style)
 
 
-def crosses(rules: LinearRule, view: View) -> Array:
-    """Whether each rule's line passes through the view."""
-    corners = rules.decision([(x, y) for x in view[:2] for y in view[2:]])
-    return (corners.min(-1) < 0) & (corners.max(-1) > 0)
+def uncovered(marks: Sequence[Trace], view: View) -> list[Trace]:
+    """The marks, with each solid line made wider than any later one that lies on top of it."""
+    shown = list(marks)
+    solid = [index for index, mark in enumerate(marks) if _is_one_solid_line(mark)]
+    for place, index in reversed(list(enumerate(solid))):
+        covers = [shown[later] for later in solid[place + 1 :] if _coincide(marks[index], marks[later], view)]
+        if covers:
+            width = max(cover["line"]["width"] for cover in covers) + SHOWING_EDGE
+            shown[index] = marks[index] | {"line": marks[index]["line"] | {"width": width}}
+    return shown
 
 
-def shading(intensities: Array, colours: Sequence[str], view: View, strength: float = 0.6) -> dict[str, Any]:
-    """A layout image of `intensities` (classes, rows, columns): their mix is its hue, and their sum its opacity."""
-    total = intensities.sum(0)
-    pixels = np.empty((*total.shape, 4), np.uint8)
-    palette = np.array([ImageColor.getrgb(colour) for colour in colours], dtype=float)
-    pixels[..., :3] = np.moveaxis((intensities + 1e-300) / (total + len(colours) * 1e-300), 0, -1) @ palette
-    pixels[..., 3] = 255 * strength * np.sqrt(total / (total.max() or 1))  # the root keeps thin noise in sight
-    png = io.BytesIO()
-    Image.fromarray(pixels[::-1]).save(png, "png", compress_level=1)
-    place = {"x": view.left, "y": view.top, "sizex": view.right - view.left, "sizey": view.top - view.bottom}
-    source = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
-    return {"source": source, "xref": "x", "yref": "y", "sizing": "stretch", "layer": "below", **place}
+def _is_one_solid_line(mark: Trace) -> bool:
+    return mark["mode"] == "lines" and mark["line"]["dash"] == "solid" and mark["showlegend"] and len(mark["x"]) == 3
+
+
+def _coincide(one: Trace, other: Trace, view: View) -> bool:
+    def near(end: int, other_end: int) -> bool:
+        across = (one["x"][end] - other["x"][other_end]) / view.width
+        up = (one["y"][end] - other["y"][other_end]) / view.height
+        return math.hypot(across, up) < SAME_PLACE
+
+    return (near(0, 0) and near(1, 1)) or (near(0, 1) and near(1, 0))
+
+
+def crosses(w1: float, w2: float, w0: float, view: View) -> bool:
+    """Whether the line w·x + w0 = 0 passes through the view."""
+    corners = [w1 * x + w2 * y + w0 for x in view[:2] for y in view[2:]]
+    return min(corners) < 0 < max(corners)
 
 
 def level_curves(grid: Array, values: Array, levels: Sequence[float], colour: str = INK, **style: Any) -> Trace:

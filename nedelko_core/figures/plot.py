@@ -1,6 +1,7 @@
-"""A figure in two layers, and its axes."""
+"""A figure in layers, and its axes."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -8,12 +9,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from .shading import Shading
 from .theme import GRID, INK
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 Trace = dict[str, Any]
+ASPECT = 1.3  # a plane's width over its height
+TEXT_KEYS = ("text", "ticktext", "name")  # where Plotly would read markup
 
 
 class View(NamedTuple):
@@ -24,87 +28,138 @@ class View(NamedTuple):
 
     @classmethod
     def around(cls, half_height: float) -> "View":
-        return cls(-half_height * 1.3, half_height * 1.3, -half_height, half_height)
+        return cls(-half_height * ASPECT, half_height * ASPECT, -half_height, half_height)
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
 
     def grid(self, columns: int, rows: int) -> Array:
         """The centres of its cells (rows, columns, 2), from the bottom left."""
-        x = self.left + (self.right - self.left) * (np.arange(columns) + 0.5) / columns
-        y = self.bottom + (self.top - self.bottom) * (np.arange(rows) + 0.5) / rows
-        return np.stack(np.meshgrid(x, y), axis=-1)
+        centres = np.empty((rows, columns, 2))
+        centres[..., 0] = self.left + self.width * (np.arange(columns) + 0.5) / columns
+        centres[..., 1] = self.bottom + self.height * (np.arange(rows)[:, None] + 0.5) / rows
+        return centres
 
     def holds(self, X: Array) -> Array:
         return (X[:, 0] >= self.left) & (X[:, 0] <= self.right) & (X[:, 1] >= self.bottom) & (X[:, 1] <= self.top)
 
 
-@dataclass
-class Plot:
-    """`traces` may be of any kind. `marks` are plain lines and markers, which a page can redraw at every frame.
+@dataclass(frozen=True, eq=False)
+class PointFigure:
+    label: str
+    values: Array
 
-    A mark with a boolean array under "only" shows just those of its points.
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """What a player needs to find the point under the pointer, and to describe it."""
+
+    x: Array
+    y: Array
+    ids: Array
+    classes: Array  # each point's place among the names
+    names: Sequence[str]
+    figures: Sequence[PointFigure] = ()
+
+
+@dataclass(frozen=True)
+class Region:
+    """A rectangle of a chart that has a tip, and opens a page when it is clicked."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+    tip: str
+    page: str = ""
+    link: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Plot:
+    """`marks` are the traces that layers.py makes. A player paints them itself, fast enough to follow a drag.
+
+    They need axes with a range. `traces` may be of any kind, and are left to Plotly, under the marks.
     """
 
     layout: dict[str, Any]
     traces: list[Trace] = field(default_factory=list)
     marks: list[Trace] = field(default_factory=list)
-    hover: dict[str, Any] | None = None
+    shading: Shading | None = None
+    points: Points | None = None
+    regions: Sequence[Region] = ()
+    title: str = ""
+    square: bool = False  # whether both axes have one scale
+    zoomable: bool = False
 
     def titled(self, title: str) -> "Plot":
-        """For one of several plots side by side. A legend moves into its upper right corner."""
-        heading = {"text": f"<b>{escape(title, quote=False)}</b>", "showarrow": False, "font": {"size": 14}}
-        heading |= {"xref": "x domain", "yref": "y domain", "x": 0.5, "y": 1, "yanchor": "bottom"}
-        inside = {"orientation": "v", "x": 1, "xanchor": "right", "y": 1, "yanchor": "top"}
-        layout = {"margin": self.layout["margin"] | {"t": 26}, "legend": self.layout["legend"] | inside}
-        return replace(self, layout=self.layout | layout | {"annotations": [heading]})
+        return replace(self, title=title)
 
-    def figure(self, more: Sequence[Trace] = ()) -> "Figure":
+    def figure(self) -> "Figure":
+        """The same picture as Plotly's own figure."""
         from plotly.graph_objects import Figure
 
-        marks = []
-        for mark in [*self.marks, *more]:
-            rows = mark.get("only", slice(None))
-            points = {axis: np.asarray(mark[axis])[rows] for axis in "xy"}
-            marks.append({"showlegend": False, **{key: mark[key] for key in mark if key != "only"}, **points})
-        return Figure({"data": self.traces + marks, "layout": {**self.layout, "template": "none"}})
+        layout: dict[str, Any] = self.layout | {"template": "none", "title": {"text": self.title}}
+        if self.title:
+            layout["margin"] = layout["margin"] | {"t": 60}
+        if self.square:
+            layout["yaxis"] = layout["yaxis"] | {"scaleanchor": "x", "constrain": "domain"}
+            layout["xaxis"] = layout["xaxis"] | {"constrain": "domain"}
+        if self.shading:
+            layout["images"] = [self.shading.layout_image()]
+        return Figure(_escaped({"data": self.traces + [_as_trace(mark) for mark in self.marks], "layout": layout}))
+
+
+def _as_trace(mark: Trace) -> Trace:
+    """A mark with a boolean array under "only" shows just those of its points."""
+    trace = dict(mark)
+    rows = trace.pop("only", slice(None))
+    return trace | {"x": np.asarray(mark["x"])[rows], "y": np.asarray(mark["y"])[rows]}
+
+
+def _escaped(node: Any, is_text: bool = False) -> Any:
+    if isinstance(node, dict):
+        return {key: _escaped(value, key in TEXT_KEYS) for key, value in node.items()}
+    if isinstance(node, list):
+        return [_escaped(item, is_text) for item in node]
+    if isinstance(node, str):
+        return escape(node, quote=False) if is_text else str(node)
+    return node
 
 
 def axis(title: str, span: Sequence[float] | None = None, log: bool = False, **more: Any) -> dict[str, Any]:
-    made = {"title": {"text": escape(title, quote=False), "standoff": 6}, "gridcolor": GRID, "zeroline": False}
+    made = {"title": {"text": title, "standoff": 6}, "gridcolor": GRID, "zeroline": False, "type": "linear"}
     made["ticklabelstandoff"] = 3  # or the two axes' first labels touch
     if log:
         made |= {"type": "log", "exponentformat": "none", "dtick": 1}
     if span is not None:
-        made["range"] = [float(end) for end in (np.log10(span) if log else span)]
-    return made | {"fixedrange": True, **more}
+        made["range"] = [math.log10(end) if log else float(end) for end in span]
+    return made | more
 
 
 def layout(x: dict[str, Any], y: dict[str, Any], legend: bool = True) -> dict[str, Any]:
     return {
         "xaxis": x,
         "yaxis": y,
-        "margin": {"l": 52, "r": 10, "t": 10, "b": 46},
+        "margin": {"l": 60, "r": 12, "t": 8, "b": 46},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "font": {"color": INK, "size": 13},
         "showlegend": legend,
-        "legend": {
-            "orientation": "h",
-            "x": 0,
-            "y": 1,
-            "yanchor": "bottom",
-            "itemclick": False,
-            "itemdoubleclick": False,
-        },
-        "dragmode": False,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
     }
 
 
-def plane(
-    view: View, names: Sequence[str] = ("x₁", "x₂"), equal_scales: bool = True, zoomable: bool = True
-) -> dict[str, Any]:
-    """The layout of a plane."""
-    frame = {"constrain": "domain", "fixedrange": not zoomable, "showline": True, "mirror": True, "linecolor": GRID}
-    x = axis(names[0], view[:2], False, showgrid=False, ticks="outside", tickcolor=GRID, **frame)
-    y = axis(names[1], view[2:], False, showgrid=False, ticks="outside", tickcolor=GRID, **frame)
-    return layout(x, y | ({"scaleanchor": "x"} if equal_scales else {}), legend=False) | {
-        "dragmode": zoomable and "zoom"
-    }
+def plane(view: View, names: Sequence[str] = ("x₁", "x₂"), square: bool = True, zoomable: bool = True) -> Plot:
+    """An empty plane."""
+    frame = {"showgrid": False, "ticks": "outside", "tickcolor": GRID, "showline": True, "mirror": True}
+    x = axis(names[0], view[:2], False, linecolor=GRID, **frame)
+    y = axis(names[1], view[2:], False, linecolor=GRID, **frame)
+    made = layout(x, y, legend=False)
+    made["margin"] |= {"l": 48 if square else 60, "r": 8, "b": 48}
+    return Plot(made, square=square, zoomable=zoomable)

@@ -1,156 +1,178 @@
-"""The plane: densities, the sample, the Bayes boundary, and the methods' lines with their bands."""
+"""The plane: the sample, and the methods' boundaries with their bands, over the distribution."""
 
-from collections.abc import Mapping
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Array
-from ..distributions import Coin, Distribution, Ellipse, Point
+from ..distributions import Distribution, Ellipse
 from ..distributions.shapes import Spread
 from ..edits import Sample
-from ..methods import SVM
+from ..methods import Method
 from ..rules import LinearRule
-from ..scenario import Fit, Scenario
+from ..scenario import Fit, Scenario, fit_all
+from ..text import short
+from ..words import _, composed, joined
 from . import layers
-from .plot import Plot, Trace, View, plane
-from .theme import BLUE, CLASS_COLOURS, CLASS_SYMBOLS, GREEN, GREY, INK
+from .density import backdrop, bayes_boundary
+from .plot import ASPECT, PointFigure, Points, Trace, View
+from .theme import BLUE, CLASS_COLOURS, CLASS_SYMBOLS, DASHES, INK
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-BAYES_STYLE: dict[str, Any] = {"name": "Bayes", "dash": "dot", "width": 2}
+CLASS_NAMES = (_("class +1"), _("class −1"))
+CURVE_GRID = (104, 80)  # on which a curved boundary is traced
+LAYER = 250  # points of a large sample that are painted before the classes change places
+MARKED = 2000  # points that can get a ring or a cross: more would be a haze
 
 
 def plot(scenario: Scenario, contours: bool = False, view: View | None = None) -> "Figure":
-    """The Explorer's picture as a Plotly figure, with SVM's band, support vectors and errors."""
-    view = view or home_view(scenario.model)
+    """The Explorer's picture as a Plotly figure.
+
+    Parameters
+    ----------
+    scenario : Scenario
+        Its model must have two features. Its methods may be curved, as kernels are.
+    contours : bool
+        Whether to draw lines of equal density.
+    view : (left, right, bottom, top), optional
+        By default, one that holds the bulk of the distribution.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        The densities, the sample, the Bayes boundary and each method's. A method that has support vectors also has
+        its band drawn, and the first such method its support vectors and errors.
+
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> figure = nk.plot(nk.Scenario(nk.paper_model(1), methods=(nk.SVM(0), nk.SVM(0.2))))
+    >>> [trace.name for trace in figure.data if trace.showlegend and trace.mode == "lines"]
+    ['SVM, kappa = 0', 'SVM, kappa = 0.2', 'Bayes']
+    """
+    if scenario.model.dimensions != 2:
+        raise ValueError(f"only a model with two features can be drawn, and this one has {scenario.model.dimensions}")
+    view = View(*view) if view else home_view(scenario.model)
+    (fits,) = fit_all([scenario])
     picture = backdrop(scenario.model, view, contours)
-    marks = [bayes_boundary(scenario.model, view)]
     if scenario.sample:
         picture.marks += sample_marks(scenario.sample)
-    for method in scenario.methods:
-        svm = isinstance(method, SVM)
-        marks += fit_marks(scenario.fit(method), view, scenario.sample if svm else None, band=svm)[0]
+    marked = next((fit for fit in fits if fit.method.has_support_vectors), None)
+    earlier: Counter[str] = Counter()
+    for fit, name in zip(fits, distinct_names(scenario.methods), strict=True):
+        *others, line = fit_marks(fit, view, fit.method.has_support_vectors, marked=fit is marked)
+        dash = DASHES[earlier[fit.method.colour] % len(DASHES)]
+        picture.marks += [*others, line | {"name": name, "line": line["line"] | {"dash": dash}}]
+        earlier[fit.method.colour] += 1
+    picture.marks = [*layers.uncovered(picture.marks, view), bayes_boundary(scenario.model, view)]
     picture.layout["showlegend"] = True
-    return picture.figure(marks)
+    return picture.figure()
+
+
+def distinct_names(methods: Sequence[Method]) -> list[str]:
+    """The methods' labels, with the settings that tell those of one label apart."""
+    names = []
+    for method in methods:
+        namesakes = [_all_settings(other) for other in methods if other.label == method.label]
+        settings = _all_settings(method)
+        differing = [key for key, value in settings.items() if any(other.get(key) != value for other in namesakes)]
+        words = [composed("{key} = {value}", key=key, value=_shown(settings[key])) for key in differing]
+        names.append(joined([method.label, *words], ", "))
+    return names
+
+
+def _all_settings(method: Method) -> dict:
+    inner = getattr(method, "method", None)  # a kernel's
+    return method.settings() | (inner.settings() if inner else {})
+
+
+def _shown(value: object) -> str:
+    return short(value) if isinstance(value, int | float) else str(value)
 
 
 def home_view(model: Distribution) -> View:
     """A view about the origin that holds the bulk of every part."""
     reach = np.zeros(2)
     for part in model.signal():
-        shape, spread = part.shape, np.ones(2)
+        shape = part.shape
+        spread = np.ones(2)
         if isinstance(shape, Spread):
             spread = np.hypot(*shape.root.T) * (1.2 if isinstance(shape, Ellipse) or part.weight < 0.2 else 2.6)
         reach = np.maximum(reach, np.abs(shape.centre) + spread)
-    half_height = max(reach[0] / 1.3, reach[1], model.noise_sd * (model.noise_weight > 0))
-    return View.around(float(np.ceil(2 * half_height) / 2 + 0.5 * (half_height < 3)))
-
-
-def backdrop(model: Distribution, view: View, contours: bool = False, zoomable: bool = True) -> Plot:
-    """The distribution itself."""
-    picture = Plot(plane(view, zoomable=zoomable) | {"images": [_density_image(model, view)]})
-    for part in model.parts:
-        if isinstance(part.shape, Point):
-            x, y = part.shape.centre
-            picture.marks.append(layers.dots([x], [y], GREY, size=10 + 40 * part.weight**0.5, opacity=0.6))
-        elif isinstance(part.shape, Ellipse):
-            picture.marks.append(layers.outline(part.shape.outline(), GREY, width=1))
-    if contours:
-        grid = view.grid(156, 120)
-        densities = model.densities(grid)
-        for density, colour in zip(densities, (BLUE, GREEN), strict=True):
-            levels = densities.max() * np.array([0.1, 0.3, 0.5, 0.7, 0.9])
-            picture.marks.append(layers.level_curves(grid, density, list(levels), colour, width=1))
-    picture.marks = layers.given(picture.marks)
-    return picture
-
-
-@lru_cache(maxsize=64)
-def _density_image(model: Distribution, view: View) -> dict[str, Any]:
-    fine = any(isinstance(part.shape, Ellipse) for part in model.parts)  # it has an edge
-    return layers.shading(model.densities(view.grid(*(234, 180) if fine else (130, 100))), (BLUE, GREEN), view)
-
-
-@lru_cache(maxsize=64)
-def bayes_boundary(model: Distribution, view: View) -> Trace:
-    if rule := model.bayes_rule():
-        return layers.lines(rule, view, INK, **BAYES_STYLE)
-    grid = view.grid(208, 160)
-    # Fair coins add the same to both classes, and would drown the difference in round-off.
-    positive, negative = sum(part.weight * part.densities(grid) for part in model.parts if part.informative)  # type: ignore[misc]
-    lean = np.where(positive + negative > 1e-250, (positive - negative) / (positive + negative + 1e-300), np.nan)
-    return layers.level_curves(grid, lean, [0], **BAYES_STYLE)
-
-
-def part_bubbles(model: Distribution) -> Trace:
-    """For parts too small to see: a bubble each, as large as its weight, with its share of class +1."""
-    parts = [(part, part.labelling.chance) for part in model.parts if isinstance(part.labelling, Coin)]
-    x, y = np.reshape([part.shape.centre for part, _ in parts], (-1, 2)).T
-    chances, weights = [chance for _, chance in parts], np.array([part.weight for part, _ in parts])
-    scale = {"colorscale": [[0, GREEN], [0.5, GREY], [1, BLUE]], "cmin": 0, "cmax": 1}
-    marker = {"size": 14 + 44 * np.sqrt(weights), "color": chances, "opacity": 0.9, "line": {"width": 0}, **scale}
-    text = {"text": [f"{chance:.0%}" for chance in chances], "textfont": {"color": "white", "size": 11}}
-    return {"x": x, "y": y, "mode": "markers+text", "marker": marker, "hoverinfo": "skip", "cliponaxis": False, **text}
+    half_height = max(reach[0] / ASPECT, reach[1], model.noise_sd if model.noise_weight else 0)
+    margin = 0.5 if half_height < 3 else 0
+    return View.around(float(np.ceil(2 * half_height) / 2 + margin))
 
 
 def marker_size(count: int) -> float:
-    return float(np.clip(22 / count**0.22, 3, 10))
+    return min(max(22 / count**0.22, 3), 10)
 
 
 def sample_marks(sample: Sample) -> list[Trace]:
-    """The points by class, with a square round those that were edited."""
+    """The points by class, with a square round those that were edited.
+
+    A large sample is painted in layers, with each class on top in turn, or the later one would seem the larger.
+    """
+    size = marker_size(len(sample.y))
+    marks = []
+    for layer, start in enumerate(range(0, len(sample.y), LAYER)):
+        x, y = sample.X[start : start + LAYER].T
+        labels = sample.y[start : start + LAYER]
+        for label in (-1, 1) if layer % 2 else (1, -1):
+            style = {"only": labels == label, "name": CLASS_NAMES[label < 0], "showlegend": layer == 0}
+            marks.append(layers.dots(x, y, CLASS_COLOURS[label], CLASS_SYMBOLS[label], size, **style))
+    if sample.edited.any():
+        x, y = sample.X[sample.edited].T
+        marks.append(layers.dots(x, y, INK, "square-open", 22))
+    return layers.given(marks)
+
+
+def points_of(sample: Sample, figures: Sequence[PointFigure] = (), names: Sequence[str] = CLASS_NAMES) -> Points:
     x, y = sample.X.T
-    size = marker_size(len(x))
-    marks = [
-        layers.dots(x, y, colour, CLASS_SYMBOLS[label], size, only=sample.y == label, name=f"class {label:+d}")
-        for label, colour in CLASS_COLOURS.items()
-    ]
-    edited = layers.dots(x[sample.edited], y[sample.edited], INK, "square-open", 22, name="edited")
-    return marks + [edited] * bool(sample.edited.any())
+    return Points(x, y, sample.ids, (sample.y < 0).astype(np.uint8), names, figures)
 
 
-def fit_marks(fit: Fit, view: View, sample: Sample | None, band: bool, colour: str = "") -> list[list[Trace]]:
-    """For each of the fit's rules: its line, perhaps its band, and on a sample its errors and support vectors."""
-    colour, name = colour or fit.method.colour, fit.method.label
-    marks: list[list[Trace]] = [[] for _ in fit.risk]
-    if band:
-        for row, edges in zip(marks, layers.segments(fit.rules, fit.band.T, view).swapaxes(0, 1), strict=True):
-            row.append(layers.joined(edges, colour, dash="dash", width=1.3, legendgroup=f"{name} band"))
-    if sample:
-        (x, y), size = sample.X.T, marker_size(len(sample.y))
-        faint = min(1, (100 / len(x)) ** 0.4)  # or they would hide a large sample
-        if (support := fit.support(sample)) is not None:
-            for row, only in zip(marks, support, strict=True):
-                row.append(
-                    layers.dots(x, y, colour, "circle-open", 1.8 * size, only=only, name="support", opacity=faint**2)
-                )
-        for row, only in zip(marks, fit.rules.predict(sample.X) != sample.y, strict=True):
-            row.append(layers.dots(x, y, INK, "x-thin-open", 0.75 * size, only=only, name="errors", opacity=faint))
-    for row, ends in zip(marks, layers.segments(fit.rules, 0, view), strict=True):
-        row.append(layers.joined(ends, colour, name, width=3 if band else 2.2))
+def boundary(rule: object, view: View, colour: str, levels: Sequence[float] = (0,), **style: object) -> Trace:
+    """Where a rule's f takes these levels, whether it is straight or curved. A batch gives one mark."""
+    if isinstance(rule, LinearRule):
+        return layers.lines(rule, view, colour, levels=levels, **style)  # type: ignore[arg-type]
+    grid = view.grid(*CURVE_GRID)
+    values = rule.decision(grid.reshape(-1, 2)).reshape(-1, *grid.shape[:2])  # type: ignore[attr-defined]
+    curves = [layers.level_curves(grid, f, levels, colour, **style) for f in values]
+    return curves[0] | {axis: np.concatenate([curve[axis] for curve in curves]) for axis in "xy"}
+
+
+def fit_marks(fit: Fit, view: View, band: bool = False, marked: bool = False, colour: str = "") -> list[Trace]:
+    """A fit of one rule: perhaps its band; if `marked`, its support vectors and errors; and last its boundary."""
+    colour = colour or fit.method.colour
+    marks = []
+    if band and fit.has_band:
+        marks.append(boundary(fit.rules, view, colour, fit.band[0].tolist(), dash="dash", width=1.3))
+    if marked and fit.sample:
+        marks += _rings_and_crosses(fit, fit.sample, colour)
+    marks.append(boundary(fit.rules, view, colour, name=fit.method.label, width=3 if band else 2.2))
+    return marks
+
+
+def _rings_and_crosses(fit: Fit, whole: Sample, colour: str) -> list[Trace]:
+    sample = whole if len(whole.y) <= MARKED else whole.rows((whole.ids < MARKED) | whole.edited)
+    x, y = sample.X.T
+    size = marker_size(len(whole.y))
+    faint = min(1, (100 / len(x)) ** 0.4)  # or they would hide a large sample
+    marks = []
+    if (support := fit.support(sample)) is not None:
+        marks.append(layers.dots(x, y, colour, "circle-open", 1.8 * size, only=support[0], opacity=faint**2))
+    errors = fit.rules.predict(sample.X)[0] != sample.y
+    marks.append(layers.dots(x, y, INK, "x-thin-open", 0.75 * size, only=errors, opacity=faint))
     return marks
 
 
 def your_line_marks(start: tuple[float, float], end: tuple[float, float], view: View) -> list[Trace]:
     """The line through two points, with an arrow toward class +1."""
-    rule, middle = LinearRule.through(start, end), np.add(start, end) / 2
-    forward = rule.w * (view.top - view.bottom) / 16
-    tip, sideways = middle + forward, forward[::-1] * [-0.25, 0.25]
-    x, y = np.transpose([middle, tip, tip - forward / 3 + sideways, tip, tip - forward / 3 - sideways])
-    return layers.given([layers.lines(rule, view, INK, "Your line"), layers.curve(x, y, BLUE)])
-
-
-def point_hover(sample: Sample, figures: Mapping[str, Array], names: tuple[str, str] = ("+1", "−1")) -> dict[str, Any]:
-    """What a page needs to find the point under the pointer, and to say these figures of it."""
-    x, y = sample.X.T
-    return {
-        "x": x,
-        "y": y,
-        "classes": (sample.y < 0).astype(int),
-        "ids": sample.ids,
-        "names": names,
-        "figures": dict(figures),
-    }
+    rule = LinearRule.through(start, end)
+    middle = np.add(start, end) / 2
+    arrow = layers.arrow(middle, middle + rule.w * view.height / 16, BLUE)
+    return layers.given([layers.lines(rule, view, INK, _("Your line")), arrow])

@@ -13,3 +13,5 @@ MANY_CLASSES = [
     ("#c9b400", "diamond"),
     (GREY, "triangle-down"),
 ]
+# Methods keep their colour, so several of one kind differ by these.
+DASHES = ("solid", "longdash", "dashdot", "dash", "longdashdot", "dot")

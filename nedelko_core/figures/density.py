@@ -1,0 +1,96 @@
+"""A distribution as a picture: each class's density as the strength of its colour, and the Bayes boundary."""
+
+import numpy as np
+from cachetools.func import lru_cache
+
+from ..arrays import Array
+from ..distributions import Distribution, Ellipse, Part, Point
+from ..words import _
+from . import layers
+from .plot import Plot, Trace, View, plane
+from .shading import Shading
+from .theme import BLUE, GREEN, GREY, INK
+
+# Columns and rows of the shading. A player stretches it smoothly, so only an edge or a thin part needs many.
+GRIDS = ((64, 48), (104, 80), (208, 160))
+CONTOUR_GRID = (130, 100)
+CONTOUR_LEVELS = (0.1, 0.3, 0.5, 0.7, 0.9)  # of the highest density
+BAYES_STYLE: dict = {"name": _("Bayes"), "dash": "dot", "width": 2}
+SUREST = 1e6  # log-odds are clipped to this, as a contour cannot pass by an infinite value
+
+
+def backdrop(model: Distribution, view: View, contours: bool = False, zoomable: bool = True) -> Plot:
+    """A plane with the distribution itself."""
+    plot = plane(view, zoomable=zoomable)
+    plot.shading = _shading(model, view)
+    plot.marks = list(_outlines(model, view, contours))
+    return plot
+
+
+@lru_cache(maxsize=128)
+def bayes_boundary(model: Distribution, view: View, cost: float = 1) -> Trace:
+    if rule := model.bayes_rule(cost):
+        return layers.lines(rule, view, INK, **BAYES_STYLE)
+    grid = view.grid(*CONTOUR_GRID)
+    log_odds = np.clip(model.decisive_log_odds(grid, cost), -SUREST, SUREST)
+    return layers.level_curves(grid, log_odds, [0], **BAYES_STYLE)
+
+
+@lru_cache(maxsize=128)
+def _shading(model: Distribution, view: View) -> Shading | None:
+    parts = [part for part in model.parts if not isinstance(part.shape, Point)]
+    if not parts:
+        return None
+    size = max(_grid_for(part, view) for part in parts)
+    densities = sum(part.weight * _densities(part.shape, part.labelling, view, size) for part in parts)
+    return Shading.of(np.asarray(densities), (BLUE, GREEN), view, given=True)
+
+
+def _grid_for(part: Part, view: View) -> tuple[int, int]:
+    """The coarsest grid on which the part is at least a cell and a half thick."""
+    thickness = min(part.shape.axes) / max(view.width, view.height)  # type: ignore[union-attr]
+    grids = GRIDS[1:] if isinstance(part.shape, Ellipse) else GRIDS
+    return next((grid for grid in grids if thickness * grid[0] >= 1.5), GRIDS[-1])
+
+
+# While a slider changes one part, or only the weights, the other parts stay.
+@lru_cache(maxsize=64)
+def _densities(shape: Ellipse, labelling: object, view: View, size: tuple[int, int]) -> Array:
+    grid = _grid(view, size)
+    if not isinstance(shape, Ellipse):
+        return Part(1, shape, labelling).densities(grid)
+    # A cell on the rim gets the share of it that is inside, or the rim would be a staircase.
+    z = (grid - shape.centre) @ shape.inverse_root.T
+    radius = np.hypot(z[..., 0], z[..., 1])
+    slope = z @ shape.inverse_root
+    radius_across_cell = np.hypot(slope[..., 0], slope[..., 1]) / (radius + 1e-12) * view.width / size[0]
+    inside = np.clip(0.5 + (1 - radius) / (radius_across_cell + 1e-12), 0, 1) ** 2  # opacity is a root
+    return inside / (np.pi * shape.axes[0] * shape.axes[1]) * np.array(labelling.factors(grid))  # type: ignore[attr-defined]
+
+
+@lru_cache(maxsize=16)
+def _grid(view: View, size: tuple[int, int]) -> Array:
+    return view.grid(*size)
+
+
+@lru_cache(maxsize=128)
+def _outlines(model: Distribution, view: View, contours: bool) -> list[Trace]:
+    marks = []
+    for part in model.parts:
+        if isinstance(part.shape, Point):
+            x, y = part.shape.centre
+            marks.append(layers.dots([x], [y], GREY, size=10 + 40 * part.weight**0.5, opacity=0.6))
+        elif isinstance(part.shape, Ellipse):
+            marks.append(_rim(part.shape))
+    if contours:
+        grid = _grid(view, CONTOUR_GRID)
+        densities = model.densities(grid)
+        levels = [share * densities.max() for share in CONTOUR_LEVELS]
+        for density, colour in zip(densities, (BLUE, GREEN), strict=True):
+            marks.append(layers.level_curves(grid, density, levels, colour, width=1))
+    return layers.given(marks)
+
+
+@lru_cache(maxsize=64)
+def _rim(shape: Ellipse) -> Trace:
+    return layers.outline(shape.outline(), GREY, width=1)

@@ -1,0 +1,66 @@
+// The bar at the top of every page, and the dialogs that it opens.
+
+import { blockViews, linkView } from "./blocks.js";
+import { controlView } from "./controls.js";
+import { classes, h } from "./dom.js";
+
+export function barView(player) {
+  const { store, phrases } = player;
+  const { sheet, words } = store;
+  const language = store.control("lang");
+  const opener = (id) =>
+    store.control("dialog")?.options.some((option) => option.text === id) &&
+    h("button", { key: id, type: "button", onclick: () => store.change("dialog", id) }, phrases[id]);
+  const toggle = { class: "nk-menu-button", type: "button", "aria-expanded": player.menuOpen !== null };
+  return h(
+    "header",
+    { class: classes("nk-bar", player.menuOpen !== null && "nk-open") },
+    h("button", { ...toggle, onclick: () => player.showMenu(player.menuOpen === null ? "" : null) }, `☰ ${phrases.menu}`),
+    h("b", { class: "nk-brand" }, "Nedelko"),
+    h("nav", { class: "nk-menu" }, words.menu.map((entry) => entryView(entry, sheet, player))),
+    h("div", { class: "nk-actions" }, opener("export"), opener("share"), language && controlView(language, player, false)),
+  );
+}
+
+function holdsPage(entry, page) {
+  return entry.page === page || entry.entries.some((inner) => holdsPage(inner, page));
+}
+
+// A page opens as it was left, but in the language of today.
+function pageView({ page, label }, sheet, player) {
+  const { lang: _language, dialog: _dialog, ...left } = player.store.memory.get(page) ?? {};
+  return linkView(page, left, player, { key: page, "aria-current": page === sheet.page ? "page" : undefined }, label);
+}
+
+function entryView(entry, sheet, player) {
+  if (entry.page) return pageView(entry, sheet, player);
+  const open = player.menuOpen === entry.label;
+  const toggle = {
+    type: "button",
+    class: classes(holdsPage(entry, sheet.page) && "nk-current"),
+    "aria-expanded": open,
+    onclick: () => player.showMenu(open ? null : entry.label),
+  };
+  const inside = entry.entries.map((inner) =>
+    inner.page
+      ? pageView(inner, sheet, player)
+      : h("section", null, h("h3", null, inner.label), inner.entries.map((page) => pageView(page, sheet, player))),
+  );
+  const list = h("div", { class: classes("nk-list", open && "nk-open") }, inside);
+  return h("div", { key: entry.label, class: "nk-submenu" }, h("button", toggle, `${entry.label} ▾`), list);
+}
+
+export function dialogView(dialog, player) {
+  const close = () => player.store.change("dialog", null);
+  const oncancel = (event) => {
+    event.preventDefault();
+    close();
+  };
+  const onpointerdown = (event) => event.target.tagName === "DIALOG" && close();
+  const closer = h("button", { type: "button", "aria-label": player.phrases.close, onclick: close }, "✕");
+  return h(
+    "dialog",
+    { key: dialog.id, "aria-label": dialog.title, oncancel, onpointerdown },
+    h("div", { class: "nk-blocks" }, h("header", null, h("h2", null, dialog.title), closer), blockViews(dialog.blocks, player)),
+  );
+}

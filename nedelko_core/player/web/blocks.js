@@ -1,0 +1,84 @@
+// Words, tables, links and files. Only Python's own Markdown is set as HTML; all else is text.
+
+import { controlView } from "./controls.js";
+import { classes, h } from "./dom.js";
+
+export function blockViews(blocks, player) {
+  return blocks.map((block) => BLOCK_VIEWS[block.type](block, player));
+}
+
+export function proseView(html) {
+  return html && h("div", { class: "nk-prose", html });
+}
+
+export function noticeView({ text, level }) {
+  return h("p", { class: `nk-notice nk-${level}`, role: level === "error" ? "alert" : "status" }, text);
+}
+
+// A real link, so that it can be opened in a new tab. The player follows it itself on a plain click.
+export function linkView(page, link, player, props, ...children) {
+  const whole = { ...player.store.sheet.carried, ...link };
+  const href = player.host.address.href(page, whole);
+  return h("a", { href, onclick: (event) => player.follow(event, page, whole), ...props }, children);
+}
+
+function cellView(tag, cell, player) {
+  if (typeof cell === "string") return h(tag, null, cell);
+  if (cell.type === "Field") return h(tag, null, BLOCK_VIEWS.Field(cell, player));
+  const details = cell.details.map((detail) => h("small", null, detail));
+  return h(tag, { class: `nk-${cell.look}` }, h("span", null, cell.text), details);
+}
+
+// The clipboard's modern interface exists only on HTTPS, which a classroom's laptop lacks.
+function copy(button, text, player) {
+  const byCommand = () => {
+    getSelection().selectAllChildren(button.previousSibling);
+    document.execCommand("copy");
+  };
+  if (navigator.clipboard) navigator.clipboard.writeText(text).catch(byCommand);
+  else byCommand();
+  player.copied = text;
+  player.draw();
+}
+
+const BLOCK_VIEWS = {
+  Prose: ({ text }) => proseView(text),
+  Text: ({ text, look }) => h(look === "heading" ? "h2" : "p", { class: `nk-${look}` }, text),
+  Notice: noticeView,
+  Picture: ({ source, description }) => h("img", { class: "nk-picture", src: source, alt: description }),
+  Progress: ({ share, text }) => h("label", { class: "nk-progress" }, h("progress", { value: share }), text),
+
+  Code: ({ text }, player) => {
+    const label = player.copied === text ? player.phrases.copied : player.phrases.copy;
+    const button = h("button", { type: "button", onclick: ({ target }) => copy(target, text, player) }, label);
+    return h("div", { class: "nk-code" }, h("code", null, text), button);
+  },
+
+  Field: ({ key, labelled }, player) => {
+    const control = player.store.control(key);
+    return control && controlView(control, player, labelled);
+  },
+
+  PageLink: ({ page, label, link, primary }, player) =>
+    linkView(page, link, player, { class: classes("nk-button", primary && "nk-primary") }, label),
+
+  Download: ({ id, label }, { store }) => {
+    const busy = store.errands.some((errand) => errand.download === id);
+    const onclick = () => busy || store.download(id);
+    return h("button", { key: id, type: "button", class: "nk-download", "aria-busy": busy, onclick }, label);
+  },
+
+  Table: ({ header, rows, compact }, player) => {
+    const row = (tag, cells) => h("tr", null, cells.map((cell) => cellView(tag, cell, player)));
+    const body = h("tbody", null, rows.map((cells) => row("td", cells)));
+    const props = { class: classes("nk-table", compact && "nk-compact"), style: `--columns: ${header.length - 1}` };
+    return h("div", props, h("table", null, h("thead", null, row("th", header)), body));
+  },
+
+  Group: ({ blocks, look, title }, player) => {
+    const inside = blockViews(blocks, player);
+    if (look !== "fold") return h("div", { class: `nk-${look}` }, title && h("h3", null, title), inside);
+    const summary = h("summary", null, title);
+    return h("details", { key: title, class: "nk-fold" }, summary, h("div", { class: "nk-blocks" }, inside));
+  },
+};

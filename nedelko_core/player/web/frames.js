@@ -1,0 +1,33 @@
+// The sheets at the stops of one slider. They hold for as long as nothing else changes.
+
+const SECONDS_A_REQUEST = 0.09; // a gesture may have to wait for one
+
+export class Frames {
+  sheets = new Map();
+  tooCostly = false;
+
+  constructor(control, secondsEach) {
+    this.stops = control.options.map((option) => option.text);
+    this.secondsEach = secondsEach;
+  }
+
+  // The stops to ask for next, the nearest to this one first.
+  wanted(index) {
+    if (this.tooCostly) return [];
+    const missing = [...this.stops.keys()].filter((i) => !this.sheets.has(this.stops[i]));
+    missing.sort((a, b) => Math.abs(a - index) - Math.abs(b - index));
+    const count = Math.max(1, Math.floor(SECONDS_A_REQUEST / this.secondsEach));
+    return missing.slice(0, count).map((i) => this.stops[i]);
+  }
+
+  // A reply with no frames means that they took too long.
+  take(stops, { frames, seconds }) {
+    if (!frames) {
+      this.tooCostly = stops.length === 1;
+      this.secondsEach = SECONDS_A_REQUEST / Math.ceil(stops.length / 4);
+      return;
+    }
+    for (const [i, sheet] of frames.entries()) this.sheets.set(stops[i], sheet);
+    this.secondsEach = seconds / frames.length;
+  }
+}

@@ -1,0 +1,62 @@
+// A lesson's step: its words, its prediction and its task.
+
+import { blockViews, linkView, proseView } from "./blocks.js";
+import { classes, h } from "./dom.js";
+
+export function guideViews(guide, player) {
+  const { phrases } = player;
+  const dots = guide.steps.map(({ page, label, link }, i) => {
+    const props = { key: i, title: label, "aria-label": label, "aria-current": i === guide.index ? "step" : undefined };
+    return linkView(page, link, player, props, i + 1);
+  });
+  const way = (target, className, label) =>
+    target && linkView(target.page, target.link, player, { class: className }, label);
+  return [
+    h("nav", { class: "nk-steps", "aria-label": phrases.steps }, dots),
+    h(
+      "article",
+      { key: `${player.store.sheet.page}:${guide.index}`, class: "nk-step" },
+      h("h2", null, guide.heading),
+      proseView(guide.text),
+      guide.prediction && predictionView(guide.prediction, player),
+      guide.task && taskView(guide.task, phrases),
+      blockViews(guide.more, player),
+    ),
+    h(
+      "nav",
+      { class: "nk-way" },
+      way(guide.back, "nk-button", phrases.back),
+      way(guide.next, "nk-button nk-primary", `${phrases.next}: ${guide.next.label}`),
+    ),
+  ];
+}
+
+function predictionView({ question, guesses }, { store, phrases }) {
+  const picked = store.wanted("guess") ?? store.sheet.link.guess;
+  const buttons = guesses.map(({ text, label }) => {
+    const onclick = () => store.change("guess", text);
+    return h("button", { key: text, type: "button", "aria-pressed": text === picked, html: label, onclick });
+  });
+  const guess = guesses.find(({ text, right }) => text === picked && right !== null);
+  const verdict =
+    guess &&
+    h(
+      "div",
+      { class: classes("nk-verdict", guess.right ? "nk-success" : "nk-warning") },
+      h("b", null, guess.right ? phrases.right : phrases.wrong),
+      proseView(guess.reason),
+    );
+  return h(
+    "section",
+    { class: "nk-prediction nk-box" },
+    h("h3", null, phrases.predict),
+    proseView(question),
+    h("div", { class: "nk-options" }, buttons),
+    h("div", { role: "status" }, verdict),
+  );
+}
+
+function taskView({ text, solved }, phrases) {
+  const heading = h("h3", { role: "status" }, solved ? `✓ ${phrases.solved}` : phrases.task);
+  return h("section", { class: classes("nk-task nk-box", solved && "nk-success") }, heading, proseView(text));
+}

@@ -1,0 +1,103 @@
+// The whole page, as a function of the sheet.
+
+import { barView, dialogView } from "./bar.js";
+import { blockViews, noticeView } from "./blocks.js";
+import { cardView, keyView, scoreView } from "./cards.js";
+import { controlList, controlView } from "./controls.js";
+import { classes, h } from "./dom.js";
+import { guideViews } from "./guide.js";
+import { TOOLS } from "./surface.js";
+
+const ZOOM_STEP = 1.5;
+
+export function pageViews(player) {
+  const { store } = player;
+  const { sheet } = store;
+  const { screen, guide, bare } = sheet;
+  const placed = (place) => sheet.controls.filter((control) => control.place === place);
+  // A lesson's words take the place of the side controls, which join those over the plot.
+  const side = guide || bare ? [] : placed("side");
+  const top = guide && !bare ? [...placed("top"), ...placed("side")] : placed("top");
+  const cardsBeside = !guide && screen.plots.length === 1 && screen.cards.length > 0;
+  const reveal = store.control("reveal");
+  const head = h(
+    "div",
+    { class: "nk-head" },
+    !bare && h("h1", null, sheet.title),
+    !bare && (!guide || guide.index === 0 || sheet.concealed) && h("p", { class: "nk-lead" }, sheet.lead),
+    reveal && controlView(reveal, player),
+  );
+  const stage = h(
+    "div",
+    { class: "nk-stage", style: `--control-rows: ${Math.ceil(top.length / 2)}` },
+    !guide || bare ? head : null,
+    h("div", { class: "nk-notices" }, [...store.notices, ...screen.notices].map(noticeView)),
+    h("div", { class: "nk-above nk-blocks" }, blockViews(screen.above, player)),
+    h("div", { class: "nk-main" }, h("div", { class: "nk-picture-and-keys" }, topViews(top, player), plotViews(player)), cardsView(player)),
+    !bare && h("div", { class: "nk-below nk-blocks" }, blockViews(screen.below, player)),
+  );
+  const className = classes(
+    "nk-body",
+    guide && !bare ? "nk-lesson" : side.length && "nk-with-side",
+    cardsBeside && "nk-cards-beside",
+    screen.above.length && "nk-short",
+    bare && "nk-bare",
+    store.stale && "nk-stale",
+  );
+  return [
+    !bare && barView(player),
+    h(
+      "main",
+      { key: sheet.page, class: className },
+      guide && !bare && h("aside", { class: "nk-guide" }, head, guideViews(guide, player)),
+      side.length > 0 && h("aside", { class: "nk-side nk-controls" }, controlList(side, player)),
+      stage,
+    ),
+    sheet.dialog && dialogView(sheet.dialog, player),
+    store.asking && h("p", { class: "nk-waiting", role: "status" }, player.phrases.waiting),
+  ];
+}
+
+function topViews(controls, player) {
+  const { store, phrases } = player;
+  const toolButton = (tool) => {
+    const props = { key: tool, type: "button", title: phrases[`${tool}_help`], "aria-pressed": player.tool === tool };
+    return h("button", { ...props, onclick: () => player.pick(tool) }, phrases[tool]);
+  };
+  const edits = ["undo", "clear"].map((key) => store.control(key)).filter(Boolean);
+  return [
+    h("div", { class: "nk-top nk-controls" }, controlList(controls, player)),
+    store.control("edits") &&
+      h(
+        "div",
+        { class: "nk-tools", role: "group", "aria-label": phrases.edit },
+        TOOLS.map(toolButton),
+        edits.map((control) => controlView(control, player)),
+      ),
+  ];
+}
+
+function plotViews(player) {
+  const { store, phrases } = player;
+  const { plots, legend, cards, arrangement } = store.sheet.screen;
+  if (!plots.length) return null;
+  const zoomButton = (text, label, onclick) => h("button", { type: "button", title: label, "aria-label": label, onclick }, text);
+  const zooms = player.canZoom && [
+    zoomButton("+", phrases.zoom_in, () => player.zoomBy(1 / ZOOM_STEP)),
+    zoomButton("−", phrases.zoom_out, () => player.zoomBy(ZOOM_STEP)),
+    zoomButton("⌂", phrases.zoom_home, () => store.change("view", null)),
+  ];
+  const className = classes("nk-panels", arrangement === "stacked" && plots.length > 1 && "nk-stacked");
+  return [
+    h("div", { class: "nk-scores", "aria-hidden": true }, cards.map(scoreView)),
+    h("div", { class: className, style: `--stack: ${plots.length - 1}` }, player.panels.map((panel) => panel.root)),
+    h("div", { class: "nk-keys" }, h("div", { class: "nk-legend" }, legend.map(keyView)), h("div", { class: "nk-zooms" }, zooms)),
+  ];
+}
+
+function cardsView(player) {
+  const { store, phrases } = player;
+  const { screen, concealed, bare } = store.sheet;
+  const hidden = concealed && screen.plots.length > 0 && h("p", { class: "nk-caption" }, phrases.answers_hidden);
+  return h("div", { class: "nk-cards" }, screen.cards.map(cardView), hidden, !bare && blockViews(screen.aside, player));
+}

@@ -1,0 +1,129 @@
+// Draws Plotly's line, marker and text traces on a canvas, which unlike Plotly keeps up with a drag.
+
+import { INK } from "./theme.js";
+
+const DASHES = { solid: [], dash: [7, 5], dot: [2, 4], dashdot: [8, 4, 2, 4], longdash: [14, 5], longdashdot: [14, 4, 2, 4] };
+const CORNERS = {
+  square: [-1, -1, 1, -1, 1, 1, -1, 1],
+  diamond: [0, -1.3, 1.3, 0, 0, 1.3, -1.3, 0],
+  "triangle-up": [0, -1.3, 1.2, 0.8, -1.2, 0.8],
+  "triangle-down": [0, 1.3, 1.2, -0.8, -1.2, -0.8],
+};
+const TEXT_BASELINES = { top: "bottom", middle: "middle", bottom: "top" };
+const TEXT_ALIGNMENTS = { left: "right", center: "center", right: "left" };
+const MOST_SPRITES = 500;
+const sprites = new Map();
+
+// `area` maps a plot's units to CSS pixels, and `look` has the ink, the font and the device's pixels to one of those.
+export function paintMarks(pen, marks, area, look) {
+  const { ratio } = look;
+  const scaled = { x: (value) => area.x(value) * ratio, y: (value) => area.y(value) * ratio };
+  pen.save();
+  pen.beginPath();
+  pen.rect(...[area.left, area.top, area.width, area.height].map((length) => Math.round(length * ratio)));
+  pen.clip();
+  for (const mark of marks) {
+    pen.globalAlpha = mark.opacity ?? 1;
+    PAINTERS[mark.mode](pen, mark, scaled, look);
+  }
+  pen.restore();
+}
+
+// One pixel a cell, for the browser to stretch.
+export function paintShading(canvas, { amounts, colours, columns, rows }) {
+  if (canvas.width !== columns || canvas.height !== rows) Object.assign(canvas, { width: columns, height: rows });
+  const palette = colours.map((hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16)));
+  const image = new ImageData(columns, rows);
+  const cells = columns * rows;
+  for (let cell = 0; cell < cells; cell++) {
+    let opacity = 0;
+    let red = 0;
+    let green = 0;
+    let blue = 0;
+    for (let k = 0; k < palette.length; k++) {
+      const amount = amounts[k * cells + cell];
+      opacity += amount;
+      red += amount * palette[k][0];
+      green += amount * palette[k][1];
+      blue += amount * palette[k][2];
+    }
+    const at = 4 * ((rows - 1 - Math.floor(cell / columns)) * columns + (cell % columns));
+    image.data[at] = red / opacity;
+    image.data[at + 1] = green / opacity;
+    image.data[at + 2] = blue / opacity;
+    image.data[at + 3] = opacity;
+  }
+  canvas.getContext("2d").putImageData(image, 0, 0);
+}
+
+function inked(colour, look) {
+  return colour === INK ? look.ink : colour;
+}
+
+function sprite({ symbol, size, color }, look) {
+  const colour = inked(color, look);
+  const key = [symbol, size.toFixed(1), colour, look.ratio].join();
+  if (sprites.has(key)) return sprites.get(key);
+  if (sprites.size > MOST_SPRITES) sprites.clear();
+  const side = 2 * Math.ceil((0.7 * size + 1) * look.ratio);
+  const image = Object.assign(document.createElement("canvas"), { width: side, height: side });
+  const pen = image.getContext("2d");
+  const shape = symbol.replace("-open", "");
+  pen.setTransform(look.ratio, 0, 0, look.ratio, side / 2, side / 2);
+  traceSymbol(pen, shape, size / 2);
+  Object.assign(pen, { fillStyle: colour, strokeStyle: colour, lineWidth: size > 6 ? 1.4 : 1 });
+  if (shape === symbol) pen.fill();
+  else pen.stroke();
+  sprites.set(key, image);
+  return image;
+}
+
+function traceSymbol(pen, shape, radius) {
+  if (shape === "x-thin") {
+    for (const end of [-radius, radius]) {
+      pen.moveTo(-radius, end);
+      pen.lineTo(radius, -end);
+    }
+  } else if (CORNERS[shape]) {
+    for (let i = 0; i < CORNERS[shape].length; i += 2) pen.lineTo(CORNERS[shape][i] * radius, CORNERS[shape][i + 1] * radius);
+    pen.closePath();
+  } else {
+    pen.arc(0, 0, radius, 0, 2 * Math.PI);
+  }
+}
+
+const PAINTERS = {
+  markers(pen, { x, y, only, marker }, at, look) {
+    const stamp = sprite(marker, look);
+    const half = stamp.width / 2;
+    for (let i = 0; i < x.length; i++) {
+      if ((only && !only[i]) || x[i] === null || y[i] === null) continue;
+      pen.drawImage(stamp, Math.round(at.x(x[i]) - half), Math.round(at.y(y[i]) - half));
+    }
+  },
+
+  lines(pen, { x, y, line, fill }, at, look) {
+    pen.beginPath();
+    let down = false;
+    for (let i = 0; i < x.length; i++) {
+      const there = Number.isFinite(x[i]) && Number.isFinite(y[i]);
+      if (there && down) pen.lineTo(at.x(x[i]), at.y(y[i]));
+      else if (there) pen.moveTo(at.x(x[i]), at.y(y[i]));
+      down = there;
+    }
+    const colour = inked(line.color, look);
+    Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: line.width * look.ratio, lineJoin: "round" });
+    pen.setLineDash(DASHES[line.dash].map((length) => length * look.ratio));
+    if (fill) pen.fill();
+    if (line.width) pen.stroke();
+  },
+
+  text(pen, { x, y, text, textposition, textfont }, at, look) {
+    const [up, across] = textposition.split(" ");
+    pen.font = `${textfont.size * look.ratio}px ${look.font}`;
+    pen.fillStyle = inked(textfont.color, look);
+    pen.textBaseline = TEXT_BASELINES[up];
+    pen.textAlign = TEXT_ALIGNMENTS[across];
+    for (let i = 0; i < x.length; i++) pen.fillText(text[i], at.x(x[i]), at.y(y[i]));
+  },
+};

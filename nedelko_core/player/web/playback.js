@@ -1,0 +1,42 @@
+// Plays a slider from stop to stop, and never runs ahead of the picture.
+
+const STOP_MS = 90;
+const SHORTEST_RUN_MS = 2500; // a slider with few stops lingers on each
+
+export class Playback {
+  key = null;
+
+  constructor(store) {
+    this.store = store;
+  }
+
+  toggle(key) {
+    const wasPlaying = this.key === key;
+    this.stop();
+    if (wasPlaying) return;
+    const { options, index } = this.store.control(key);
+    this.key = key;
+    this.store.aim(key);
+    this.timer = setInterval(() => this.step(), Math.max(STOP_MS, SHORTEST_RUN_MS / options.length));
+    this.goTo(index === options.length - 1 ? 0 : index + 1);
+  }
+
+  step() {
+    const control = this.store.control(this.key);
+    if (!control || !this.store.held) this.stop();
+    else if (this.store.stale) this.store.next();
+    else if (control.index === control.options.length - 1) this.stop();
+    else this.goTo(control.index + 1);
+  }
+
+  goTo(index) {
+    this.store.change(this.key, this.store.control(this.key).options[index].text, { held: true });
+  }
+
+  stop() {
+    if (!this.key) return;
+    clearInterval(this.timer);
+    this.key = null;
+    this.store.release();
+  }
+}

@@ -1,0 +1,155 @@
+// The player: it shows sheets and reports gestures, and knows nothing of its host but this:
+//
+//   host.ask(request)   a promise of Python's reply, as player/session.py gives it
+//   host.address        the address bar, as in address.js
+//   host.holds(page)    whether `ask` can answer for that page; a link to any other is left to the browser
+//   host.plotly         a promise of Plotly
+
+import { element, patch } from "./dom.js";
+import { pageViews } from "./layout.js";
+import { Panel } from "./panel.js";
+import { Playback } from "./playback.js";
+import { Store } from "./store.js";
+import { Tips } from "./tips.js";
+
+export class Player {
+  panels = [];
+  tool = "look";
+  pointed = null; // the point under the pointer
+  pressed = null; // the slider under a finger or a pressed button
+  menuOpen = null;
+
+  constructor(host) {
+    this.host = host;
+    this.root = element("div", "nk");
+    this.root.player = this;
+    this.store = new Store(host, () => this.draw());
+    this.playback = new Playback(this.store);
+    this.tips = new Tips(this.root, (term) => this.store.words.terms?.[term]);
+    this.listen();
+    host.plotly.then((plotly) => {
+      this.plotly = plotly;
+      for (const panel of this.panels) panel.drawAxes();
+      this.draw();
+    });
+    const travel = () => {
+      const { page, link } = host.address.current();
+      this.playback.stop();
+      this.store.open(page, link, false);
+    };
+    host.address.onTravel(travel);
+    travel();
+  }
+
+  get phrases() {
+    return this.store.words.phrases;
+  }
+
+  get canZoom() {
+    return Boolean(this.store.sheet.zoomable && this.store.sheet.screen.plots[0]?.zoomable);
+  }
+
+  listen() {
+    const release = () => {
+      if (!this.pressed) return;
+      this.pressed = null;
+      this.store.release();
+    };
+    // A finger on a slider can be reported as cancelled while it still drags, so its own end is awaited.
+    for (const name of ["pointerup", "touchend", "touchcancel", "blur"]) window.addEventListener(name, release);
+    this.root.addEventListener("click", (event) => {
+      const anchor = event.target.closest(".nk-prose a[href^='/']");
+      if (anchor) this.followWritten(event, anchor);
+      if (this.menuOpen !== null && !event.target.closest(".nk-bar")) this.showMenu(null);
+    });
+    this.root.addEventListener("keydown", (event) => event.key === "Escape" && this.showMenu(null));
+    const remeasure = () => {
+      for (const panel of this.panels) panel.measure();
+    };
+    for (const query of ["(prefers-color-scheme: dark)", "print"]) matchMedia(query).addEventListener("change", remeasure);
+  }
+
+  draw() {
+    const { sheet, notices, idle } = this.store;
+    if (this.drawing) return queueMicrotask(() => this.draw());
+    if (!sheet) return patch(this.root, notices.map((notice) => notice.text));
+    this.drawing = true;
+    try {
+      this.drawSheet(sheet);
+    } finally {
+      this.drawing = false;
+    }
+    this.root.toggleAttribute("data-idle", idle && Boolean(this.plotly));
+  }
+
+  drawSheet(sheet) {
+    const { plots } = sheet.screen;
+    if (sheet.page !== this.drawn?.page || sheet.guide?.index !== this.drawn?.guide?.index) this.turnPage();
+    while (this.panels.length > plots.length) this.panels.pop().remove();
+    while (this.panels.length < plots.length) this.panels.push(new Panel(this));
+    patch(this.root, [...pageViews(this), this.tips.box].filter(Boolean));
+    for (const [i, panel] of this.panels.entries()) panel.show(plots[i]);
+    const dialog = sheet.dialog && this.root.querySelector("dialog");
+    if (dialog && !dialog.open) dialog.showModal();
+    if (sheet.title !== this.drawn?.title) this.host.entitle?.(`${sheet.title} · Nedelko`, sheet.language);
+    this.root.lang = sheet.language;
+    this.drawn = sheet;
+  }
+
+  turnPage() {
+    this.tool = "look";
+    this.pointed = null;
+    this.tips.show(null);
+    if (this.drawn) this.root.scrollIntoView();
+  }
+
+  go(page, link) {
+    this.menuOpen = null;
+    this.playback.stop();
+    if (this.host.holds(page, link)) this.store.open(page, link, true);
+    else location.assign(this.host.address.href(page, link));
+  }
+
+  follow(event, page, link) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    this.go(page, link);
+  }
+
+  // A link in a lesson's text is written as from the app's root.
+  followWritten(event, anchor) {
+    const { pathname, searchParams } = new URL(anchor.getAttribute("href"), "http://root/");
+    this.follow(event, pathname.slice(1) || "explorer", { ...this.store.sheet.carried, ...Object.fromEntries(searchParams) });
+  }
+
+  showMenu(label) {
+    this.menuOpen = label;
+    this.draw();
+  }
+
+  pick(tool) {
+    this.tool = tool;
+    this.draw();
+  }
+
+  press(key) {
+    this.pressed = key;
+    this.store.aim(key);
+  }
+
+  pointAt(pointed) {
+    this.pointed = pointed;
+    for (const panel of this.panels) panel.surface.draw();
+  }
+
+  zoomBy(factor) {
+    const { xaxis, yaxis } = this.panels[0].plot.layout;
+    const [left, right, bottom, top] = this.store.wanted("view") ?? [...xaxis.range, ...yaxis.range];
+    const grown = (end, other) => end + ((end - other) * (factor - 1)) / 2;
+    this.zoomTo([grown(left, right), grown(bottom, top)], [grown(right, left), grown(top, bottom)]);
+  }
+
+  zoomTo([left, bottom], [right, top]) {
+    this.store.change("view", [left, right, bottom, top].map((end) => Number(end.toPrecision(9))));
+  }
+}

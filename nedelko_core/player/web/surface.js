@@ -1,0 +1,248 @@
+// Gestures on a plot: pointing, zooming, dragging handles and editing points. It reports what was done and where;
+// what that means is for Python to say.
+
+import { classes, element, h, patch } from "./dom.js";
+import { cssColour } from "./theme.js";
+
+export const TOOLS = ["look", "positive", "negative", "move", "flip", "delete"];
+const WOBBLE = 3; // pixels that a press may move before it is a drag
+const REACH = { mouse: 11, touch: 20 }; // pixels within which a point is hit
+const SMALLEST_BOX = 12;
+const DOUBLE_CLICK_MS = 450;
+const ARROWS = { ArrowLeft: [-8, 0], ArrowRight: [8, 0], ArrowUp: [0, -8], ArrowDown: [0, 8] };
+
+const clamp = (value, start, length) => Math.min(Math.max(value, start), start + length);
+const apart = (one, other) => Math.hypot(one[0] - other[0], one[1] - other[1]);
+const placedAt = ([x, y]) => `left: ${x}px; top: ${y}px`;
+
+export class Surface {
+  constructor(panel, player) {
+    this.panel = panel;
+    this.player = player;
+    this.root = element("div", "nk-overlay", panel.box);
+  }
+
+  get isFirst() {
+    return this.player.panels[0] === this.panel;
+  }
+
+  get tool() {
+    return this.isFirst && this.player.store.control("edits") ? this.player.tool : "look";
+  }
+
+  get canZoom() {
+    return this.isFirst && this.player.canZoom;
+  }
+
+  draw() {
+    const { area, plot } = this.panel;
+    const handles = area && this.isFirst ? this.player.store.sheet.screen.handles : [];
+    const active = area && (plot.points || plot.regions.length || this.canZoom || this.tool !== "look");
+    const views = [active && this.surfaceView(), active && this.pointedViews(), handles.map((handle) => this.handleView(handle))];
+    patch(this.root, views.flat(Infinity).filter(Boolean));
+  }
+
+  surfaceView() {
+    const { left, top, width, height } = this.panel.area;
+    return h("div", {
+      class: classes("nk-surface", this.tool !== "look" && "nk-editing", this.region?.page && "nk-linked"),
+      style: `${placedAt([left, top])}; width: ${width}px; height: ${height}px`,
+      tabindex: 0,
+      role: "application",
+      "aria-label": this.player.phrases.plot_keys,
+      onpointerdown: (event) => event.button === 0 && this.press(event),
+      onpointermove: (event) => this.move(event),
+      onpointerup: (event) => this.lift(event),
+      onpointercancel: (event) => this.lift(event),
+      onpointerleave: (event) => event.pointerType === "mouse" && this.point(null),
+      onkeydown: (event) => this.key(event),
+      onblur: () => this.leave(),
+    });
+  }
+
+  // The same point lights up in every plot, but only the one under the pointer describes it.
+  pointedViews() {
+    const { area, plot } = this.panel;
+    const { pointed } = this.player;
+    const index = pointed && plot.points ? plot.points.ids.indexOf(pointed.id) : -1;
+    const views = [this.cursor && h("div", { class: "nk-cursor", style: placedAt(this.cursor) })];
+    if (this.box) views.push(h("div", { class: "nk-zoom-box", style: this.box }));
+    if (this.region) {
+      const { left, right, bottom, top, tip } = this.region;
+      views.push(this.tipView([(area.x(left) + area.x(right)) / 2, (area.y(bottom) + area.y(top)) / 2], tip));
+    }
+    if (index < 0) return views;
+    const { x, y, names, classes: labels, figures } = plot.points;
+    const pixel = [area.x(x[index]), area.y(y[index])];
+    const lines = figures.map(({ label, values }) => `${label}: ${Number(values[index]).toFixed(3).replace("-", "−")}`);
+    views.push(h("div", { class: "nk-halo", style: placedAt(pixel) }));
+    return [views, pointed.surface === this && this.tipView(pixel, [names[labels[index]], ...lines].join("\n"))];
+  }
+
+  tipView(pixel, text) {
+    const { outerWidth, outerHeight } = this.panel.area;
+    const className = classes("nk-point-tip", pixel[0] > outerWidth / 2 && "nk-left", pixel[1] > outerHeight / 2 && "nk-up");
+    return h("div", { class: className, style: placedAt(pixel), role: "status" }, text);
+  }
+
+  // A handle beyond the view waits at its edge, where it can still be reached.
+  handleView({ key, at, label, colour, on_top: onTop }) {
+    const { store } = this.player;
+    const { area } = this.panel;
+    const [x, y] = store.wanted(key) ?? at;
+    const pixel = this.inside([area.x(x), area.y(y)]);
+    return h("button", {
+      key,
+      type: "button",
+      class: classes("nk-handle", onTop && "nk-on-top"),
+      style: `${placedAt(pixel)}; color: ${cssColour(colour)}`,
+      "aria-label": label,
+      title: label,
+      onpointerdown: (event) => this.begin(event, { drag: (to) => store.change(key, this.place(to), { held: true }) }),
+      onpointermove: (event) => this.gesture && this.move(event),
+      onpointerup: (event) => this.lift(event),
+      onpointercancel: (event) => this.lift(event),
+      onkeydown: (event) => {
+        if (!ARROWS[event.key]) return;
+        event.preventDefault();
+        store.change(key, this.place(stepped(pixel, event.key)));
+      },
+    });
+  }
+
+  inside([x, y]) {
+    const { left, top, width, height } = this.panel.area;
+    return [clamp(x, left, width), clamp(y, top, height)];
+  }
+
+  pixel(event) {
+    const corner = this.panel.box.getBoundingClientRect();
+    return [event.clientX - corner.left, event.clientY - corner.top];
+  }
+
+  place(pixel) {
+    return this.panel.area.place(this.inside(pixel)).map((value) => Number(value.toFixed(3)));
+  }
+
+  pointAt(pixel, reach = REACH.mouse) {
+    const { area, plot } = this.panel;
+    let nearest = null;
+    let least = reach;
+    for (let i = 0; i < (plot.points?.x.length ?? 0); i++) {
+      const distance = Math.hypot(area.x(plot.points.x[i]) - pixel[0], area.y(plot.points.y[i]) - pixel[1]);
+      if (distance < least) {
+        nearest = plot.points.ids[i];
+        least = distance;
+      }
+    }
+    return nearest;
+  }
+
+  point(pixel, reach) {
+    const id = pixel && this.pointAt(pixel, reach);
+    const [x, y] = pixel ? this.panel.area.place(pixel) : [];
+    this.region = this.panel.plot.regions.find((one) => one.left <= x && x <= one.right && one.bottom <= y && y <= one.top);
+    this.player.pointAt(id === null ? null : { id, surface: this });
+  }
+
+  // What a press does with the tool in hand: `click`, or `drag` and then `drop`.
+  gestureAt(pixel, reach) {
+    const { store } = this.player;
+    const { tool } = this;
+    const point = this.pointAt(pixel, reach);
+    const edit = (fields, options) => store.change("edits", fields, { replaces: false, ...options });
+    if (tool === "look") return this.looking(pixel);
+    if (tool === "positive" || tool === "negative") return { click: () => edit({ action: tool, at: this.place(pixel) }) };
+    if (point === null) return {};
+    if (tool !== "move") return { click: () => edit({ action: tool, point }) };
+    const drag = (to) => {
+      const replaces = store.pending.at(-1)?.value?.point === point && store.pending.at(-1).value.action === tool;
+      edit({ action: tool, point, at: this.place(to) }, { held: true, replaces });
+    };
+    return { drag };
+  }
+
+  looking(start) {
+    const { region } = this;
+    if (region?.page) return { click: () => this.player.go(region.page, { ...this.player.store.sheet.carried, ...region.link }) };
+    if (!this.canZoom) return {};
+    const corners = (end) => [0, 1].map((axis) => [start[axis], this.inside(end)[axis]].sort((a, b) => a - b));
+    const drag = (end) => {
+      const [[left, right], [top, bottom]] = corners(end);
+      this.box = `${placedAt([left, top])}; width: ${right - left}px; height: ${bottom - top}px`;
+      this.draw();
+    };
+    const drop = (end) => {
+      const [[left, right], [top, bottom]] = corners(end);
+      const { place } = this.panel.area;
+      if (Math.min(right - left, bottom - top) > SMALLEST_BOX) this.player.zoomTo(place([left, bottom]), place([right, top]));
+    };
+    return { drag, drop };
+  }
+
+  press(event) {
+    const pixel = this.pixel(event);
+    const reach = REACH[event.pointerType] ?? REACH.mouse;
+    this.point(pixel, reach);
+    this.begin(event, this.gestureAt(pixel, reach));
+  }
+
+  begin(event, gesture) {
+    event.currentTarget.setPointerCapture(event.pointerId);
+    this.gesture = { ...gesture, start: this.pixel(event), moved: false };
+  }
+
+  move(event) {
+    const { gesture } = this;
+    const pixel = this.pixel(event);
+    if (!gesture) return event.pointerType === "mouse" && this.point(pixel);
+    gesture.moved ||= apart(pixel, gesture.start) > WOBBLE;
+    if (gesture.moved) gesture.drag?.(pixel);
+  }
+
+  // A tool that clicks does so however far the pointer slipped, and once for a double click.
+  lift(event) {
+    const { gesture, lastClick } = this;
+    this.gesture = null;
+    this.box = null;
+    if (gesture && event.type === "pointerup") {
+      const isSecond = lastClick?.tool === this.tool && event.timeStamp < lastClick.time + DOUBLE_CLICK_MS && apart(lastClick.at, gesture.start) <= WOBBLE;
+      this.lastClick = { tool: this.tool, time: event.timeStamp, at: gesture.start };
+      if (!isSecond) gesture.click?.();
+      if (gesture.moved) gesture.drop?.(this.pixel(event));
+    }
+    this.player.store.release();
+  }
+
+  // The arrows move a cursor. Enter clicks there, or picks a point up and puts it down.
+  key(event) {
+    const { left, top, width, height } = this.panel.area;
+    if (!ARROWS[event.key] && event.key !== "Enter") return;
+    event.preventDefault();
+    this.cursor ??= [left + width / 2, top + height / 2];
+    if (event.key !== "Enter") {
+      this.cursor = this.inside(stepped(this.cursor, event.key));
+      this.carried?.(this.cursor);
+    } else if (this.carried) {
+      this.carried = null;
+      this.player.store.release();
+    } else {
+      const gesture = this.gestureAt(this.cursor);
+      gesture.click?.();
+      this.carried = this.tool === "move" ? gesture.drag : null;
+    }
+    this.point(this.cursor);
+  }
+
+  leave() {
+    if (!this.cursor) return;
+    this.cursor = null;
+    this.carried = null;
+    // A blur can come in the middle of a redraw.
+    queueMicrotask(() => this.player.store.release());
+  }
+}
+
+function stepped([x, y], key) {
+  return [x + ARROWS[key][0], y + ARROWS[key][1]];
+}

@@ -1,0 +1,98 @@
+"""Messages for the player: deflated JSON, in which whatever repeats travels once.
+
+The JSON is followed by the bytes of its arrays. `{"$piece": i}` stands for an entry of the list "pieces", and
+`{"$array": kind, "start": …, "length": …}` for an array. web/wire.js is the other end.
+"""
+
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import orjson
+
+from ..arrays import Array
+from ..screens.blocks import Block, Markdown
+from ..screens.screen import Screen
+from ..screens.visit import Sheet
+from ..words import Message, translate
+
+OPTIONS = orjson.OPT_PASSTHROUGH_SUBCLASS | orjson.OPT_PASSTHROUGH_DATACLASS
+SINGLE_PRECISION = 2.0**-24
+FINEST_STEP = 1e-5  # of an array's own range: a hundredth of a pixel
+SHORT = 16  # an array of up to this many numbers is written as a list
+
+
+def encode(message: Mapping[str, Any], language: str) -> bytes:
+    """The message, with all its words in this language."""
+    encoder = _Encoder(language)
+    body = encoder.json(message)
+    head = b'{"pieces":[%b],"message":%b}' % (b",".join(encoder.pieces), body)
+    return zlib.compress(b"".join([len(head).to_bytes(4, "little"), head, *encoder.arrays]), level=1)
+
+
+class _Encoder:
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self.pieces: dict[bytes, dict] = {}
+        self.arrays: dict[bytes, int] = {}  # each with its start
+        self._size = 0
+        self._seen: dict[int, tuple[Any, Any]] = {}  # holds each object, so that its id is not used again
+
+    def json(self, value: Any) -> bytes:
+        return orjson.dumps(value, default=self._plain, option=OPTIONS)
+
+    def _plain(self, value: Any) -> Any:
+        """Something that JSON can hold, for a value that it cannot."""
+        if isinstance(value, Message):
+            return translate(value, self.language)
+        if isinstance(value, np.generic):
+            return value.item()
+        if id(value) not in self._seen:
+            self._seen[id(value)] = value, self._converted(value)
+        return self._seen[id(value)][1]
+
+    def _converted(self, value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            return self._array(value)
+        if isinstance(value, bytes):
+            return self._reference("bytes", value, len(value))
+        if isinstance(value, Markdown):
+            from ..markup import html
+
+            return html(translate(value.source, self.language))
+        if isinstance(value, tuple):
+            return list(value)
+        fields = {name: field for name, field in vars(value).items() if not name.startswith("_")}
+        if isinstance(value, Block):
+            fields["type"] = type(value).__name__
+        if isinstance(value, Sheet | Screen):
+            return fields
+        text = self.json(fields)
+        return self.pieces.setdefault(text, {"$piece": len(self.pieces)})
+
+    def _array(self, values: Array) -> Any:
+        if values.dtype == bool:
+            return self._reference("bits", np.packbits(values).tobytes(), values.size)
+        if values.dtype == np.uint8:
+            return self._reference("bytes", values.tobytes(), values.size)
+        if values.size <= SHORT:
+            return values.tolist()
+        if values.dtype.kind == "i":
+            return self._reference("integers", values.astype("<i4").tobytes(), values.size)
+        if _fits_single_precision(values):
+            return self._reference("singles", values.astype("<f4").tobytes(), values.size)
+        return self._reference("doubles", values.astype("<f8").tobytes(), values.size)
+
+    def _reference(self, kind: str, raw: bytes, length: int) -> dict[str, Any]:
+        if raw not in self.arrays:
+            self.arrays[raw] = self._size
+            self._size += len(raw)
+        return {"$array": kind, "start": self.arrays[raw], "length": length}
+
+
+def _fits_single_precision(values: Array) -> bool:
+    """A visitor's data may lie far from the origin, or be very large or small."""
+    low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+    size = max(-low, high)
+    return 1e-30 < size < 1e30 and size * SINGLE_PRECISION < FINEST_STEP * (high - low)

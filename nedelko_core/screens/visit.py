@@ -1,0 +1,154 @@
+"""From a link to all that a browser draws. Every host, a server, a file or a notebook, goes through here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..formats.links import FOREIGN_KEYS, Link, query
+from ..parameters import Choice
+from ..text import listed
+from ..words import _
+from . import menu, quiz
+from .blocks import Block, Download, Notice, flattened
+from .controls import Button, Control
+from .export import Exporting
+from .form import LANGUAGE, File, Form, Visitor
+from .guide import Guide
+from .screen import Screen
+from .share import Sharing
+
+DIALOG = Choice("", "", {"share": _("Share"), "export": _("Export")})
+REVEAL = Button(_("Reveal"), primary=True)
+QUIZ_LEAD = _("The answers are hidden. Make your guess, then press Reveal.")  # a page's own lead may give them away
+
+
+@dataclass(frozen=True)
+class Dialog:
+    id: str
+    title: str
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A screen, with the page around it."""
+
+    page: str
+    language: str
+    title: str
+    lead: str
+    link: Link  # the whole state, which the browser sends back with its next gesture
+    address: str  # the part of it that is public, as a query
+    carried: Link  # the keys that go along to other pages
+    bare: bool
+    controls: Sequence[Control]
+    warnings: Sequence[Notice]  # about the link itself
+    screen: Screen
+    guide: Guide | None
+    dialog: Dialog | None
+    concealed: bool
+    zoomable: bool
+    partial: bool = False  # whether it is a slider's frame that lacks what only a picture at rest needs
+
+    def download(self, download_id: str) -> Download:
+        places = [self.screen.above, self.screen.aside, self.screen.below, self.dialog.blocks if self.dialog else ()]
+        for block in flattened([block for blocks in places for block in blocks]):
+            if isinstance(block, Download) and block.id == download_id:
+                return block
+        raise ValueError(_("That file is no longer on this page."))
+
+
+class Visit:
+    """One page at one link."""
+
+    def __init__(
+        self, name: str, link: Link, visitor: Visitor | None = None, files: Mapping[str, File] | None = None
+    ) -> None:
+        self.name = name
+        self.page = menu.page_named(name)
+        self.visitor = visitor or Visitor()
+        self.form = form = Form(link, self.visitor, files)
+        self.language = form.language
+        self.state = self.page.read(form)
+
+        own_controls, hideable = list(form.controls), dict(form.hideable)
+        form.offer("lang", LANGUAGE, self.language, lambda new: {"lang": new}, place="inline", menu=True)
+        form.button("reveal", REVEAL, {"revealed": "1"}, show=form.concealed, place="inline")
+        self.dialog = form.value("dialog", DIALOG, None, private=True)
+        form.offer("dialog", DIALOG, self.dialog or "", lambda new: {"dialog": new}, place="inline")
+        self.sharing = Sharing.read(form, hideable, self.dialog == "share")
+        self.exporting = Exporting.read(form, own_controls, self.dialog == "export")
+        for key in form.hidden:
+            if key in link and key not in form.asked:
+                form.link[key] = link[key]  # it waits for the model that has it
+
+    @property
+    def public_link(self) -> Link:
+        return {key: text for key, text in self.form.link.items() if key not in self.form.private}
+
+    def after(self, key: str, value: Any) -> "Visit":
+        """The visit that one gesture leads to. A value that cannot be taken raises a ValueError."""
+        return self.at(self.form.changed(key, value))
+
+    def at(self, link: Link) -> "Visit":
+        """The same page at a link that we made, in which a key that lost its meaning takes its default unremarked."""
+        visit = Visit(self.name, link, self.visitor, self.form.files)
+        visit.form.warnings.clear()
+        visit.form.asked.update(visit.form.texts)
+        return visit
+
+    def sheet(self, screen: Screen | None = None) -> Sheet:
+        """The whole page, with this screen of its state, or else the one that `render` gives."""
+        form = self.form
+        screen = screen or self.page.render([self.state])[0]
+        guide = self.page.guide(self.state, screen, form) if self.page.guide else None
+        screen = replace(screen, facts={})
+        if form.concealed:
+            screen = quiz.concealed(screen)
+            guide = guide and quiz.concealed_guide(guide)
+        return Sheet(
+            page=self.name,
+            language=self.language,
+            title=menu.title(self.name, self.language),
+            lead=self._lead(),
+            link=form.link,
+            address=query(self.public_link),
+            carried={key: form.link[key] for key in ("lang", "quiz") if key in form.link},
+            bare=form.bare,
+            controls=form.controls,
+            warnings=[Notice(warning, "warning") for warning in self._warnings()],
+            screen=replace(screen, exports=()),
+            guide=guide,
+            dialog=self._dialog(screen),
+            concealed=form.concealed,
+            zoomable=form.takes("view"),
+        )
+
+    def _lead(self) -> str:
+        if self.form.concealed:
+            return QUIZ_LEAD
+        return self.page.lead if isinstance(self.page.lead, str) else self.page.lead(self.language)
+
+    def _dialog(self, screen: Screen) -> Dialog | None:
+        if self.dialog == "share":
+            address = self.visitor.root + ("" if self.name == menu.HOME else self.name)
+            blocks = self.sharing.blocks(address, self.public_link, self.visitor.remark)
+        elif self.dialog == "export":
+            blocks = self.exporting.blocks(self, screen)
+        else:
+            return None
+        return Dialog(self.dialog, DIALOG.options[self.dialog], blocks)
+
+    def _warnings(self) -> list[str]:
+        form = self.form
+        known = form.asked | {"revealed", *form.hidden}
+        unknown = [key[:30] for key in form.texts if key not in known and not key.startswith(FOREIGN_KEYS)]
+        if not unknown:
+            return form.warnings
+        return [*form.warnings, _("The link has {keys}, which has no effect here.", keys=listed(unknown))]
+
+
+def sheets(visits: Sequence[Visit]) -> list[Sheet]:
+    """Visits to one page, rendered as one batch."""
+    screens = visits[0].page.render([visit.state for visit in visits])
+    return [visit.sheet(screen) for visit, screen in zip(visits, screens, strict=True)]

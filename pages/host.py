@@ -1,0 +1,35 @@
+"""What a full run of the script does: claim the addresses, send the player, and open the line to it.
+
+It imports no mathematics until the player is on its way, so that the browser and Python load side by side.
+"""
+
+from pathlib import Path
+
+import streamlit as st
+
+from nedelko_core.player import bundle
+from nedelko_core.screens.menu import HOME, NAMES
+
+HERE = Path(__file__).parent
+
+
+def show() -> None:
+    # The player turns its own pages. Streamlit need only know that these addresses exist.
+    pages = [st.Page(_nothing, title=name, url_path=name, default=name == HOME) for name in NAMES]
+    st.navigation(pages, position="hidden")
+    st.set_page_config(layout="wide")
+
+    style = bundle.style() + (HERE / "host.css").read_text("utf-8")
+    player = st.components.v2.component("player", js=bundle.script(HERE / "host.js"), css=style, isolate_styles=False)
+    player(key="player", data={"pages": NAMES, "home": HOME})
+    # Any chart makes Streamlit load Plotly, which the player then finds as window.Plotly.
+    st.plotly_chart({"data": [{}], "layout": {"template": {}}}, theme=None)
+
+    from . import line, runtime
+
+    runtime.tune()
+    line.answer()
+
+
+def _nothing() -> None:
+    pass

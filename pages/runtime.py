@@ -1,0 +1,31 @@
+"""All tuning of the server's process. The core does none, as a library should not.
+
+docs/performance.md gives the measurement behind each setting.
+"""
+
+import ctypes
+import gc
+import platform
+import sys
+from functools import cache
+
+from threadpoolctl import threadpool_limits
+
+SWITCH_INTERVAL = 0.001  # seconds; Windows would round a shorter one down to 0
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # glibc's names
+LARGE_BLOCK = 2**20
+
+
+@cache
+def tune() -> None:
+    """Call it once NumPy is loaded."""
+    # The matrices are small, and BLAS's idle threads would spin on the other core.
+    threadpool_limits(1)
+    # The thread that talks to browsers needs the interpreter often and briefly. By default it waits 5 ms each time.
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    # Later collections need not walk the libraries.
+    gc.freeze()
+    # Each request has a new thread, and glibc would let each thread's heap keep its largest arrays.
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK)
+        ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 4 * LARGE_BLOCK)

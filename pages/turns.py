@@ -1,0 +1,110 @@
+"""One server, a whole class. Visitors' threads take turns, and give way at the core's checkpoints.
+
+Python runs one thread at a time anyway. Left to fight over it, sixty of them spend most of it on switching.
+"""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import Enum
+
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from nedelko_core.pacing import paced
+
+SLICE = 0.03  # seconds of work, after which a turn is given up if anyone is waiting
+OVERDUE = 0.15  # a turn that reaches no checkpoint for this long holds nobody up: others run beside it
+BUSY = 0.25  # once someone has waited this long for a picture or for frames, no more frames are taken on
+GRACE = 0.5  # work goes on this long before it asks whether its tab has gone, so that a reload finds its job whole
+
+
+class Urgency(Enum):
+    """How many seconds later than a picture such work stands in the queue. So all of it gets its turn in the end."""
+
+    PICTURE = 0.0
+    FRAMES = 0.1
+    LONG = 0.6
+
+
+class Late(BaseException):
+    """The work has used up its time. No `except Exception` on the way may take it for a failed fit."""
+
+
+@dataclass(order=True)
+class _Ticket:
+    due: float
+    urgency: Urgency = field(compare=False)
+    since: float = field(compare=False)  # when it began to wait, and later to run
+    called: threading.Event = field(compare=False, default_factory=threading.Event)
+
+
+_lock = threading.Lock()
+_waiting: dict[int, _Ticket] = {}  # by thread
+_running: dict[int, _Ticket] = {}
+
+
+def is_busy() -> bool:
+    with _lock:
+        longest_ago = time.monotonic() - BUSY
+        return any(ticket.since < longest_ago for ticket in _waiting.values() if ticket.urgency != Urgency.LONG)
+
+
+@contextmanager
+def turn(urgency: Urgency, allowed: float | None = None) -> Iterator[None]:
+    """Wait for a turn, and do the block in turns. After `allowed` seconds of work it ends with `Late`."""
+    context = get_script_run_ctx(suppress_warning=True)
+    worked = 0.0
+    ticket: _Ticket
+
+    def pause() -> None:
+        nonlocal worked, ticket
+        elapsed = time.monotonic() - ticket.since
+        if elapsed < SLICE:
+            return
+        worked += elapsed
+        if allowed is not None and worked > allowed:
+            raise Late
+        if context and worked > GRACE:
+            context.yield_check()  # Streamlit ends the run here if its tab has gone
+        _leave()
+        ticket = _enter(urgency if worked < OVERDUE else Urgency.LONG)
+
+    try:
+        ticket = _enter(urgency)
+        with paced(pause):
+            yield
+    finally:
+        _leave()
+
+
+def _enter(urgency: Urgency) -> _Ticket:
+    now, thread = time.monotonic(), threading.get_ident()
+    ticket = _Ticket(now + urgency.value, urgency, now)
+    with _lock:
+        _waiting[thread] = ticket
+    while True:
+        with _lock:
+            ticket.called.clear()
+            is_next = ticket is min(_waiting.values())
+            free_at = max((other.since + OVERDUE for other in _running.values()), default=0)
+            now = time.monotonic()
+            if is_next and now >= free_at:
+                ticket.since = now
+                _running[thread] = _waiting.pop(thread)
+                _call_next()
+                return ticket
+        ticket.called.wait(free_at - now if is_next else None)
+
+
+def _leave() -> None:
+    with _lock:
+        _waiting.pop(threading.get_ident(), None)
+        _running.pop(threading.get_ident(), None)
+        _call_next()
+
+
+def _call_next() -> None:
+    if _waiting:
+        min(_waiting.values()).called.set()

@@ -1,1 +1,0 @@
-"""What the pages share: state and links, controls, caches, and the live plot."""

@@ -1,0 +1,97 @@
+"""What holds for all lessons. Each also has a file that checks its claims against independent truth."""
+
+import hashlib
+import random
+import re
+from importlib import resources
+
+import pytest
+from jinja2 import meta
+
+from nedelko_core.course.contents import LESSONS
+from nedelko_core.course.lesson import PLAY, environment
+from nedelko_core.course.script import script_of
+from nedelko_core.markup import TERM, html
+from nedelko_core.screens.visit import Visit, sheets
+
+MOST_WORDS = 140  # in a step's English text, as it is shown
+RANDOM_SCENES = 4  # for each step
+
+
+def source(lesson, language):
+    return resources.files("nedelko_core.course").joinpath(lesson, f"{language}.md").read_text("utf-8")
+
+
+def templates(step):
+    guesses = [text for guess in step.guesses.values() for text in (guess.heading, guess.body)]
+    return [step.body, step.question, *guesses, step.task, *(fold.body for fold in step.folds)]
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_lesson_has_all_its_parts(lesson):
+    script = script_of(lesson, "en")
+    *steps, _play = script.steps.values()
+    assert list(script.steps)[-1] == PLAY
+    assert 3 <= len(steps) <= 6
+    assert "?" in script.opening
+    assert any(step.question for step in steps)
+    assert any(step.task for step in steps)
+    assert sum(len(step.folds) for step in script.steps.values()) >= 2, "a derivation, and a problem's solution"
+    assert all(guess.body for step in steps for guess in step.guesses.values())
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_the_russian_is_up_to_date_and_makes_the_same_claims(lesson):
+    digest = hashlib.sha256(source(lesson, "en").encode()).hexdigest()[:12]
+    assert source(lesson, "ru").splitlines()[0] == f"<!-- follows en.md {digest} -->", "update ru.md, then this line"
+    english, russian = script_of(lesson, "en"), script_of(lesson, "ru")
+    assert list(russian.steps) == list(english.steps)
+    assert russian.terms.keys() == english.terms.keys()
+    for name, step in english.steps.items():
+        assert list(russian.steps[name].guesses) == list(step.guesses)
+        for one, other in zip(templates(step), templates(russian.steps[name]), strict=True):
+            assert re.findall(r"{%.*?%}", one) == re.findall(r"{%.*?%}", other)
+            names = [meta.find_undeclared_variables(environment("en").parse(text)) for text in (one, other)]
+            assert names[0] == names[1]
+    assert all(words for _key, words in TERM.findall(source(lesson, "ru"))), "a Russian term needs its own words"
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_terms_are_defined_once_and_before_they_are_used(language):
+    defined = set()
+    for lesson in LESSONS:
+        for part in re.split(r"^## ", source(lesson, language), flags=re.MULTILINE):
+            new = set(re.findall(r"^### term (\S+)", part, flags=re.MULTILINE))
+            assert not new & defined, lesson
+            defined |= new
+            assert {key for key, _words in TERM.findall(part)} <= defined, (lesson, part[:30])
+
+
+def scenes(visit, rng):
+    """The step as it opens, each control at its ends, and some random settings of them all."""
+    controls = [control for control in visit.form.controls if control.place != "inline"]
+    values = {control.key: [option.text for option in control.options] for control in controls if control.options}
+    values |= {control.key: ["0", "1"] for control in controls if control.type == "switch"}
+    yield visit
+    for key, texts in values.items():
+        yield from (visit.after(key, text) for text in (texts[0], texts[-1]))
+    for _ in range(RANDOM_SCENES):
+        changed = visit.after("seed", str(rng.randrange(1000)))
+        for key, texts in values.items():
+            changed = changed.after(key, rng.choice(texts))
+        yield changed
+
+
+@pytest.mark.parametrize(("lesson", "step"), [(name, step) for name in LESSONS for step in script_of(name, "en").steps])
+def test_every_step_has_words_for_every_setting(lesson, step):
+    first = Visit(lesson, {"step": step})
+    assert first.state.step == step
+    assert not first.sheet().warnings
+    assert Visit(lesson, {"step": step, "lang": "ru"}).sheet().guide.text.source
+    for sheet in sheets(list(scenes(first, random.Random(step)))):
+        guide = sheet.guide
+        words = re.sub(r"\$\$.*?\$\$", "", guide.text.source, flags=re.DOTALL)
+        assert 0 < len(re.sub(r"\$.*?\$", "x", words).split()) <= MOST_WORDS
+        assert not re.search(r"\bnan\b|\binf\b|\de[+-]\d\d|{{|{%|\$|\\[a-z]", html(guide.text.source)), sheet.address
+        assert not guide.prediction or sum(guess.right for guess in guide.prediction.guesses) == 1
+    assert not first.sheet().guide.task or not first.sheet().guide.task.solved

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .large_inputs import classes
+import nedelko_core as nk
 
 ROWS = 100_000
 FEATURES = 20
@@ -31,17 +31,19 @@ for method in LinearDiscriminantAnalysis(), LogisticRegression(), LinearSVC():
 
 def seconds(arguments: list[str]) -> float:
     """From the start of Python to its end."""
-    one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # as when installed: the libraries are compiled, so we must be
     start = time.perf_counter()
-    subprocess.run([sys.executable, *arguments], check=True, capture_output=True, env=one_thread)
+    subprocess.run([sys.executable, *arguments], check=True, capture_output=True, env=environment)
     return time.perf_counter() - start
 
 
 def main() -> None:
+    sample = nk.ManyFeatures(FEATURES).sample(ROWS)  # all in one unit, which is where scikit-learn is at its fastest
     with tempfile.TemporaryDirectory() as folder:
         path = str(Path(folder) / "data.csv")
         header = ",".join([*(f"x{number}" for number in range(FEATURES)), "y"])
-        np.savetxt(path, np.column_stack(classes(ROWS, FEATURES)), "%.6g", ",", header=header, comments="")
+        np.savetxt(path, np.column_stack(sample), "%.6g", ",", header=header, comments="")
         commands = ["-m", "nedelko_core", "fit", path], ["-c", PLAIN_SCRIPT, path]
         ours, plain = np.median([[seconds(command) for command in commands] for _ in range(RUNS)], axis=0)
     print(f"nedelko fit: {ours:.2f} s. The plain script: {plain:.2f} s, which is {plain / ours:.1f} times as long.")

@@ -37,9 +37,8 @@ def main() -> None:
         for method in METHODS:
             found = [coverage(method, nk.ManyFeatures(features, distance), rows, repeats) for distance in DISTANCES]
             shares, widths = np.transpose(found)
-            print(
-                f"| {rows} × {features} | {method.label} | {shares.min():.1%} | {shares.mean():.1%} | {widths.mean():.3f} |"
-            )
+            figures = f"{shares.min():.1%} | {shares.mean():.1%} | {widths.mean():.3f}"
+            print(f"| {rows} × {features} | {method.label} | {figures} |")
 
 
 if __name__ == "__main__":

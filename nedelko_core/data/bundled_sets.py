@@ -3,7 +3,6 @@
 from functools import cache
 
 import numpy as np
-import pyarrow as pa
 
 from ..text import listed
 from ..words import _
@@ -21,6 +20,6 @@ def bundled(name: str) -> Table:
         raise ValueError(_("the bundled data sets are {names}, not {name}", names=listed(BUNDLED), name=name))
     data = getattr(datasets, f"load_{name}")()
     columns = [Cells.of_numbers(values) for values in data.data.T]
-    columns.append(Cells(pa.array([str(data.target_names[code]) for code in data.target])))
+    columns.append(Cells.of([str(data.target_names[code]) for code in data.target]))
     names = (*map(str, data.feature_names), "class")
     return table_of(Grid(columns, np.arange(len(data.target)) + 1, names=names, nominal=frozenset({"class"})))

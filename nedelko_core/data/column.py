@@ -8,11 +8,10 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from ..arrays import Array
 from ..words import _
+from .arrow_arrays import from_texts, to_numpy
 from .grid import Cells
 from .limits import MAX_CLASSES
 from .numbers import Readings, read_numbers
@@ -52,9 +51,15 @@ class Column:
     @cached_property
     def words(self) -> dict[str, int]:
         """How often each entry occurs that is neither a number nor a mark of a missing value."""
-        counts = self.cells.text.filter(np.isnan(self.values)).value_counts()
-        pairs = zip(counts.field("values").to_pylist(), counts.field("counts").to_pylist(), strict=True)
-        return {text: count for text, count in pairs if text.lower() not in MISSING}
+        texts, places = self._texts
+        counts = np.bincount(places).tolist()
+        return {text: count for text, count in zip(texts, counts, strict=True) if text.lower() not in MISSING}
+
+    @cached_property
+    def _texts(self) -> tuple[list[str], Array]:
+        """The different cells that are no numbers, and each such cell's place among them."""
+        coded = self.cells[np.flatnonzero(np.isnan(self.values))].text.dictionary_encode()
+        return coded.dictionary.to_pylist(), to_numpy(coded.indices)
 
     @cached_property
     def is_whole(self) -> bool:
@@ -79,9 +84,10 @@ class Column:
         words = sorted(set(name_of.values()))
         if len(numbers) + len(words) > MAX_CLASSES:
             return None
-        spellings = pc.index_in(self.cells.text, pa.array(list(name_of), pa.string())).fill_null(-1).to_numpy()
-        word_codes = np.array([*(len(numbers) + words.index(name) for name in name_of.values()), NO_VALUE])
-        codes = np.where(np.isnan(self.values), word_codes[spellings], np.searchsorted(numbers, self.values))
+        texts, places = self._texts
+        code_of = {text: len(numbers) + words.index(name) for text, name in name_of.items()}
+        codes = np.searchsorted(numbers, self.values)
+        codes[np.isnan(self.values)] = np.array([code_of.get(text, NO_VALUE) for text in texts])[places]
         respelt = tuple((text, name) for text, name in name_of.items() if _tidy(text) != name)
         return Levels((*self.cells[first_rows].shown(), *words), codes, respelt)
 
@@ -95,7 +101,7 @@ class Column:
 
     def _marks_that_are_levels(self, count_of_numbers: int, wanted: Collection[str | None]) -> dict[str, int]:
         """A mark of a missing value is a level where the other levels show that it is one."""
-        texts = self.cells.text.filter(np.isnan(self.values)).unique().to_pylist()
+        texts, _places = self._texts
         marks = [text for text in texts if text and text.lower() in MISSING]
         others = {_plain(word) for word in self.words}
 
@@ -147,7 +153,7 @@ def find_level(name: str, levels: tuple[str, ...]) -> int | None:
     """The place of the level that is spelt so, or else of the one that means the same, as 1.0 means 1."""
     if name in levels:
         return levels.index(name)
-    values = read_numbers(Cells(pa.array([name, *levels]))).point
+    values = read_numbers(Cells(from_texts([name, *levels]))).point
     for place, level in enumerate(levels):
         if values[place + 1] == values[0] or _plain(level) == _plain(name):
             return place

@@ -40,6 +40,8 @@ def find_copies(X: Array, y: Array, widths: list[int]) -> Copies:
 
     They are natural if chance would give about as many equal pairs, were the columns independent.
     """
+    if len(np.unique(sum(X.T))) == len(y):  # copies have equal sums, and this is quick to see
+        return Copies(0, None)
     groups = _group_numbers(np.column_stack([X, y]))
     sizes = np.bincount(groups)
     count = len(y) - len(sizes)

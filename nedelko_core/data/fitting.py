@@ -19,7 +19,7 @@ FOLDS = 5
 
 
 def fit(method: Method, X: Array, y: Array, standardise: bool, penalties: ArrayLike | None = None) -> LinearRule:
-    """A linear method's rule, in the features' own units. With `standardise`, the penalty sees each at unit deviation."""
+    """A linear rule in the features' own units. With `standardise`, the penalty sees each at unit deviation."""
     if standardise:
         return cast(LinearRule, fit_standardised(method, X, y, penalties))
     return cast(LinearRule, method.fit_path(X, y, method.penalty if penalties is None else penalties))

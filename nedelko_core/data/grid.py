@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from ..arrays import Array
 from ..text import exact
+from .arrow_arrays import blank_texts, from_indices, from_texts, to_numpy
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,33 +30,33 @@ class Cells:
                 stored[row] = value
             else:
                 text[row] = str(value).strip()
-        return cls(pa.array(text, pa.string()), stored)
+        return cls(from_texts(text), stored)
 
     @classmethod
     def of_numbers(cls, values: Array) -> "Cells":
-        return cls(pa.repeat("", len(values)), values.astype(float))
+        return cls(blank_texts(len(values)), values.astype(float))
 
     def __len__(self) -> int:
         return len(self.text)
 
     def __getitem__(self, rows: Array | slice) -> "Cells":
         """The cells in a slice of rows, or in the rows with these indices."""
-        text = self.text[rows] if isinstance(rows, slice) else self.text.take(rows)
+        text = self.text[rows] if isinstance(rows, slice) else self.text.take(from_indices(rows))
         return Cells(text, None if self.stored is None else self.stored[rows])
 
     def filled(self) -> Array:
-        has_text = pc.binary_length(self.text).to_numpy() > 0
+        has_text = to_numpy(pc.binary_length(self.text)) > 0
         return has_text if self.stored is None else has_text | ~np.isnan(self.stored)
 
     def matches(self, pattern: str) -> Array:
         """Which cells hold text that the regular expression finds, in any letter case."""
-        return pc.match_substring_regex(self.text, pattern, ignore_case=True).to_numpy(zero_copy_only=False)
+        return to_numpy(pc.match_substring_regex(self.text, pattern, ignore_case=True))
 
     def equal_to(self, row: int) -> Array:
         """Which cells are the same as this row's."""
         if self.stored is not None and not np.isnan(self.stored[row]):
             return self.stored == self.stored[row]
-        same_text = pc.equal(self.text, self.text[row]).to_numpy(zero_copy_only=False)
+        same_text = to_numpy(pc.equal(self.text, self.text[row]))
         return same_text if self.stored is None else same_text & np.isnan(self.stored)
 
     def shown(self) -> list[str]:

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..arrays import Array
+from .arrow_arrays import from_texts, to_numpy
 from .grid import Cells
 from .vocabulary import MISSING_SPELLINGS
 
@@ -28,6 +29,8 @@ def _spelling(mark: str) -> str:
 
 _SPELLINGS = {mark: _spelling(mark) for mark in THOUSANDS_MARK}
 _ANY_SPELLING = "|".join(_SPELLINGS.values())
+_MISSING = from_texts(MISSING_SPELLINGS)
+_NAN = from_texts(["nan"])[0]
 _LONGEST_NUMBER = 400  # characters; enough for any float written out in full
 
 
@@ -62,9 +65,9 @@ def _read_plain(text: pa.StringArray) -> Readings | None:
         if pc.any(pc.match_substring(text, ".")).as_py():
             return None
         text = pc.replace_substring(text, ",", ".")
-    is_missing = pc.is_in(text, pa.array(MISSING_SPELLINGS))
+    is_missing = pc.is_in(text, _MISSING)
     with suppress(pa.ArrowInvalid):
-        values = _cast(pc.if_else(is_missing, None, text) if is_missing.true_count else text)
+        values = _cast(pc.if_else(is_missing, _NAN, text) if is_missing.true_count else text)
         return Readings(values, values, marks)
     return None
 
@@ -74,7 +77,7 @@ def _read_both_ways(text: pa.StringArray) -> Readings:
     distinct = coded.dictionary
     is_odd = pc.invert(pc.match_substring_regex(distinct, _ANY_SPELLING))
     tidied = [_without_ornaments(cell) for cell in distinct.filter(is_odd).to_pylist()]
-    distinct = pc.replace_with_mask(distinct, is_odd, pa.array(tidied, pa.string()))
+    distinct = pc.replace_with_mask(distinct, is_odd, from_texts(tidied))
 
     point = _read_with(".", distinct)
     comma = _read_with(",", distinct)
@@ -83,18 +86,18 @@ def _read_both_ways(text: pa.StringArray) -> Readings:
         marks.add(".")
     if (~np.isnan(comma) & np.isnan(point)).any():
         marks.add(",")
-    places = coded.indices.to_numpy()
+    places = to_numpy(coded.indices)
     return Readings(point[places], comma[places], frozenset(marks))
 
 
 def _read_with(mark: str, text: pa.StringArray) -> Array:
-    numbers = pc.if_else(pc.match_substring_regex(text, _SPELLINGS[mark]), text, None)
+    numbers = pc.if_else(pc.match_substring_regex(text, _SPELLINGS[mark]), text, _NAN)
     ungrouped = pc.replace_substring(numbers, THOUSANDS_MARK[mark], "")
     return _cast(pc.replace_substring(ungrouped, mark, "."))
 
 
 def _cast(text: pa.StringArray) -> Array:
-    values = text.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    values = to_numpy(text.cast(pa.float64()))
     return np.where(np.isfinite(values), values, np.nan)
 
 

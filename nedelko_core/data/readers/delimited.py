@@ -14,6 +14,7 @@ from pyarrow import csv as arrow_csv
 from ...arrays import Array
 from ...pacing import checkpoint
 from ...words import _
+from ..arrow_arrays import blank_texts, from_indices, from_texts, to_numpy
 from ..doubt import Doubt
 from ..grid import Cells, Grid
 from ..limits import MAX_FEATURES, check_size
@@ -38,7 +39,9 @@ def read_delimited(text: str, separator: str | None = None) -> Grid:
     regular, irregular = _parse(text, separator, width)
     columns = _merge(regular, irregular)
     lines = _line_numbers(columns, separator) if '"' in text else np.arange(len(columns[0])) + 1
-    return Grid([Cells(pc.utf8_trim_whitespace(column)) for column in columns], lines, separator=separator)
+    if not text.isascii() or any(mark in text for mark in ' \t"' if mark != separator):
+        columns = [pc.utf8_trim_whitespace(column) for column in columns]
+    return Grid([Cells(column) for column in columns], lines, separator=separator)
 
 
 def _sample(text: str) -> list[str]:
@@ -139,7 +142,7 @@ def _parse(text: str, separator: str, width: int) -> tuple[pa.Table, dict[int, l
 
 def _merge(regular: pa.Table, irregular: dict[int, list[str]]) -> list[pa.StringArray]:
     """All rows as columns, in the file's order, with short rows padded and without empty columns at the end."""
-    columns = [column.combine_chunks() for column in regular.columns]
+    columns = [pa.concat_arrays([blank_texts(0), *column.chunks]) for column in regular.columns]
     while len(columns) > 1 and not pc.max(pc.binary_length(columns[-1])).as_py():
         columns.pop()
     rows = [_without_empty_end(row) for row in irregular.values()]
@@ -151,11 +154,11 @@ def _merge(regular: pa.Table, irregular: dict[int, list[str]]) -> list[pa.String
 
     is_irregular = np.zeros(count, dtype=bool)
     is_irregular[list(irregular)] = True
-    file_order = np.argsort(np.argsort(is_irregular, kind="stable"))
-    columns += [pa.repeat("", len(regular))] * (width - len(columns))
+    file_order = from_indices(np.argsort(np.argsort(is_irregular, kind="stable")))
+    columns += [blank_texts(len(regular))] * (width - len(columns))
     merged = []
     for index, column in enumerate(columns):
-        extra = pa.array([row[index] if index < len(row) else "" for row in rows], pa.string())
+        extra = from_texts(row[index] if index < len(row) else "" for row in rows)
         merged.append(pa.concat_arrays([column, extra]).take(file_order))
     return merged
 
@@ -168,7 +171,7 @@ def _without_empty_end(row: list[str]) -> list[str]:
 
 def _line_numbers(columns: list[pa.StringArray], separator: str) -> Array:
     """A quoted cell may hold line breaks. One that holds whole rows has lost its closing quotation mark."""
-    breaks = np.sum([pc.count_substring(column, "\n").to_numpy() for column in columns], axis=0)
+    breaks = np.sum([to_numpy(pc.count_substring(column, "\n")) for column in columns], axis=0)
     lines = np.arange(len(breaks)) + 1 + np.cumsum(breaks) - breaks
     for row in np.flatnonzero(breaks):
         for cell in (column[row].as_py() for column in columns):

@@ -4,11 +4,14 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 from ..text import terminal_text
 from ..version import __version__
 from .output import use_utf8
+
+COMMAND_MODULES = "study", "fit", "search", "homework"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -16,7 +19,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if not arguments or (arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")):
         return serve(arguments)
-    from . import fit, homework, search, study
 
     parser = argparse.ArgumentParser(
         prog="nedelko",
@@ -25,8 +27,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"nedelko {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in study, fit, search, homework:
-        module.register(commands)
+    # A command that has a module of its own name does not wait for the others' imports.
+    for name in arguments[:1] if arguments[0] in COMMAND_MODULES else COMMAND_MODULES:
+        import_module(f".{name}", __name__).register(commands)
     options = parser.parse_args(arguments)
     try:
         options.run(options)

@@ -37,7 +37,7 @@ def find_layout(rows: Rows) -> Layout:
         return Layout(header, None)  # it is data, with a typing mistake
     if 2 * _count_filled(rows[header]) <= max(_count_filled(row) for row in rows[start : start + MANY_ROWS]):
         return Layout(start, None)
-    return Layout(start, header)
+    return Layout(start, None if _is_remark(rows[header], width) else header)
 
 
 def usual_width(rows: Rows) -> int:
@@ -122,12 +122,16 @@ def _is_header_of_numbers(rows: Rows, width: int) -> bool:
 
 
 def _fitness_as_header(row: list[str], width: int) -> tuple[bool, bool, int]:
-    """Not units; not a comment that is longer than the rows; and with the most different names."""
+    """Not a remark; not units; and with the most different names."""
     names = [name for name in _headings(row, width) if name]
     units = [name for name in names if name.lower() in UNITS | MISSING or name[0] + name[-1] in ("()", "[]")]
-    is_units = 2 * len(units) > len(names) and not {name.lower() for name in names} <= set("txyz")
-    is_long_comment = _COMMENT_MARK.match(row[0]) is not None and len(names) > width
-    return not is_units, not is_long_comment, min(len(set(names)), width)
+    is_units = 2 * len(units) > len(names) and any(len(unit) > 1 for unit in units)  # m, g and t may be names
+    return not _is_remark(row, width), not is_units, min(len(set(names)), width)
+
+
+def _is_remark(row: list[str], width: int) -> bool:
+    """A comment that does not have a word for each column."""
+    return _COMMENT_MARK.match(row[0]) is not None and len(_headings(row, width)) != width
 
 
 def _headings(row: list[str], width: int) -> list[str]:

@@ -17,7 +17,7 @@ from .header import Layout, column_names, find_layout, usual_width
 from .limits import MAX_ROWS, SPARE, TooLarge, check_size
 from .numbers import read_numbers
 from .readers import read_grid
-from .totals import find_totals
+from .totals import find_footer, find_totals
 
 TOP_ROWS = 4 * SPARE  # the header and the width are found from so many
 NO_HEADER = 0  # in the place of the header's line
@@ -106,6 +106,7 @@ def table_of(grid: Grid, decimal: str | None = None, header: int | None = None) 
     if layout.header is not None:
         rows.drop(_copies_of(grid, top[layout.header]), _("the header again"))
     rows.drop(find_totals(grid, np.flatnonzero(rows.kept)), _("a total or a summary"))
+    rows.drop(find_footer(grid, np.flatnonzero(rows.kept)), _("below the data"))
 
     kept = np.flatnonzero(rows.kept)
     if len(kept) > MAX_ROWS:

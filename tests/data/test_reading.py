@@ -46,6 +46,12 @@ SAME = {
     "a class called NA": CLEAN.replace(",a\n", ",NA\n").encode(),
     "thousands": SEMICOLONS.replace("1234,5", "1\u00a0234,5").replace("-12", "−12").encode(),
     "pandas' index": "".join(f"{i - 1 if i else ''},{line}\n" for i, line in enumerate(CLEAN.split())).encode(),
+    "a remark": ("# from the lab, in May\n" + CLEAN).encode(),
+    "a remark and no header": ("# from the lab, in May\n" + CLEAN.split("\n", 1)[1]).encode(),
+    "a source below": (CLEAN + "Source: our own lab, May, 2nd week\n").encode(),
+    "spaces with decimal commas": SEMICOLONS.replace(";", " ").encode(),
+    "spaces before quotes": CLEAN.replace(",a", ', "a, first"').replace(",b", ', "b, second"').encode(),
+    "the header again": CLEAN.replace("3.5", "x1,x2,label\n3.5").encode(),
     "footer": (CLEAN + "Total,1246.5,\n").encode(),
     "xlsx": workbook([("A title",), (), ("x1", "x2", "label"), *ROWS]),
 }

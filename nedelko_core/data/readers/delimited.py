@@ -24,6 +24,8 @@ SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": 
 SAMPLE_LINES = 200
 SAMPLE_CHARACTERS = 100_000
 SPACE_HANDICAP = 0.8  # spaces also stand inside cells, as in "Class 1", so they must win clearly
+HEADER_BONUS = 1.15  # for a mark that also parts a first row of names
+TEXT = 0.5  # what a cell of text is worth beside a number, which a wrong mark seldom leaves whole
 BLANK_LINES_ALLOWANCE = 3  # blank lines do not count as rows, and some programs write two after each row
 
 
@@ -62,7 +64,7 @@ def _find_separator(sample: list[str]) -> str:
     tabbed, spaced = rows["\t"], rows[" "]
     if _usual_width(tabbed) == _usual_width(spaced):
         is_padded = any(len(row) > len(spaced[0]) and row[-1] for row in tabbed)
-        is_mixed = any(len(row) < len(spaced[0]) for row in tabbed)
+        is_mixed = any(len(row) < len(spaced[0]) and re.search(r"\d", "".join(row)) for row in tabbed)
         return " " if is_padded or is_mixed else best
     for cell in tabbed[-1]:
         if " " in cell.strip() and looks_numeric(cell):
@@ -75,19 +77,24 @@ def _score(rows: list[list[str]], separator: str) -> float:
     width = _usual_width(rows)
     if width < 2:
         return 0
-    cells = [cell.strip() for row in rows if len(row) == width for cell in row if cell.strip()]
-    regular_rows = sum(len(row) == width for row in rows)
-    wholeness = sum(_wholeness(cell, separator) for cell in cells) / max(1, len(cells))
-    return regular_rows * wholeness * (SPACE_HANDICAP if separator == " " else 1)
+    regular = [row for row in rows if len(row) == width]
+    cells = [cell.strip() for row in regular for cell in row if cell.strip()]
+    score = len(regular) * sum(_wholeness(cell, separator) for cell in cells) / max(1, len(cells))
+    if all(cell and _wholeness(cell.strip(), separator) == TEXT for cell in regular[0]):
+        score *= HEADER_BONUS
+    return score * SPACE_HANDICAP if separator == " " else score
 
 
 def _wholeness(cell: str, separator: str) -> float:
-    """1 for a number, a half for plain text, and 0 for what looks like several cells, or like part of one."""
+    """1 for a number, less for plain text, and 0 for what looks like several cells, or like part of one."""
     if looks_numeric(cell) and not cell.endswith(","):
         return 1
     holds_separator = any(mark in cell for mark in "\t;|," if mark != separator)
     holds_numbers = all(looks_numeric(word) for word in cell.split())
-    return 0 if holds_separator or holds_numbers else 0.5
+    if holds_separator or holds_numbers:
+        return 0
+    may_end_a_number = separator == "," and re.match(r"\d+ ", cell)  # as in "3,14 yes"
+    return TEXT / 2 if may_end_a_number else TEXT
 
 
 def _split(lines: list[str], separator: str) -> list[list[str]]:

@@ -3,7 +3,7 @@
 import time
 
 from nedelko_core.homework.assignment import DEFAULT_KINDS, MAX_VARIANTS, Homework
-from nedelko_core.homework.files import homework_files, zipped
+from nedelko_core.homework.files import HomeworkFiles
 
 SLOWEST_KINDS = ("kappa", "band", "noise", "sample_size", "svm_fit", "cross_validation")
 CASES = {
@@ -16,8 +16,8 @@ CASES = {
 def main() -> None:
     for name, (count, kinds) in CASES.items():
         start = time.process_time()
-        files = homework_files(Homework(name, kinds, count, language="ru", address="https://example.org"))
-        archive = zipped(files)
+        files = HomeworkFiles(Homework(name, kinds, count, language="ru", address="https://example.org"))
+        archive = files.zipped()
         print(f"{name}: {time.process_time() - start:.1f} s of CPU, {len(archive) / 1e6:.1f} MB zipped")
 
 

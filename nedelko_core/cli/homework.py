@@ -42,14 +42,14 @@ def register(commands: Any) -> None:
 
 
 def _homework(options: Namespace) -> None:
-    from ..homework.files import STUDENT_FILE, STUDENTS, homework_files
+    from ..homework.files import STUDENT_FILE, STUDENTS, HomeworkFiles
 
     secret = new_secret() if options.secret is None else options.secret
     names = _read_names(options.names) if options.names else ()
     homework = Homework(secret, tuple(options.tasks), options.variants, names, options.lang, options.address)
     folder: Path = options.output
     (folder / STUDENTS).mkdir(parents=True, exist_ok=True)
-    files = {folder / path: content for path, content in homework_files(homework).items()}
+    files = {folder / path: content for path, content in HomeworkFiles(homework).by_path().items()}
     check_outputs(files, filter(None, [options.names]))
 
     # A sheet left over from another homework would be marked against the wrong key.

@@ -1,60 +1,74 @@
-"""Everything that comes of a homework, as files. Only those under students/, and sheets.html, are for students."""
+"""Everything that comes of a homework, as files. Only sheets.html and those under students/ are for students."""
 
 import io
 import re
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 
 from ..formats.spreadsheet import csv_bytes
 from ..pacing import checkpoint
 from ..words import _
-from .assignment import Homework, Variant
+from .assignment import Homework
 from .bank import FORMAT
 from .moodle import moodle_xml
 from .sheets import document, sheet
+from .writing import sheet_title
 
 STUDENTS = "students"
 STUDENT_FILE = re.compile(r"variant-\d{3}(\.html|-task-\d+\.csv)")
+KEY_COLUMNS = ("student", "variant", "number", "task", "answer", "tolerance", "homework", "format")
 
 
-def homework_files(homework: Homework) -> dict[str, bytes]:
-    """Each file's content, by its path. None holds the secret."""
-    variants = list(homework.variants())
-    own_files, sheets, solutions = {}, [], []
-    for variant in variants:
-        checkpoint()
-        sheets.append(sheet(homework, variant))
-        solutions.append(sheet(homework, variant, solved=True))
-        title = _("Homework, variant {number}", number=variant.number)
-        own_files[f"{STUDENTS}/variant-{variant.number:03}.html"] = document(homework, title, sheets[-1:])
-        for problem in variant.problems:
-            if data := problem.task.data():
-                own_files[f"{STUDENTS}/{problem.data_file}"] = data.encode()
-    return {
-        "sheets.html": document(homework, _("Homework"), sheets),
-        "solutions.html": document(homework, _("Worked solutions"), solutions),
-        "key.csv": key_csv(homework, variants),
-        "moodle.xml": moodle_xml(homework, variants),
-        **own_files,
-    }
+class HomeworkFiles:
+    """Draws the variants once, and writes any of the files. None holds the secret."""
 
+    def __init__(self, homework: Homework) -> None:
+        self._homework = homework
+        self._variants = list(homework.variants())
 
-def key_csv(homework: Homework, variants: Sequence[Variant]) -> bytes:
-    rows: list[Sequence[object]] = [
-        ("student", "variant", "number", "task", "answer", "tolerance", "homework", "format")
-    ]
-    for variant in variants:
-        for problem in variant.problems:
-            place = variant.student, variant.number, problem.number, problem.kind
-            answer = problem.task.answer_text, problem.task.tolerance_text
-            rows.append((*place, *answer, homework.code, FORMAT))
-    return csv_bytes(rows)
+    def sheets(self) -> bytes:
+        return document(self._homework, _("Homework"), self._sheets)
 
+    def solutions(self) -> bytes:
+        sheets = (sheet(self._homework, variant, solved=True) for variant in self._variants)
+        return document(self._homework, _("Worked solutions"), sheets)
 
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path, file in files.items():
-            checkpoint()
-            archive.writestr(path, file)
-    return content.getvalue()
+    def key(self) -> bytes:
+        rows: list[Sequence[object]] = [KEY_COLUMNS]
+        for variant in self._variants:
+            for problem in variant.problems:
+                place = variant.student, variant.number, problem.number, problem.kind
+                answer = problem.task.answer_text, problem.task.tolerance_text
+                rows.append((*place, *answer, self._homework.code, FORMAT))
+        return csv_bytes(rows)
+
+    def moodle(self) -> bytes:
+        return moodle_xml(self._homework, self._variants)
+
+    def by_path(self) -> dict[str, bytes]:
+        files = {
+            "moodle.xml": self.moodle(),
+            "solutions.html": self.solutions(),
+            "key.csv": self.key(),
+            "sheets.html": self.sheets(),
+        }
+        for variant, own_sheet in zip(self._variants, self._sheets, strict=True):
+            own_document = document(self._homework, sheet_title(variant), [own_sheet])
+            files[f"{STUDENTS}/variant-{variant.number:03}.html"] = own_document
+            for problem in variant.problems:
+                if data := problem.task.data():
+                    files[f"{STUDENTS}/{problem.data_file}"] = data.encode()
+        return files
+
+    def zipped(self) -> bytes:
+        content = io.BytesIO()
+        with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+            for path, file in self.by_path().items():
+                checkpoint()
+                archive.writestr(path, file)
+        return content.getvalue()
+
+    @cached_property
+    def _sheets(self) -> list[str]:
+        return [sheet(self._homework, variant) for variant in self._variants]

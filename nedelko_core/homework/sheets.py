@@ -6,18 +6,16 @@ from importlib import resources
 
 from markupsafe import Markup
 
+from ..pacing import checkpoint
 from ..version import __version__
-from ..words import _
 from .assignment import Homework, Variant
-from .writing import fill, stamp
+from .writing import fill, sheet_title, stamp
 
 
 def sheet(homework: Homework, variant: Variant, solved: bool = False) -> str:
     """One student's part of a document."""
-    if solved:
-        title = _("Solutions to variant {number}", number=variant.number)
-    else:
-        title = _("Homework, variant {number}", number=variant.number)
+    checkpoint()
+    title = sheet_title(variant, solved)
     return fill(
         "sheet.html", homework, variant=variant, solved=solved, title=title, stamp=stamp(homework), qr_code=qr_code
     )
@@ -25,12 +23,12 @@ def sheet(homework: Homework, variant: Variant, solved: bool = False) -> str:
 
 def document(homework: Homework, title: str, sheets: Iterable[str]) -> bytes:
     """Each sheet starts a new page when printed."""
-    style, body = Markup(sheet_style()), Markup("".join(sheets))
+    style, body = Markup(_style()), Markup("".join(sheets))
     return fill("document.html", homework, title=title, style=style, body=body, version=__version__).encode()
 
 
 @cache
-def sheet_style() -> str:
+def _style() -> str:
     return resources.files(__package__).joinpath("templates", "sheet.css").read_text(encoding="utf-8")
 
 

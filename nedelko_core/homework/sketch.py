@@ -1,6 +1,7 @@
 """A small figure as SVG, which needs no script and no request. It has symbols but no words, so it has no language."""
 
 import math
+from base64 import b64encode
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import Self
@@ -14,6 +15,7 @@ Place = Sequence[float]
 Span = tuple[float, float]
 
 INK = "currentColor"  # so that it shows on a dark page too
+DARK_STYLE = "@media (prefers-color-scheme: dark) { svg { color: #eceef3 } }"
 RED = "#e5383b"
 COLOURS = {1: BLUE, -1: GREEN, 2: GREEN, 3: "#d957b4", 0: INK}  # by class; 0 is a point with none
 CIRCLE, TRIANGLE = "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "m0-5l5 9h-10z"
@@ -85,6 +87,12 @@ class Sketch:
             f'<rect {frame} fill="none" stroke="{GREY}"/>{self._axes()}'
             f'<svg {frame} fill="none">{"".join(self._strokes)}</svg>{"".join(self._marks)}</svg>'
         )
+
+    def data_address(self) -> str:
+        """As a picture of its own, which cannot take its ink from the page around it."""
+        svg = self.svg().replace("<svg ", '<svg xmlns="http://www.w3.org/2000/svg" ', 1)
+        svg = svg.removesuffix("</svg>") + f"<style>{DARK_STYLE}</style></svg>"
+        return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
 
     def _axes(self) -> str:
         x_name, y_name = self._names

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from .. import markup
 from ..words import _, composed, counted, joined, translate
-from .assignment import Homework, Problem
+from .assignment import Homework, Problem, Variant
 from .bank import FORMAT
 from .task import Task
 
@@ -29,6 +29,12 @@ def question_text(task: Task) -> str:
 def answer_line(task: Task) -> str:
     answer = task.answer_text.replace("-", "−")
     return _("Answer: {answer} ± {tolerance}", answer=answer, tolerance=task.tolerance_text)
+
+
+def sheet_title(variant: Variant, solved: bool = False) -> str:
+    if solved:
+        return _("Solutions to variant {number}", number=variant.number)
+    return _("Homework, variant {number}", number=variant.number)
 
 
 def heading(problem: Problem) -> str:

@@ -13,7 +13,7 @@ import pytest
 from nedelko_core.cli import main
 from nedelko_core.homework.assignment import Homework
 from nedelko_core.homework.bank import KINDS
-from nedelko_core.homework.files import homework_files
+from nedelko_core.homework.files import HomeworkFiles
 from nedelko_core.homework.task import Task
 
 SECRET = "correct-horse-7"
@@ -23,7 +23,7 @@ HOMEWORK = Homework(SECRET, tuple(KINDS), names=NAMES, language="ru", address="h
 
 @pytest.fixture(scope="module")
 def files():
-    return homework_files(HOMEWORK)
+    return HomeworkFiles(HOMEWORK).by_path()
 
 
 def key_of(content):
@@ -61,7 +61,7 @@ def test_students_files_owe_nothing_to_the_answers(files, monkeypatch):
     for kind in KINDS.values():
         monkeypatch.setattr(kind, "solve", lambda self: 0.77)
         monkeypatch.setattr(kind, "solution", lambda self: "Another solution")
-    assert for_students(homework_files(HOMEWORK)) == for_students(files)
+    assert for_students(HomeworkFiles(HOMEWORK).by_path()) == for_students(files)
 
 
 def test_a_students_file_has_only_that_students_sheet(files):

@@ -68,12 +68,16 @@ class GradientStep(Task):
         terms = [pull * point.y * point.x1 for point, pull in zip(self.points, self.pulls(), strict=True)]
         step = rf"{self.line.w1} + {self.rate} \cdot {tex.operand(fmean(terms))}"
         return _(
-            "The derivative of a point's loss by $w_1$ is $-p\\,y\\,x_1$, where $p = 1/(1 + e^M)$.\n\n{table}\n\n"
+            "The derivative of a point's loss by $w_1$ is $-\\sigma(-M)\\,y\\,x_1$, where "
+            "$\\sigma(-M) = 1/(1 + e^M)$.\n\n{table}\n\n"
             "The step goes against the gradient, so it adds the mean of the last row, times the rate.\n\n{step}\n\n"
             "The other weights move likewise, to $f(x) = {score}$, and the mean loss falls from {before:.3f} to "
             "{after:.3f}. The figure shows the new line, and the old one dashed.",
             table=by_point(
-                self.points, ("$M$", map(self.line.margin, self.points)), ("$p$", self.pulls()), (r"$p\,y\,x_1$", terms)
+                self.points,
+                ("$M$", map(self.line.margin, self.points)),
+                (r"$\sigma({-M})$", self.pulls()),
+                (r"$\sigma({-M})\,y\,x_1$", terms),
             ),
             step=tex.display(f"w_1 = {step}", rf"\approx {tex.rounded(self.answer, 3)}"),
             score=self.stepped().formula(),

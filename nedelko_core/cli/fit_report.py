@@ -25,16 +25,17 @@ def summary(
         notices += [f"Test file: {notice}" for notice in test.notices]
 
     result: dict[str, Any] = {}
-    for key, method in methods.items():
-        rule = fit(method, data.X, data.y, standardise)
+    chosen = list(methods.values())
+    rules = fit(chosen, data.X, data.y, standardise)
+    validated = cross_validate(chosen, data.X, data.y, standardise, groups=data.copies.groups) if validate else []
+    for index, (key, method) in enumerate(methods.items()):
+        rule = rules[index]
         if notice := fit_notice(method, rule, data):
             notices.append(f"{method.label}: {notice}")
         result[key] = {"w": rule.w.tolist(), "w0": rule.w0, **method.settings()}
         result[key]["training_error"] = float(rule.error_rate(data.X, data.y))
         if validate:
-            result[key] |= _estimates(
-                "cv", cross_validate(method, data.X, data.y, standardise, groups=data.copies.groups)
-            )
+            result[key] |= _estimates("cv", validated[index])
         if test:
             result[key] |= _estimates("test", HeldOut(rule.decision(test.X), test.y, test.observations))
 

@@ -1,7 +1,6 @@
 """Fits to a data set, and cross-validation in the place of the risk that nobody knows."""
 
 from collections.abc import Mapping, Sequence
-from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +8,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Array
 from ..formats.spreadsheet import csv_bytes
 from ..methods import Method
-from ..methods.cross_validation import fit_standardised, held_out_decisions, stratified_folds
+from ..methods.cross_validation import fit_each, fit_each_standardised, held_out_decisions, stratified_folds
 from ..rules import LinearRule, Status
 from ..words import _
 from .dataset import Dataset
@@ -18,21 +17,21 @@ from .estimates import CrossValidated
 FOLDS = 5
 
 
-def fit(method: Method, X: Array, y: Array, standardise: bool, penalties: ArrayLike | None = None) -> LinearRule:
-    """A linear rule in the features' own units. With `standardise`, the penalty sees each at unit deviation."""
-    if standardise:
-        return cast(LinearRule, fit_standardised(method, X, y, penalties))
-    return cast(LinearRule, method.fit_path(X, y, method.penalty if penalties is None else penalties))
+def fit(
+    methods: Sequence[Method], X: Array, y: Array, standardise: bool, penalties: ArrayLike | None = None
+) -> list[LinearRule]:
+    """Linear rules in the features' own units. With `standardise`, the penalties see each at unit deviation."""
+    return (fit_each_standardised if standardise else fit_each)(methods, X, y, penalties)
 
 
 def cross_validate(
-    method: Method,
+    methods: Sequence[Method],
     X: Array,
     y: Array,
     standardise: bool,
     penalties: ArrayLike | None = None,
     groups: Array | None = None,
-) -> CrossValidated:
+) -> list[CrossValidated]:
     """Score each row by the rule that was fitted without its fold. Rows with one number in `groups` share a fold."""
     if groups is None:
         folds = stratified_folds(y, FOLDS)
@@ -41,8 +40,8 @@ def cross_validate(
         _numbers, first_rows, group_of_row = np.unique(groups, return_index=True, return_inverse=True)
         folds = stratified_folds(y[first_rows], FOLDS)[group_of_row]
         observations = len(first_rows)
-    scores = held_out_decisions(method, X, y, folds, penalties, standardise=standardise)
-    return CrossValidated(scores, y, observations, X.shape[1])
+    scores = held_out_decisions(methods, X, y, folds, penalties, standardise=standardise)
+    return [CrossValidated(f, y, observations, X.shape[1]) for f in scores]
 
 
 def fit_notice(method: Method, rule: LinearRule, data: Dataset) -> str:

@@ -70,13 +70,13 @@ def find_label(table: Table, positive: str | None = None, taken: Collection[str]
 
 
 def assign_roles(
-    table: Table, label: str, features: Sequence[str] | None = None, chosen: Mapping[str, Role] | None = None
+    table: Table, label: str | None, features: Sequence[str] | None = None, chosen: Mapping[str, Role] | None = None
 ) -> dict[str, Use]:
     """Every column's use. `features` are the only ones to fit, and `chosen` roles override all that is found."""
     chosen = chosen or {}
-    for name in [label, *(features or ()), *chosen]:
+    for name in filter(None, [label, *(features or ()), *chosen]):
         table.column(name)
-    if label in (features or ()) or chosen.get(label, Role.LABEL) != Role.LABEL:
+    if label in [*(features or ()), *chosen]:
         raise ValueError(_("the column {name} is the label, so it can have no other role", name=label))
 
     uses = {}

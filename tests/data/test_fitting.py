@@ -24,12 +24,12 @@ def test_standardising_is_learned_inside_the_folds_and_undone_in_the_weights():
             StandardScaler(), LogisticRegression(C=1 / (0.5 * rows), tol=1e-10, solver="newton-cholesky")
         )
 
-    assert fit(nk.Logistic(0.5), X, y, True).decision(X) == pytest.approx(
+    assert fit([nk.Logistic(0.5)], X, y, True)[0].decision(X) == pytest.approx(
         pipeline(565).fit(X, y).decision_function(X), abs=1e-6
     )
     folds = PredefinedSplit(stratified_folds(y, 5))
     scores = cross_val_predict(pipeline(452), X, y, cv=folds, method="decision_function")
-    assert cross_validate(nk.Logistic(0.5), X, y, True).scores == pytest.approx(scores, abs=1e-6)
+    assert cross_validate([nk.Logistic(0.5)], X, y, True)[0].scores == pytest.approx(scores, abs=1e-6)
 
 
 @pytest.mark.parametrize("decimals", [0, 6])

@@ -17,7 +17,7 @@ from ...words import _
 from ..arrow_arrays import blank_texts, from_indices, from_texts, to_numpy
 from ..doubt import Doubt
 from ..grid import Cells, Grid
-from ..limits import MAX_FEATURES, check_size
+from ..limits import MAX_FEATURES, TooLarge, check_size
 from ..numbers import looks_numeric
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}  # a tie goes to the earlier
@@ -30,6 +30,7 @@ BLANK_LINES_ALLOWANCE = 3  # blank lines do not count as rows, and some programs
 
 
 def read_delimited(text: str, separator: str | None = None) -> Grid:
+    check_size(text.count("\n") // BLANK_LINES_ALLOWANCE, 1)
     sample = _sample(text)
     separator = separator or _find_separator(sample)
     if separator == " ":
@@ -48,6 +49,10 @@ def read_delimited(text: str, separator: str | None = None) -> Grid:
 
 def _sample(text: str) -> list[str]:
     lines = [line for line in text[:SAMPLE_CHARACTERS].split("\n") if line.strip()]
+    if len(text) > SAMPLE_CHARACTERS:
+        lines = lines[:-1]  # it is cut short
+    if not lines:
+        raise TooLarge(_("a line is longer than the limit of {most:,} characters", most=SAMPLE_CHARACTERS))
     uncommented = [line for line in lines if not line.startswith(("#", "%", "//"))]
     return (uncommented if len(uncommented) > 1 else lines)[:SAMPLE_LINES]
 
@@ -121,10 +126,11 @@ def _parse(text: str, separator: str, width: int) -> tuple[pa.Table, dict[int, l
     set_aside: dict[int, str] = {}
 
     def keep_for_later(row: arrow_csv.InvalidRow) -> str:
+        checkpoint()
         set_aside[row.number - 1] = row.text
         return "skip"
 
-    batches, count = [], 0
+    batches = []
     try:
         for batch in arrow_csv.open_csv(
             pa.BufferReader(text.encode(errors="replace") + b"\n"),
@@ -139,8 +145,6 @@ def _parse(text: str, separator: str, width: int) -> tuple[pa.Table, dict[int, l
         ):
             checkpoint()
             batches.append(batch)
-            count += len(batch)
-            check_size((count + len(set_aside)) // BLANK_LINES_ALLOWANCE, 1)
         irregular = {place: next(csv.reader(io.StringIO(row), delimiter=separator)) for place, row in set_aside.items()}
     except (pa.ArrowInvalid, csv.Error):
         raise ValueError(_("a cell is too long to be read; is a quotation mark left open?")) from None

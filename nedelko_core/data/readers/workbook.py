@@ -59,6 +59,14 @@ def read_workbook(content: bytes, name: str | None = None) -> Grid:
     return Grid(_columns(sheet), lines, tuple(notices), sheet=name, sheets=tuple(book.visible))
 
 
+def sheet_names(content: bytes) -> list[str]:
+    """So that another sheet can be chosen where one is refused. Empty if the workbook cannot be opened at all."""
+    try:
+        return list(_open(content).visible)
+    except DAMAGE + DAMAGE_IN_PLAIN_ERRORS:
+        return []
+
+
 def _open(content: bytes) -> Book:
     if not content.startswith(b"PK"):
         return XlsBook(content)

@@ -72,6 +72,16 @@ def bisect(passed: Callable[[Array], Array], low: ArrayLike, high: ArrayLike, ha
     return (low + high) / 2
 
 
+def multisect(passed: Callable[[Array], Array], low: Array, high: Array, sections: int, rounds: int) -> Array:
+    """As `bisect`, in fewer rounds: `passed` is asked about many points at once, on a new last axis."""
+    for _ in range(rounds):
+        width = (high - low) / sections
+        beyond = passed(low[..., None] + width[..., None] * np.arange(1, sections))
+        low = low + width * np.count_nonzero(~beyond, axis=-1)
+        high = low + width
+    return (low + high) / 2
+
+
 def rising_root(function: Callable[[float], tuple[float, float]], low: float, high: float) -> float:
     """The zero of a rising function that gives its value and its slope: Newton's method, kept inside a bracket."""
     tolerance = 1e-14 * (high - low)

@@ -296,7 +296,7 @@ class Distribution(Parametrised):
         return self.reweighted(cost)._bayes.rule
 
     def odds_rule(self, cost: float = 1) -> Rule:
-        """The rule with f = ln(cost·g/(1 − g)). It has the least cost, the best AUC and, at cost 1, the least log-loss."""
+        """The rule with f = ln(cost·g/(1 − g)). None is better in cost or in AUC, or at cost 1 in log-loss."""
         return OddsRule(self.parts, COST.check("cost", cost))
 
     def bayes_risk(self) -> float:

@@ -12,10 +12,11 @@ from ..pacing import checkpoint
 from .labellings import Graded
 from .part import Part
 from .shapes import Point, Spread
-from .stacks import Expansion, GradedStack, PointStack, PureStack, Stack, length_and_direction
+from .stacks import Expansion, GradedStack, PointStack, PureStack, SpreadStack, Stack, length_and_direction
+from .standard import STANDARD_NORMAL
 
 NODES_AT_ONCE = 2**17  # keeps the quadrature's arrays in the processor's cache
-SLICES_PER_ERROR = 1 / 128  # an error needs one integral fewer than an expected loss
+SLICES_PER_ERROR = 1 / 64  # an error needs one integral fewer than an expected loss
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +32,18 @@ class Integrals:
             kinds[_kind(part)].append(part)
         return cls(tuple(_stack(alike) for alike in kinds.values()))
 
+    @property
+    def normal_stacks(self) -> list[SpreadStack]:
+        return [stack for stack in self.spread_stacks if stack.standard is STANDARD_NORMAL]
+
+    @property
+    def spread_stacks(self) -> tuple[SpreadStack, ...]:
+        return tuple(stack for stack in self.stacks if isinstance(stack, SpreadStack))
+
     def errors(self, w: Array, w0: Array) -> Array:
         """P(y = +1, f < 0) and P(y = −1, f ≥ 0), with the shape (B, 2)."""
         # A power of two rescales without round-off, so a point on the line stays on it.
-        size = np.maximum(np.abs(w).max(-1), np.abs(w0) * 1e-100)
+        size = np.abs(w) @ np.ones(w.shape[-1]) + np.abs(w0) * 1e-50
         exponent = np.frexp(size)[1]
         w = np.ldexp(w, -exponent[:, None])
         w0 = np.ldexp(w0, -exponent)
@@ -55,12 +64,18 @@ class Integrals:
             value[rows] += stack.expected_loss(w[rows], w0[rows], loss)
         return value
 
-    def expansion(self, w: Array, w0: Array, loss: Loss) -> Expansion:
-        """E loss(y·f), with its derivatives in (w, w0)."""
-        count, size = len(w), w.shape[-1] + 1
+    def expansion(self, w: Array, w0: Array, loss: Loss, basis: Array | None = None) -> Expansion:
+        """E loss(y·f), with its derivatives in (w, w0), or along the columns of `basis` (B, d + 1, d + 1).
+
+        Turning the Hessian to that basis afterwards would lose its small eigenvalues to round-off.
+        """
+        count = len(w)
+        size = w.shape[-1] + 1
+        if basis is None:
+            basis = np.broadcast_to(np.eye(size), (count, size, size))
         total = Expansion(np.zeros(count), np.zeros((count, size)), np.zeros((count, size, size)))
         for stack, rows in self._pieces(w, extra=size * size):
-            for array, term in zip(total, stack.expansion(w[rows], w0[rows], loss), strict=True):
+            for array, term in zip(total, stack.expansion(w[rows], w0[rows], loss, basis[rows]), strict=True):
                 array[rows] += term
         return total
 

@@ -11,7 +11,7 @@ from scipy.special import ndtr
 from ..arrays import Array
 from ..losses import SIGMOID_KNOTS, Loss
 from ..parameters import Number, Parametrised, declare, steps
-from ..quadrature import ratio
+from ..quadrature import multisect, ratio
 from ..rules import LinearRule
 from ..words import _
 from .standard import STANDARD_NORMAL
@@ -175,14 +175,12 @@ class Tilt(Graded):
         prior_log_odds = np.log(cost * self.balance / (1 - self.balance))
         if prior_log_odds == 0:
             return LinearRule(self.w)
-        # The log-odds rise with the score. Each round narrows the place where they pass 0 by 256 times.
-        low, high = -self._FARTHEST_CUT, self._FARTHEST_CUT
-        for _round in range(7):
-            scores = low + (high - low) * np.arange(257) / 256
-            log_odds = prior_log_odds + self.loss(-scores) - self.loss(scores)
-            last_below = np.count_nonzero(log_odds[1:-1] <= 0)
-            low, high = scores[last_below : last_below + 2]
-        return LinearRule(self.w, -(low + high) / 2)
+
+        def positive_wins(scores: Array) -> Array:
+            return prior_log_odds + self.loss(-scores) - self.loss(scores) > 0
+
+        reach = np.array(self._FARTHEST_CUT)
+        return LinearRule(self.w, -multisect(positive_wins, -reach, reach, sections=256, rounds=7))
 
     def label(self, X: Array, uniform: Array) -> tuple[Array, Array]:
         """Draw the class, then slide each point along w to the same quantile of that class."""

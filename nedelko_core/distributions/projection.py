@@ -117,7 +117,7 @@ class ExactProjection(Projection):
         self._integrals = integrals
         self._w = w[None]
         self._w0 = np.array([w0])
-        self._spread = _spread_stacks(integrals)
+        self._spread = integrals.spread_stacks
         scores, chances = _point_masses(integrals, self._w, self._w0)
         self.masses = _merged(scores[0], chances)
 
@@ -192,7 +192,7 @@ def exact_auc(integrals: Integrals, w: Array) -> Array:
 
     It is the mean, over class +1, of the share of class −1 that lies below.
     """
-    spread = _spread_stacks(integrals)
+    spread = integrals.spread_stacks
     positive_share, negative_share = integrals.class_shares()
     # Neither the length of w nor w0 changes the order of the scores.
     w = w / np.abs(w).max(-1, keepdims=True)
@@ -231,10 +231,6 @@ def _spread_wins(spread: tuple[SpreadStack, ...], w: Array, w0: Array, scores: A
         densities = np.exp(_log_densities(spread, w[:, None], w0[:, None] - nodes[:, columns])[..., 0])
         wins += np.vecdot(densities * weights[:, columns], negative_share - errors(nodes[:, columns])[1])
     return wins
-
-
-def _spread_stacks(integrals: Integrals) -> tuple[SpreadStack, ...]:
-    return tuple(stack for stack in integrals.stacks if isinstance(stack, SpreadStack))
 
 
 def _numbers_per_score(spread: tuple[SpreadStack, ...]) -> float:

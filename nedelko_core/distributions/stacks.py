@@ -20,11 +20,12 @@ from .labellings import Graded
 from .standard import Standard
 
 CLASSES = np.array([1, -1])
-JUST_POSITIVE = 1e-100  # stands for f = 0 under a constant rule, which predicts +1
+PARALLEL = 1e-10  # at a smaller angle between two vectors, the direction from one to the other is round-off
+JUST_POSITIVE = 1e-100  # added to f, so that a constant rule with f = 0 predicts +1
 
 
 class Expansion(NamedTuple):
-    """An expected loss with its derivatives in θ = (w, w0)."""
+    """An expected loss with its derivatives in θ = (w, w0), or along other directions of θ."""
 
     value: Array  # (...)
     gradient: Array  # (..., d + 1)
@@ -47,7 +48,7 @@ class Slices(NamedTuple):
     mass: Array  # (..., P, K)
     directions: list[Array]  # orthonormal in z, each (..., P, d): along w, and perhaps across it toward the labelling
     means: list[Array]  # of z along each direction, each (..., P, K)
-    variances: list[Array | float]  # likewise
+    variances: list[Array]  # likewise, but for the first direction, along which z is constant
     other_variance: Array | float  # of z along every other direction
 
 
@@ -69,8 +70,8 @@ class Stack(ABC):
         """E loss(y·f)."""
 
     @abstractmethod
-    def expansion(self, w: Array, w0: Array, loss: Loss) -> Expansion:
-        """E loss(y·f), with its gradient and its Hessian."""
+    def expansion(self, w: Array, w0: Array, loss: Loss, basis: Array) -> Expansion:
+        """E loss(y·f) for rules (B, d), with its derivatives along the columns of `basis` (B, d + 1, d + 1)."""
 
     @abstractmethod
     def moment_sample(self) -> tuple[Array, Array, Array]:
@@ -79,6 +80,10 @@ class Stack(ABC):
     def transformed(self, origin: Array, matrix: Array) -> Self:
         """The same parts in the coordinates matrix·(x − origin)."""
         return replace(self, centres=(self.centres - origin) @ matrix.T)
+
+    def _centres_in(self, basis: Array) -> Array:
+        """(B, P, d + 1): how fast f changes at each centre, along each column of the basis."""
+        return self.centres @ basis[:, :-1] + basis[:, -1:]
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,11 +105,11 @@ class PointStack(Stack):
     def expected_loss(self, w: Array, w0: Array, loss: Loss) -> Array:
         return loss(self.y * self.scores(w, w0)) @ self.weights
 
-    def expansion(self, w: Array, w0: Array, loss: Loss) -> Expansion:
+    def expansion(self, w: Array, w0: Array, loss: Loss, basis: Array) -> Expansion:
         value, slope, curvature = loss.expansion(self.y * self.scores(w, w0))
-        points = join(self.centres, [1])
-        gradient = (slope * self.y * self.weights) @ points
-        hessian = (points.T * (curvature * self.weights)[..., None, :]) @ points
+        points = self._centres_in(basis)
+        gradient = np.vecmat(slope * self.y * self.weights, points)
+        hessian = (points.mT * (curvature * self.weights)[..., None, :]) @ points
         return Expansion(value @ self.weights, gradient, hessian)
 
     def moment_sample(self) -> tuple[Array, Array, Array]:
@@ -123,8 +128,8 @@ class SpreadStack(Stack):
         """The logs of each part's density of f at 0, jointly with each class (..., P, 2)."""
 
     @abstractmethod
-    def slices(self, shadow: Shadow, levels: Sequence[float]) -> Slices:
-        """Slices that integrate any function of f that is smooth between `levels`, times any quadratic in x."""
+    def slices(self, shadow: Shadow, knots: Sequence[float]) -> Slices:
+        """Slices that integrate any function of the margin that is smooth between `knots`, times any quadratic in x."""
 
     def landmarks(self, w: Array, w0: Array) -> Array:
         """The values of f (..., C) between which each class's density of f is smooth."""
@@ -133,45 +138,49 @@ class SpreadStack(Stack):
         return f.reshape(*f.shape[:-2], -1)
 
     def shadow(self, w: Array, w0: Array) -> Shadow:
-        count, dimensions = self.centres.shape
-        offset = w @ self.centres.T + w0[..., None]
-        gradient = (w @ self._roots_side_by_side).reshape(*w.shape[:-1], count, dimensions)
-        spread, direction = length_and_direction(gradient)
-        return Shadow(offset[..., None], spread, direction)
+        offset, gradient = self._in_z(w, w0)
+        return Shadow(offset[..., None], *length_and_direction(gradient))
 
     def expected_loss(self, w: Array, w0: Array, loss: Loss) -> Array:
         slices = self.slices(self.shadow(w, w0), loss.knots)
         return np.vecdot(loss(slices.y * slices.f), slices.mass).sum(-1)
 
-    def expansion(self, w: Array, w0: Array, loss: Loss) -> Expansion:
+    def expansion(self, w: Array, w0: Array, loss: Loss, basis: Array) -> Expansion:
         slices = self.slices(self.shadow(w, w0), loss.knots)
         value, slope, curvature = loss.expansion(slices.y * slices.f)
         slope = slope * slices.y * slices.mass
         curvature = curvature * slices.mass
 
         # A slice's mean of (x, 1) is a sum of a few vectors: (centre, 1), and (root·direction, 0) for each direction.
-        count = 1 + len(slices.directions)
-        vectors = np.zeros((*slope.shape[:-1], count, w.shape[-1] + 1))
-        vectors[..., 0, :-1] = self.centres
-        vectors[..., 0, -1] = 1
-        amounts = np.ones((*slope.shape[:-1], count, slope.shape[-1]))
-        for index, (direction, mean) in enumerate(zip(slices.directions, slices.means, strict=True), start=1):
-            vectors[..., index, :-1] = np.matvec(self.roots, direction)
-            amounts[..., index, :] = mean
-        gradient = np.vecmat(np.matvec(amounts, slope), vectors).sum(-2)
+        roots = self.roots.mT @ basis[:, None, :-1]  # (B, P, d, d + 1): row i is the image of z's axis i
+        directions = np.stack(slices.directions, axis=-2)
+        arms = directions @ roots
+        amounts = np.stack([np.ones_like(slope), *slices.means], axis=-2)
+        # Measured from where the curvature is, and not from the centre, the Hessian's terms cannot cancel.
+        totals = np.matvec(amounts, np.abs(curvature))
+        middle = totals[..., 1:] / np.maximum(totals[..., :1], 1e-300)
+        amounts[..., 1:, :] -= middle[..., None]
+        origins = self._centres_in(basis) + np.vecmat(middle, arms)
+        vectors = np.concatenate([origins[:, :, None], arms], axis=-2)
+        gradient = np.vecmat(np.matvec(amounts, slope), vectors).sum(1)
 
         # The Hessian is the mean of curvature·(x, 1)(x, 1)ᵀ: that of the slices' means, plus their covariances.
-        # These are other_variance·root·rootᵀ, corrected along the directions.
         products = (amounts * curvature[..., None, :]) @ amounts.mT
-        for index, variance in enumerate(slices.variances, start=1):
-            products[..., index, index] += (curvature * (variance - slices.other_variance)).sum(-1)
-        hessian = (vectors.mT @ products @ vectors).sum(-3)
-        isotropic = (curvature * slices.other_variance).sum(-1)
-        hessian[..., :-1, :-1] += np.einsum("...p,pij->...ij", isotropic, self._root_squares)
-        return Expansion(np.vecdot(value, slices.mass).sum(-1), gradient, hessian)
+        for index, variance in enumerate(slices.variances, start=2):
+            products[..., index, index] += np.vecdot(curvature, variance)
+        others = roots - directions.mT @ arms
+        other_weight = (curvature * slices.other_variance).sum(-1)[..., None, None]
+        hessian = vectors.mT @ products @ vectors + other_weight * (others.mT @ others)
+        return Expansion(np.vecdot(value, slices.mass).sum(1), gradient, hessian.sum(1))
 
     def transformed(self, origin: Array, matrix: Array) -> Self:
         return replace(super().transformed(origin, matrix), roots=matrix @ self.roots)
+
+    def _in_z(self, w: Array, w0: Array) -> tuple[Array, Array]:
+        """f = offset + gradient·z on each part, with the shapes (..., P) and (..., P, d)."""
+        offset = w @ self.centres.T + w0[..., None]
+        gradient = w @ self._roots_side_by_side
+        return offset, gradient.reshape(*w.shape[:-1], *self.centres.shape)
 
     def _landmarks(self, shadow: Shadow) -> Array:
         return np.array(self.standard.landmarks)
@@ -179,10 +188,6 @@ class SpreadStack(Stack):
     @cached_property
     def _roots_side_by_side(self) -> Array:
         return np.concatenate(self.roots, axis=-1)
-
-    @cached_property
-    def _root_squares(self) -> Array:
-        return self.roots @ self.roots.mT
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,8 +199,9 @@ class PureStack(SpreadStack):
     y: Array  # (P,)
 
     def errors(self, w: Array, w0: Array) -> Array:
-        offset, spread, _direction = self.shadow(w, w0)
-        depth = ratio(np.where(offset == 0, JUST_POSITIVE, offset), spread)[..., 0]
+        offset, gradient = self._in_z(w, w0)
+        spread = np.sqrt(np.einsum("...d,...d->...", gradient, gradient))
+        depth = (offset + JUST_POSITIVE) / (spread + JUST_POSITIVE**2)
         return self.standard.cdf(-self.y * depth) @ by_class(self.y, self.weights)
 
     def log_densities(self, w: Array, w0: Array) -> Array:
@@ -204,13 +210,14 @@ class PureStack(SpreadStack):
             log_weights = np.log(by_class(self.y, self.weights))
         return log_weights + self.standard.log_density_along(-offset / spread) - np.log(spread)
 
-    def slices(self, shadow: Shadow, levels: Sequence[float]) -> Slices:
-        t, weights = self.standard.along(ratio(np.array(levels) - shadow.offset, shadow.spread), tails=True)
+    def slices(self, shadow: Shadow, knots: Sequence[float]) -> Slices:
+        cuts = ratio(self.y[:, None] * knots - shadow.offset, shadow.spread)
+        t, weights = self.standard.along(cuts, tails=True)
         f = shadow.offset + shadow.spread * t
         mass = weights * self.weights[:, None]
         # A constant rule has no direction, so that all of the variance must count as across it.
         across = np.where(shadow.spread > 0, self.standard.variance_across(t), self.standard.variance)
-        return Slices(self.y[:, None], f, mass, [shadow.direction], [t], [0.0], across)
+        return Slices(self.y[:, None], f, mass, [shadow.direction], [t], [], across)
 
     def moment_sample(self) -> tuple[Array, Array, Array]:
         return sigma_points(self.centres, self.roots * self.standard.variance**0.5, self.y, self.weights)
@@ -229,11 +236,11 @@ class GradedStack(SpreadStack):
 
     def errors(self, w: Array, w0: Array) -> Array:
         # Integrate along the labelling's axis. Across it, the chance that f = a·t + b·s + c < 0 is closed-form.
-        offset, spread, direction = self.shadow(w, w0)
-        cos, sin, _across = split(direction, self.axes)
-        a = spread * cos
-        b = spread * sin
-        c = np.where(offset == 0, JUST_POSITIVE, offset)
+        offset, gradient = self._in_z(w, w0)
+        a = np.einsum("...pd,pd->...p", gradient, self.axes)[..., None]
+        across = gradient - a * self.axes
+        b = np.sqrt(np.einsum("...d,...d->...", across, across))[..., None]
+        c = offset[..., None] + JUST_POSITIVE
         t, weights = self.standard.along(join(self._knots, self.standard.bends(a, b, c)))
         steepness = -1 / np.maximum(b, 1e-140)
         below = weights * self.standard.cdf_across(t, (a * t + c) * steepness)
@@ -253,13 +260,14 @@ class GradedStack(SpreadStack):
         log_means = largest + np.log(np.matvec(np.exp(log_factors - largest[..., None]), weights))
         return log_means + self.standard.log_density_along(t) + np.log(self.weights[:, None] / spread)
 
-    def slices(self, shadow: Shadow, levels: Sequence[float]) -> Slices:
+    def slices(self, shadow: Shadow, knots: Sequence[float]) -> Slices:
         # Along w and across it, the labelling's score is a·t + b·s + level.
         direction = np.where(shadow.spread > 0, shadow.direction, self.axes)
         cos, sin, across = split(self.axes, direction)
         a = self.slopes * cos
         b = self.slopes * sin
-        cuts = ratio(np.array(levels) - shadow.offset, shadow.spread)
+        either_class = np.array(list({*knots, *(-knot for knot in knots)}))
+        cuts = ratio(either_class - shadow.offset, shadow.spread)
         t, weights = self.standard.along(join(cuts, self._bends(a, b)))
         weights = weights * self.weights[:, None]
 
@@ -283,7 +291,7 @@ class GradedStack(SpreadStack):
             join(weights * shares[0], weights * shares[1]),
             [direction, across],
             [t, join(*means)],
-            [0.0, join(*variances)],
+            [np.maximum(join(*variances), 0)],
             self.standard.variance_across(t),
         )
 
@@ -334,7 +342,7 @@ def split(vector: Array, axis: Array) -> tuple[Array, Array, Array]:
     """Write a unit vector as cos·axis + sin·across, with sin ≥ 0. Both numbers have a last axis of length 1."""
     cos = np.vecdot(vector, axis)[..., None]
     sin, across = length_and_direction(vector - cos * axis)
-    return cos, sin, across
+    return cos, sin, np.where(sin > PARALLEL, across, 0)
 
 
 def sigma_points(means: Array, roots: Array, y: Array, weights: Array) -> tuple[Array, Array, Array]:

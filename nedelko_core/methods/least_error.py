@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array
+from ..distributions import Distribution
 from ..losses import ZeroOne
 from ..rules import LinearRule
 from ..solvers.batch import Batch
-from ..solvers.expected import Population, least_risk
 from ..solvers.fewest_errors import MAX_POINTS, fewest_errors
+from ..solvers.least_risk import least_risk
 from .base import Method
 
 
@@ -25,7 +26,7 @@ class LeastError(Method):
     def solve(self, batch: Batch, penalty: Array) -> LinearRule:
         return fewest_errors(batch)
 
-    def solve_distribution(self, model: Population, penalty: Array) -> LinearRule:
+    def solve_distribution(self, model: Distribution, penalty: Array) -> LinearRule:
         return least_risk(model).reshape(1)[np.zeros(len(penalty), dtype=int)]
 
     def effort(self, n: int) -> float:

@@ -22,7 +22,6 @@ from .base import COST, KAPPA, NORM, Method, symmetric_band
 LOGISTIC_KAPPA = replace(
     KAPPA, label=_("Logistic penalty"), help=_("The logistic κ, as in κ‖w‖²/2. The paper uses none.")
 )
-NO_ERRORS = 1e-12  # an error rate below this is an integral's round-off
 
 
 @dataclass(frozen=True)
@@ -77,12 +76,7 @@ class Logistic(Method):
         return multinomial(sample, members, self.kappa, sparse=self.norm == 1)
 
     def solve_distribution(self, model: Distribution, penalty: Array) -> LinearRule:
-        if self.norm == 1:
-            return super().solve_distribution(model, penalty)
-        rule = expected_logistic(self.weigh_distribution(model), penalty)
-        if not rule.has(Status.SEPARABLE).any():
-            return rule
-        return _flag_ties(rule, rule.has(Status.SEPARABLE) & (model.risk(rule) > NO_ERRORS))
+        return expected_logistic(self.weigh_distribution(model), penalty, self.norm, Logistic(norm=self.norm).fit_path)
 
     def band(self, rule: Rule, class_means: Array) -> Array:
         """Where both classes' loss is at most 1. With infinite weights that has no width."""

@@ -12,7 +12,7 @@ from ..parameters import Number, decades, declare
 from ..rules import LinearRule
 from ..solvers.batch import Batch
 from ..solvers.descent import gradient_descent
-from ..solvers.expected import expected_descent
+from ..solvers.expected_descent import expected_descent
 from ..words import _
 from .base import COST, Method
 

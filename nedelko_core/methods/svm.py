@@ -69,9 +69,7 @@ class SVM(Method):
         return hinge(batch, penalty) if self.norm == 2 else sparse_hinge(batch, penalty)
 
     def solve_distribution(self, model: Distribution, penalty: Array) -> LinearRule:
-        if self.norm == 1:
-            return super().solve_distribution(model, penalty)
-        return expected_hinge(self.weigh_distribution(model), penalty)
+        return expected_hinge(self.weigh_distribution(model), penalty, self.norm, SVM(norm=self.norm).fit_path)
 
     def solve_dual(self, kernel: KernelFunction, X: Array, y: Array, weights: Array) -> Rule | None:
         return kernel_hinge(kernel, X, y, self.weigh(y, weights), self.kappa) if self.norm == 2 else None

@@ -14,6 +14,7 @@ from ..parameters import Parametrised
 from ..words import _, composed, joined, reason
 
 FORMAT = 1
+TOML_MEDIA_TYPE = "application/toml"
 MAX_DEPTH = 16  # of tables and lists within one another; our deepest files need 7
 # A key with too many dots, as in a.b."c".d…, costs the parser time and memory in the square of their number.
 _DEEP_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{10 * MAX_DEPTH}}}""")

@@ -66,7 +66,7 @@ class Session:
 
     def _carry_out(self, request: Request, visit: Visit) -> dict[str, Any]:
         if request.slider:
-            visits = [visit.after(request.slider, stop) for stop in request.stops[:MOST_FRAMES]]
+            visits = [_at_stop(visit, request.slider, stop) for stop in request.stops[:MOST_FRAMES]]
             return {"frames": [_light(sheet) for sheet in sheets(visits)]}
         if request.download:
             return {"file": self._file(visit, request.download)}
@@ -115,6 +115,14 @@ class Session:
 
 class _Refusal(Exception):
     """Something that cannot be done, for a reason that the visitor can mend."""
+
+
+def _at_stop(visit: Visit, slider: str, stop: str) -> Visit:
+    """A stop that cannot be taken, such as no weight for a mixture's only part, leaves the page as it is."""
+    try:
+        return visit.after(slider, stop)
+    except ValueError:
+        return visit
 
 
 def _light(sheet: Sheet) -> Sheet:

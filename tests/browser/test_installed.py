@@ -5,7 +5,7 @@ import zipfile
 from benchmarks import harness
 
 
-def test_a_wheel_serves_the_app_with_its_theme_from_anywhere(visit, tmp_path):
+def test_a_wheel_serves_the_app_from_anywhere(visit, tmp_path):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=harness.ROOT, check=True
     )
@@ -14,6 +14,5 @@ def test_a_wheel_serves_the_app_with_its_theme_from_anywhere(visit, tmp_path):
     elsewhere.mkdir()
     launch = f"import sys; sys.path.insert(0, {str(site)!r}); from nedelko_core.cli import main; main()"
     with harness.serve([sys.executable, "-c", launch], elsewhere) as server:
-        tab = visit("reference", url=server.url)
-        assert tab.page.locator(".nk-card").count() == 3
-        assert tab.live("getComputedStyle(live.root).getPropertyValue('--st-primary-color')") == "#4b5876"
+        tab = visit("outlier?lang=ru", url=server.url)
+        assert tab.risk() == "0.4206"

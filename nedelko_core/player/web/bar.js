@@ -15,10 +15,24 @@ export function barView(player) {
   return h(
     "header",
     { class: classes("nk-bar", player.menuOpen !== null && "nk-open") },
-    h("button", { ...toggle, onclick: () => player.showMenu(player.menuOpen === null ? "" : null) }, `☰ ${phrases.menu}`),
+    h(
+      "button",
+      { ...toggle, onclick: () => player.showMenu(player.menuOpen === null ? "" : null) },
+      `☰ ${phrases.menu}`,
+    ),
     h("b", { class: "nk-brand" }, "Nedelko"),
-    h("nav", { class: "nk-menu" }, words.menu.map((entry) => entryView(entry, sheet, player))),
-    h("div", { class: "nk-actions" }, opener("export"), opener("share"), language && controlView(language, player, false)),
+    h(
+      "nav",
+      { class: "nk-menu" },
+      words.menu.map((entry) => entryView(entry, sheet, player)),
+    ),
+    h(
+      "div",
+      { class: "nk-actions" },
+      opener("export"),
+      opener("share"),
+      language && controlView(language, player, false),
+    ),
   );
 }
 
@@ -44,7 +58,12 @@ function entryView(entry, sheet, player) {
   const inside = entry.entries.map((inner) =>
     inner.page
       ? pageView(inner, sheet, player)
-      : h("section", null, h("h3", null, inner.label), inner.entries.map((page) => pageView(page, sheet, player))),
+      : h(
+          "section",
+          null,
+          h("h3", null, inner.label),
+          inner.entries.map((page) => pageView(page, sheet, player)),
+        ),
   );
   const list = h("div", { class: classes("nk-list", open && "nk-open") }, inside);
   return h("div", { key: entry.label, class: "nk-submenu" }, h("button", toggle, `${entry.label} ▾`), list);
@@ -61,6 +80,11 @@ export function dialogView(dialog, player) {
   return h(
     "dialog",
     { key: dialog.id, "aria-label": dialog.title, oncancel, onpointerdown },
-    h("div", { class: "nk-blocks" }, h("header", null, h("h2", null, dialog.title), closer), blockViews(dialog.blocks, player)),
+    h(
+      "div",
+      { class: "nk-blocks" },
+      h("header", null, h("h2", null, dialog.title), closer),
+      blockViews(dialog.blocks, player),
+    ),
   );
 }

@@ -69,8 +69,17 @@ const BLOCK_VIEWS = {
   },
 
   Table: ({ header, rows, compact }, player) => {
-    const row = (tag, cells) => h("tr", null, cells.map((cell) => cellView(tag, cell, player)));
-    const body = h("tbody", null, rows.map((cells) => row("td", cells)));
+    const row = (tag, cells) =>
+      h(
+        "tr",
+        null,
+        cells.map((cell) => cellView(tag, cell, player)),
+      );
+    const body = h(
+      "tbody",
+      null,
+      rows.map((cells) => row("td", cells)),
+    );
     const props = { class: classes("nk-table", compact && "nk-compact"), style: `--columns: ${header.length - 1}` };
     return h("div", props, h("table", null, h("thead", null, row("th", header)), body));
   },

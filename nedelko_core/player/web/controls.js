@@ -16,7 +16,11 @@ export function controlList(controls, player) {
       views.push(controlView(control, player));
     } else if (control === controls.find((other) => other.group === control.group)) {
       const members = controls.filter((other) => other.group === control.group);
-      const inside = h("div", { class: "nk-controls" }, members.map((member) => controlView(member, player)));
+      const inside = h(
+        "div",
+        { class: "nk-controls" },
+        members.map((member) => controlView(member, player)),
+      );
       views.push(h("details", { key: control.group, class: "nk-fold" }, h("summary", null, control.group), inside));
     }
   }
@@ -117,13 +121,19 @@ const CONTROL_VIEWS = {
   typed: (control, { store }) => {
     const { lines, longest } = control.widget;
     const props = { value: chosen(control, store), rows: lines, maxlength: longest, ...described(control) };
-    return [labelView(control), textBox(lines > 1 ? "textarea" : "input", props, (text) => store.change(control.key, text))];
+    return [
+      labelView(control),
+      textBox(lines > 1 ? "textarea" : "input", props, (text) => store.change(control.key, text)),
+    ];
   },
 
   menu: (control, { store }) => {
     const onchange = ({ target }) => store.change(control.key, target.value);
     const options = control.options.map(({ text, label }) => h("option", { value: text, key: text }, label));
-    return [labelView(control), h("select", { value: chosen(control, store), onchange, ...described(control) }, options)];
+    return [
+      labelView(control),
+      h("select", { value: chosen(control, store), onchange, ...described(control) }, options),
+    ];
   },
 
   buttons: (control, { store }) =>
@@ -145,7 +155,12 @@ const CONTROL_VIEWS = {
   switch: (control, { store }) => {
     const onchange = ({ target }) => store.change(control.key, target.checked ? "1" : "0");
     const checked = chosen(control, store) === "1";
-    return h("label", null, h("input", { type: "checkbox", checked, onchange, ...described(control) }), labelView(control));
+    return h(
+      "label",
+      null,
+      h("input", { type: "checkbox", checked, onchange, ...described(control) }),
+      labelView(control),
+    );
   },
 
   button: ({ key, label, help, widget }, { store }) => {

@@ -33,7 +33,12 @@ export function pageViews(player) {
     !guide || bare ? head : null,
     h("div", { class: "nk-notices" }, [...store.notices, ...screen.notices].map(noticeView)),
     h("div", { class: "nk-above nk-blocks" }, blockViews(screen.above, player)),
-    h("div", { class: "nk-main" }, h("div", { class: "nk-picture-and-keys" }, topViews(top, player), plotViews(player)), cardsView(player)),
+    h(
+      "div",
+      { class: "nk-main" },
+      h("div", { class: "nk-picture-and-keys" }, topViews(top, player), plotViews(player)),
+      cardsView(player),
+    ),
     !bare && h("div", { class: "nk-below nk-blocks" }, blockViews(screen.below, player)),
   );
   const className = classes(
@@ -81,7 +86,8 @@ function plotViews(player) {
   const { store, phrases } = player;
   const { plots, legend, cards, arrangement } = store.sheet.screen;
   if (!plots.length) return null;
-  const zoomButton = (text, label, onclick) => h("button", { type: "button", title: label, "aria-label": label, onclick }, text);
+  const zoomButton = (text, label, onclick) =>
+    h("button", { type: "button", title: label, "aria-label": label, onclick }, text);
   const zooms = player.canZoom && [
     zoomButton("+", phrases.zoom_in, () => player.zoomBy(1 / ZOOM_STEP)),
     zoomButton("−", phrases.zoom_out, () => player.zoomBy(ZOOM_STEP)),
@@ -90,8 +96,17 @@ function plotViews(player) {
   const className = classes("nk-panels", arrangement === "stacked" && plots.length > 1 && "nk-stacked");
   return [
     h("div", { class: "nk-scores", "aria-hidden": true }, cards.map(scoreView)),
-    h("div", { class: className, style: `--stack: ${plots.length - 1}` }, player.panels.map((panel) => panel.root)),
-    h("div", { class: "nk-keys" }, h("div", { class: "nk-legend" }, legend.map(keyView)), h("div", { class: "nk-zooms" }, zooms)),
+    h(
+      "div",
+      { class: className, style: `--stack: ${plots.length - 1}` },
+      player.panels.map((panel) => panel.root),
+    ),
+    h(
+      "div",
+      { class: "nk-keys" },
+      h("div", { class: "nk-legend" }, legend.map(keyView)),
+      h("div", { class: "nk-zooms" }, zooms),
+    ),
   ];
 }
 

@@ -2,7 +2,14 @@
 
 import { INK } from "./theme.js";
 
-const DASHES = { solid: [], dash: [7, 5], dot: [2, 4], dashdot: [8, 4, 2, 4], longdash: [14, 5], longdashdot: [14, 4, 2, 4] };
+const DASHES = {
+  solid: [],
+  dash: [7, 5],
+  dot: [2, 4],
+  dashdot: [8, 4, 2, 4],
+  longdash: [14, 5],
+  longdashdot: [14, 4, 2, 4],
+};
 const CORNERS = {
   square: [-1, -1, 1, -1, 1, 1, -1, 1],
   diamond: [0, -1.3, 1.3, 0, 0, 1.3, -1.3, 0],
@@ -85,7 +92,8 @@ function traceSymbol(pen, shape, radius) {
       pen.lineTo(radius, -end);
     }
   } else if (CORNERS[shape]) {
-    for (let i = 0; i < CORNERS[shape].length; i += 2) pen.lineTo(CORNERS[shape][i] * radius, CORNERS[shape][i + 1] * radius);
+    for (let i = 0; i < CORNERS[shape].length; i += 2)
+      pen.lineTo(CORNERS[shape][i] * radius, CORNERS[shape][i + 1] * radius);
     pen.closePath();
   } else {
     pen.arc(0, 0, radius, 0, 2 * Math.PI);
@@ -112,7 +120,12 @@ const PAINTERS = {
       down = there;
     }
     const colour = inked(line.color, look);
-    Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: line.width * look.ratio, lineJoin: "round" });
+    Object.assign(pen, {
+      strokeStyle: colour,
+      fillStyle: colour,
+      lineWidth: line.width * look.ratio,
+      lineJoin: "round",
+    });
     pen.setLineDash(DASHES[line.dash].map((length) => length * look.ratio));
     if (fill) pen.fill();
     if (line.width) pen.stroke();

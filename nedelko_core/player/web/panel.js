@@ -38,7 +38,10 @@ export class Panel {
     if (!width || !height || !this.plot) return;
     const style = getComputedStyle(this.box);
     this.look = { width, height, ink: style.color, font: style.fontFamily, ratio: devicePixelRatio };
-    Object.assign(this.canvas, { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) });
+    Object.assign(this.canvas, {
+      width: Math.round(width * devicePixelRatio),
+      height: Math.round(height * devicePixelRatio),
+    });
     Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
     this.paint();
     this.surface.draw();

@@ -66,13 +66,18 @@ export class Player {
     const remeasure = () => {
       for (const panel of this.panels) panel.measure();
     };
-    for (const query of ["(prefers-color-scheme: dark)", "print"]) matchMedia(query).addEventListener("change", remeasure);
+    for (const query of ["(prefers-color-scheme: dark)", "print"])
+      matchMedia(query).addEventListener("change", remeasure);
   }
 
   draw() {
     const { sheet, notices, idle } = this.store;
     if (this.drawing) return queueMicrotask(() => this.draw());
-    if (!sheet) return patch(this.root, notices.map((notice) => notice.text));
+    if (!sheet)
+      return patch(
+        this.root,
+        notices.map((notice) => notice.text),
+      );
     this.drawing = true;
     try {
       this.drawSheet(sheet);
@@ -119,7 +124,10 @@ export class Player {
   // A link in a lesson's text is written as from the app's root.
   followWritten(event, anchor) {
     const { pathname, searchParams } = new URL(anchor.getAttribute("href"), "http://root/");
-    this.follow(event, pathname.slice(1) || "explorer", { ...this.store.sheet.carried, ...Object.fromEntries(searchParams) });
+    this.follow(event, pathname.slice(1) || "explorer", {
+      ...this.store.sheet.carried,
+      ...Object.fromEntries(searchParams),
+    });
   }
 
   showMenu(label) {
@@ -150,6 +158,9 @@ export class Player {
   }
 
   zoomTo([left, bottom], [right, top]) {
-    this.store.change("view", [left, right, bottom, top].map((end) => Number(end.toPrecision(9))));
+    this.store.change(
+      "view",
+      [left, right, bottom, top].map((end) => Number(end.toPrecision(9))),
+    );
   }
 }

@@ -38,7 +38,11 @@ export class Surface {
     const { area, plot } = this.panel;
     const handles = area && this.isFirst ? this.player.store.sheet.screen.handles : [];
     const active = area && (plot.points || plot.regions.length || this.canZoom || this.tool !== "look");
-    const views = [active && this.surfaceView(), active && this.pointedViews(), handles.map((handle) => this.handleView(handle))];
+    const views = [
+      active && this.surfaceView(),
+      active && this.pointedViews(),
+      handles.map((handle) => this.handleView(handle)),
+    ];
     patch(this.root, views.flat(Infinity).filter(Boolean));
   }
 
@@ -81,7 +85,11 @@ export class Surface {
 
   tipView(pixel, text) {
     const { outerWidth, outerHeight } = this.panel.area;
-    const className = classes("nk-point-tip", pixel[0] > outerWidth / 2 && "nk-left", pixel[1] > outerHeight / 2 && "nk-up");
+    const className = classes(
+      "nk-point-tip",
+      pixel[0] > outerWidth / 2 && "nk-left",
+      pixel[1] > outerHeight / 2 && "nk-up",
+    );
     return h("div", { class: className, style: placedAt(pixel), role: "status" }, text);
   }
 
@@ -141,7 +149,9 @@ export class Surface {
   point(pixel, reach) {
     const id = pixel && this.pointAt(pixel, reach);
     const [x, y] = pixel ? this.panel.area.place(pixel) : [];
-    this.region = this.panel.plot.regions.find((one) => one.left <= x && x <= one.right && one.bottom <= y && y <= one.top);
+    this.region = this.panel.plot.regions.find(
+      (one) => one.left <= x && x <= one.right && one.bottom <= y && y <= one.top,
+    );
     this.player.pointAt(id === null ? null : { id, surface: this });
   }
 
@@ -152,7 +162,8 @@ export class Surface {
     const point = this.pointAt(pixel, reach);
     const edit = (fields, options) => store.change("edits", fields, { replaces: false, ...options });
     if (tool === "look") return this.looking(pixel);
-    if (tool === "positive" || tool === "negative") return { click: () => edit({ action: tool, at: this.place(pixel) }) };
+    if (tool === "positive" || tool === "negative")
+      return { click: () => edit({ action: tool, at: this.place(pixel) }) };
     if (point === null) return {};
     if (tool !== "move") return { click: () => edit({ action: tool, point }) };
     const drag = (to) => {
@@ -164,7 +175,8 @@ export class Surface {
 
   looking(start) {
     const { region } = this;
-    if (region?.page) return { click: () => this.player.go(region.page, { ...this.player.store.sheet.carried, ...region.link }) };
+    if (region?.page)
+      return { click: () => this.player.go(region.page, { ...this.player.store.sheet.carried, ...region.link }) };
     if (!this.canZoom) return {};
     const corners = (end) => [0, 1].map((axis) => [start[axis], this.inside(end)[axis]].sort((a, b) => a - b));
     const drag = (end) => {
@@ -175,7 +187,8 @@ export class Surface {
     const drop = (end) => {
       const [[left, right], [top, bottom]] = corners(end);
       const { place } = this.panel.area;
-      if (Math.min(right - left, bottom - top) > SMALLEST_BOX) this.player.zoomTo(place([left, bottom]), place([right, top]));
+      if (Math.min(right - left, bottom - top) > SMALLEST_BOX)
+        this.player.zoomTo(place([left, bottom]), place([right, top]));
     };
     return { drag, drop };
   }
@@ -206,7 +219,10 @@ export class Surface {
     this.gesture = null;
     this.box = null;
     if (gesture && event.type === "pointerup") {
-      const isSecond = lastClick?.tool === this.tool && event.timeStamp < lastClick.time + DOUBLE_CLICK_MS && apart(lastClick.at, gesture.start) <= WOBBLE;
+      const isSecond =
+        lastClick?.tool === this.tool &&
+        event.timeStamp < lastClick.time + DOUBLE_CLICK_MS &&
+        apart(lastClick.at, gesture.start) <= WOBBLE;
       this.lastClick = { tool: this.tool, time: event.timeStamp, at: gesture.start };
       if (!isSecond) gesture.click?.();
       if (gesture.moved) gesture.drop?.(this.pixel(event));

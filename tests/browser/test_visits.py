@@ -1,0 +1,155 @@
+"""Links, the history, reloads, restarts, slow lines and old browsers."""
+
+import time
+
+import psutil
+import pytest
+
+import nedelko_core as nk
+from benchmarks import harness
+
+# Safari before 18.4, Chrome before 122 and Firefox before 131 lack these.
+NO_ITERATOR_HELPERS = """
+    const prototype = Object.getPrototypeOf(Object.getPrototypeOf([].keys()));
+    for (const name of Object.getOwnPropertyNames(prototype)) delete prototype[name];
+    delete window.Iterator;
+"""
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_projector_shows_the_plot_the_sliders_and_the_risks_at_once(visit, scheme):
+    tab = visit("?n=3", color_scheme=scheme)
+    for part in tab.page.locator(".nk-panel, .nk-is-slider:visible, .nk-card").all():
+        box = part.bounding_box()
+        assert box["y"] + box["height"] <= 768
+        assert box["x"] + box["width"] <= 1366
+    red, _, _, opacity = max((tab.colour_at(0.6 * y, y) for y in (-4, -4.05, -4.1)), key=lambda colour: colour[3])
+    assert (red > 128, opacity > 100) == (scheme == "dark", True), "the Bayes line is not in the theme's ink"
+
+
+def test_a_browser_without_iterator_helpers_draws(new_tab, server):
+    tab = new_tab()
+    tab.page.add_init_script(NO_ITERATOR_HELPERS)
+    tab.page.goto(server.url)
+    assert tab.settle().page.evaluate("[].keys().toArray") is None
+    tab.slider("Noise weight").press("ArrowRight")
+    assert tab.settle().risk("bayes") == f"{nk.paper_model(2, noise_weight=0.11).bayes_risk():.4f}"
+    assert tab.page.locator(".nk-graph .xtick").count() > 3
+
+
+def test_a_deep_link_to_a_fresh_server_and_a_restart_under_it(visit):
+    with harness.serve() as first:
+        tab = visit("outlier?weight=0", url=first.url)
+        assert tab.risk() == "0.2146"
+        tab.follow("Explorer").press("Add ●").click(-4, 3)
+        before = tab.link
+    tab.slider("Noise weight").press("ArrowRight")
+    with harness.serve(port=first.port):
+        assert tab.settle().link == before | {"noise_weight": "0.11"}
+        assert "seed=1" in tab.press("New sample").page.url.split(f"{first.port}/?")[1]
+
+
+def test_back_gives_the_previous_page_as_it_was_left(visit):
+    tab = visit("?edits=new_1_-4_3&seed=5")
+    explorer = tab.link, tab.risk()
+    tab.page.get_by_role("button", name="Lessons").click()
+    tab.follow("outlier").page.locator(".nk-steps a").nth(1).click()
+    lesson = tab.settle().page.url, tab.risk()
+    assert (tab.follow("Explorer").link, tab.risk()) == explorer
+    tab.page.go_back()
+    assert (tab.settle().page.url, tab.risk()) == lesson
+    tab.page.go_back()
+    tab.settle().page.go_back()
+    assert (tab.settle().link, tab.risk(), tab.notices) == (*explorer, [])
+
+
+def test_back_from_the_explorer_keeps_the_lesson(visit):
+    tab = visit("outlier?weight=0.3")
+    before = tab.risk()
+    assert (tab.follow("Open in the Explorer").risk(), tab.notices) == (before, [])
+    tab.page.go_back()
+    assert (tab.settle().link["weight"], tab.risk(), tab.notices) == ("0.3", before, [])
+
+
+def test_each_gesture_is_a_step_of_the_history(visit):
+    tab = visit()
+    before = tab.risk()
+    after = tab.press("New sample").risk()
+    tab.page.get_by_text("More of the model").click()  # changes no link, so it is no step
+    tab.press("Share").press("Close").page.go_back()
+    assert tab.settle().risk() == before != after
+    tab.page.go_forward()
+    assert tab.settle().risk() == after
+
+
+def test_on_a_slow_line_no_gesture_is_lost_and_no_number_stands_under_another_label(new_tab, server):
+    tab, held = new_tab(), []
+    sockets = []
+
+    def connect(socket):
+        sockets.append(socket)
+        socket.connect_to_server().on_message(lambda reply: held.append(reply) if held else socket.send(reply))
+
+    tab.page.route_web_socket("**/_stcore/stream", connect)
+    tab.page.goto(server.url)
+    before = tab.settle().risk()
+    held.append(None)
+    for name in "Noise weight", "Noise weight", "Separation", "Noise weight":
+        tab.slider(name).press("ArrowRight")
+    tab.page.get_by_role("button", name="New sample").click()
+    assert (tab.slider("Noise weight").get_attribute("aria-valuetext"), tab.risk()) == ("0.1", before)
+    replies = held[1:]
+    held.clear()
+    for reply in replies:
+        sockets[0].send(reply)
+    model = nk.paper_model(2, noise_weight=0.13, mean_1=1.05)
+    assert tab.settle().risk() == f"{model.risk(nk.SVM(0.2).fit(*model.sample(30, 1))):.4f}"
+
+
+def test_building_a_link_for_a_course_page_and_copying_it_over_plain_http(visit):
+    tab = visit("?seed=3").press("Share")
+    tab.page.get_by_text("Hide the answers until").click()
+    tab.settle().page.get_by_text("Only the plot").click()
+    address = tab.settle().page.locator("code").first.inner_text()
+    tab.page.evaluate("""() => { delete Navigator.prototype.clipboard;
+        document.addEventListener('copy', () => { window.copied = String(getSelection()) }) }""")
+    tab.page.get_by_role("button", name="Copy").first.click()
+    assert tab.page.evaluate("window.copied") == address
+    embedded = visit("?" + address.split("?")[1])
+    assert embedded.page.locator(".nk-bar, .nk-side, .nk-card").count() == 0
+    assert embedded.press("Reveal").risk() == tab.risk()
+
+
+def test_the_browsers_language_is_the_default_and_a_switch_overrides_it(visit):
+    tab = visit("outlier", locale="ru-RU")
+    assert (tab.page.locator(".nk").get_attribute("lang"), "lang" in tab.link) == ("ru", False)
+    before = tab.risk()
+    tab.page.locator("[data-key=lang] select").select_option("en")
+    assert tab.settle().risk() == before
+    assert tab.follow("Explorer").link["lang"] == "en"
+
+
+def test_a_prediction_is_answered_with_its_own_reason(visit):
+    tab = visit("outlier")
+    while not tab.page.locator(".nk-prediction").count():
+        tab.follow("Next")
+    verdicts = []
+    for option in tab.page.locator(".nk-prediction button").all():
+        option.click()
+        verdicts.append(tab.settle().page.locator(".nk-verdict").inner_text())
+    assert len(set(verdicts)) == len(verdicts)
+    assert sum(verdict.startswith("Right.") for verdict in verdicts) == 1
+
+
+def test_heavy_work_lets_others_in_and_ends_with_its_tab(visit, new_tab, server):
+    heavy = new_tab()
+    heavy.page.goto(f"{server.url}/?n=2000&methods=least_error&others=1&numbers=all")
+    heavy.page.locator(".nk-card").first.wait_for()
+    assert visit("?seed=77").press("New sample").link["seed"] == "78"
+    assert not heavy.page.locator(".nk[data-idle]").count(), "the heavy page ended first, so this shows nothing"
+    heavy.page.close()
+    time.sleep(2)
+    process = psutil.Process(server.process.pid)
+    before = process.cpu_times().user
+    time.sleep(1)
+    assert process.cpu_times().user - before < 0.1

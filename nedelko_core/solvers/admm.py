@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..pacing import checkpoint
-from .hinge_problem import Estimate, HingeProblem
+from .hinge_problem import INFINITESIMAL, Estimate, HingeProblem
 from .linalg import add_diagonal, inverse_positive
 
 STEPS = 8  # in a stage. Between stages, ρ is tuned and progress is judged.
@@ -20,12 +20,13 @@ SETTLED = 2  # stop when a stage moves no more than this many points of a sample
 RELAXATION = 1.8  # each step goes this many times as far, which is safe below 2
 # The method is fastest when ρ is about this multiple of the mean multiplier. Changing ρ takes a new inverse, so it
 # may be off by a factor.
-BEST_STIFFNESS = 2
+BEST_STIFFNESS = 1.5
 STIFFNESS_LEEWAY = 2
+FIRST_STIFFNESS = 30  # times the penalty, since a small penalty makes for small multipliers, but at most 1
 # A smaller penalty would act too slowly to tell in so few steps. This one usually gives the same support vectors.
 LEAST_PENALTY = 1e-3
 # With no penalty, it places the points well only if the classes are separable: seldom with more points a feature.
-SEPARABLE_POINTS = 4
+SEPARABLE_POINTS = 3
 
 
 def suits_admm(problem: HingeProblem) -> bool:
@@ -40,19 +41,22 @@ def admm(problem: HingeProblem, moments: Array) -> Estimate:
     penalty = problem.penalty.copy()
     penalty[:, :-1] = np.maximum(penalty[:, :-1], LEAST_PENALTY)
 
-    stiffness = np.ones((count, 1))
-    inverse = inverse_positive(add_diagonal(moments, penalty))
+    # With no penalty the classes are presumed separable, and a margin may be pulled with any force.
+    strongest = np.where(problem.kappa[:, None] > INFINITESIMAL, np.ones_like(problem.weights), np.inf)
+
+    stiffness = np.minimum(FIRST_STIFFNESS * penalty.max(-1, keepdims=True), 1)
+    inverse = inverse_positive(add_diagonal(moments, penalty / stiffness))
     margins = problem.targets
     stretches = np.zeros_like(margins)  # of the springs: α/ρ, for multipliers α between 0 and 1
     on_margin = np.zeros(margins.shape, dtype=bool)
     for _ in range(MAX_STAGES):
-        longest = np.broadcast_to(1 / stiffness, margins.shape).copy()
+        longest = strongest / stiffness
         for _ in range(STEPS):
             checkpoint()
             theta = np.matvec(inverse, np.matvec(problem.signed, problem.weights * (margins + stretches)))
             fitted = np.vecmat(theta, problem.signed)
             at_rest = margins + RELAXATION * (fitted - margins) - stretches
-            # The loss pulls a margin up to its target, but with a force of at most 1.
+            # The loss pulls a margin up to its target, with a force of at most 1.
             stretches = np.minimum(np.maximum(problem.targets - at_rest, 0), longest)
             margins = at_rest + stretches
 

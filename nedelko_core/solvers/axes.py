@@ -12,18 +12,20 @@ import numpy as np
 from ..arrays import Array
 from ..pacing import checkpoint
 from ..rules import LinearRule
-from .batch import EPSILON, MEAN_ROUND_OFF, Batch, intercept
+from .batch import EPSILON, MEAN_ROUND_OFF, Batch, intercept, round_off_in_f
 from .linalg import cholesky, diagonal
 from .null_spaces import nearly_singular, rank
 
 THIN = 1e-4  # a cloud's least extent, as a share of its greatest, below which a covariance loses half its digits
 NOISE = 1e-11  # an extent below this share of its features' typical sizes is taken for round-off
 SVD_ROUND_OFF = 1e-14  # the error in any extent, as a share of the greatest
+WIDE_MARGIN = 10  # with more features than points, f is about this large at most, but for far outliers
 
 
 class Axes(NamedTuple):
     origin: Array  # (..., d)
     directions: Array  # (..., k, d): orthonormal, or zero where the sample has no extent
+    reach: Array  # (...): the sample's size, if the axes leave some of the space out, and otherwise 0
 
     @classmethod
     def of(cls, X: Array, weights: Array) -> "Axes":
@@ -36,14 +38,18 @@ class Axes(NamedTuple):
         directions = _spanning_axes(centred, np.abs(X).max()) if 1 < n < d else None
         if directions is None:
             directions = _principal_axes(X, centred)
-        return cls(X[..., 0, :] + mean, directions)
+        reach = np.linalg.norm(centred, axis=(-2, -1)) if n < d else np.zeros(mean.shape[:-1])
+        return cls(X[..., 0, :] + mean, directions, reach)
 
     def turn(self, X: Array) -> Array:
         return (X - self.origin[..., None, :]) @ self.directions.mT
 
     def turn_back(self, rule: LinearRule) -> LinearRule:
+        """The same rule in the features' own axes. As in `Batch.rule`, round-off is not left to decide a tie."""
         w = np.vecmat(rule.w, self.directions)
-        return LinearRule(w, intercept(w, self.origin, rule.w0), rule.status)
+        # Round-off tilts w out of the points' span, which changes f at other points.
+        at_origin = rule.w0 + round_off_in_f(np.linalg.norm(w, axis=-1) * self.reach, margin=WIDE_MARGIN)
+        return LinearRule(w, intercept(w, self.origin, at_origin), rule.status)
 
 
 def thin_samples(batch: Batch) -> Array:

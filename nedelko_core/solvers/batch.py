@@ -151,13 +151,11 @@ class Batch:
         """
         slopes = w * self.scale
         size = np.einsum("bd->b", np.abs(slopes))
-        size_near_line = np.minimum(size, margin)
         f = np.vecmat(slopes, self.z) + at_centre[:, None]
-        near_ties = np.abs(f) < NEAR_TIE * size_near_line[:, None]
+        near_ties = np.abs(f) < NEAR_TIE * np.minimum(size, margin)[:, None]
         if near_ties.any():
             at_centre = at_centre - f.min(-1, where=near_ties, initial=0)
-        round_off = MEAN_ROUND_OFF * size_near_line + SUM_ROUND_OFF * size
-        return LinearRule(w, intercept(w, self.centre, at_centre + round_off), status)
+        return LinearRule(w, intercept(w, self.centre, at_centre + round_off_in_f(size, margin)), status)
 
 
 def penalty_on_theta(kappa: Array, scale: Array) -> Array:
@@ -166,6 +164,11 @@ def penalty_on_theta(kappa: Array, scale: Array) -> Array:
     with np.errstate(over="ignore"):
         penalty[:, :-1] = np.minimum(kappa[:, None] / scale / scale, LARGEST_PENALTY)
     return penalty
+
+
+def round_off_in_f(size: Array, margin: float) -> Array:
+    """How far a fitted f of this typical size may be from its exact value, at points where that is 0."""
+    return MEAN_ROUND_OFF * np.minimum(size, margin) + SUM_ROUND_OFF * size
 
 
 def intercept(w: Array, point: Array, f: Array) -> Array:

@@ -21,6 +21,8 @@ def gradient_descent(
     batch: Batch, loss: Loss, theta: Array, rate: float, penalty: Array | float = 0
 ) -> Iterator[Array]:
     """θ (B, d + 1) before each step on Σ penalty·θ²/2 + the mean loss, without end."""
+    round_off = rate * batch.round_off.max(-1, keepdims=True)
+    maybe_symmetric = True
     while True:
         yield theta
         checkpoint()
@@ -28,6 +30,22 @@ def gradient_descent(
         _, slopes, _ = loss.expansion(margins)
         gradient = np.matvec(batch.signed, slopes * batch.weights) + penalty * theta
         theta = theta - rate * gradient
+        if maybe_symmetric:
+            theta, maybe_symmetric = _keep_symmetry(theta, round_off)
+
+
+def _keep_symmetry(theta: Array, round_off: Array) -> tuple[Array, bool]:
+    """θ with sizes that differ from each other, or from 0, only by round-off made equal; and whether any did.
+
+    On a symmetric sample the exact path is symmetric, and so are its ties. Long steps would magnify round-off until
+    it decided them.
+    """
+    order = np.argsort(np.abs(theta), axis=-1)
+    sizes = np.take_along_axis(np.abs(theta), order, -1)
+    distinct = np.diff(sizes, prepend=0) > round_off
+    merged = np.empty_like(theta)
+    np.put_along_axis(merged, order, np.maximum.accumulate(sizes * distinct, axis=-1), -1)
+    return np.copysign(merged, theta), not distinct.all()
 
 
 def reweighted_least_squares(batch: Batch, theta: Array) -> Iterator[Array]:

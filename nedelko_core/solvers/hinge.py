@@ -8,13 +8,11 @@ from .admm import admm, suits_admm
 from .batch import Batch
 from .block_pivoting import block_pivot
 from .guesses import least_squares_guess, refined_guess
-from .hinge_problem import HingeProblem, Solution
+from .hinge_problem import INFINITESIMAL, HingeProblem, Solution
 from .interior import independent_points, interior_point
 from .pivoting import pivot
 from .working_set import is_long, solve_by_working_sets
 
-# κ = 0 means the limit. The optimum stops moving below some positive κ, and this one is below any that matters.
-INFINITESIMAL = 1e-100
 # Pivoting moves one point a round. With more features than this, it is faster to move many at once.
 FEW_FEATURES = 6
 # Two sums of the points' weights are equal if they differ by less than this share of the smaller class, or the floor.

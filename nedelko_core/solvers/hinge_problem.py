@@ -9,6 +9,9 @@ import numpy as np
 from ..arrays import Array
 from .batch import penalty_on_theta
 
+# κ = 0 means the limit. The optimum stops moving below some positive κ, and this one is below any that matters.
+INFINITESIMAL = 1e-100
+
 
 @dataclass(frozen=True, eq=False)
 class HingeProblem:

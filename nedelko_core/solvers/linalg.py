@@ -14,7 +14,8 @@ TINY_MATRIX = 4
 LARGE_MATRIX = 20
 # For a tiny matrix, a dot product for each entry is faster than a matrix product, if the rows are this long.
 LONG_ROW = 50
-# A long sample is multiplied in blocks of this many points, which stay in the processor's cache.
+# Samples are multiplied a few at a time, and long ones in blocks of points, to stay in the processor's cache.
+CACHE = 2**16
 BLOCK = 4096
 
 
@@ -36,19 +37,25 @@ def add_diagonal(matrices: Array, values: Array) -> Array:
 
 def scatter(columns: Array, weights: Array) -> Array:
     """Σ weight·column·columnᵀ (B, m, m), for columns (B, m, N) and weights (B, N) that are not negative."""
-    size, n = columns.shape[-2:]
-    if n > BLOCK:
-        total = np.zeros((len(columns), size, size))
-        for start in range(0, n, BLOCK):
-            block = slice(start, start + BLOCK)
-            total += scatter(columns[..., block], weights[:, block])
-        return total
+    count, size, n = columns.shape
     if size <= TINY_MATRIX and n >= LONG_ROW:
         return np.vecdot((columns * weights[:, None])[:, :, None], columns[:, None])
-    if size < LARGE_MATRIX:
+    if size < LARGE_MATRIX and n <= BLOCK:
         return (columns * weights[:, None]) @ columns.mT
-    rooted = columns * np.sqrt(weights)[:, None]
-    return rooted @ rooted.mT  # NumPy sees that this is symmetric, and does half the work
+
+    roots = np.sqrt(weights)[:, None]
+    total = np.empty((count, size, size))
+    samples_at_once = max(CACHE // (size * n), 1)
+    for first in range(0, count, samples_at_once):
+        rows = slice(first, first + samples_at_once)
+        for start in range(0, n, BLOCK):
+            block = columns[rows, :, start : start + BLOCK] * roots[rows, :, start : start + BLOCK]
+            # NumPy sees that these products are symmetric, and does half the work.
+            if start == 0:
+                np.matmul(block, block.mT, out=total[rows])
+            else:
+                total[rows] += block @ block.mT
+    return total
 
 
 def along(basis: Array, vectors: Array) -> Array:
@@ -83,8 +90,11 @@ def inverse_positive(matrices: Array) -> Array:
     if matrices.shape[-1] >= LARGE_MATRIX:
         factors, definite = cholesky(matrices)
         if definite.all():
-            halves = np.array([dtrtri(factor, lower=True, overwrite_c=True)[0].T for factor in factors])
-            return halves @ halves.mT
+            inverses = np.empty_like(matrices)
+            for factor, inverse in zip(factors, inverses, strict=True):
+                half, _ = dtrtri(factor, lower=True, overwrite_c=True)
+                np.matmul(half.T, half, out=inverse)
+            return inverses
     return np.linalg.inv(matrices)
 
 

@@ -92,7 +92,7 @@ def _newton_fit(batch: Batch, kappa: Array) -> NewtonFit:
     growth = np.vecmat(last_step, batch.signed)
     # One more step leaves only round-off, which is what `Batch.rule` allows for when it settles ties.
     moved = np.sqrt(np.vecdot(growth * growth, batch.weights))
-    rough = np.flatnonzero(converged & (moved > UNPOLISHED) & (moved < SETTLED**2))
+    rough = np.flatnonzero(converged & (moved > UNPOLISHED) & (moved < SETTLED))
     if len(rough):
         theta[rough] += newton_step(expand(rough, theta[rough]))
 
@@ -175,6 +175,6 @@ def _touching_limit(sample: Batch, settled: Array) -> LinearRule | None:
 
     # STEEP magnifies round-off too, so f is raised by no more than it takes to keep the boundary's ties at f ≥ 0.
     lowest = (margins * sample.y[0])[on_boundary].min()
-    at_centre = across[-1] - lowest + 2 * SUM_ROUND_OFF * np.abs(across).sum()
+    at_centre = across[-1] - lowest + 4 * SUM_ROUND_OFF * np.abs(across).sum()
     w = STEEP * across[:-1] / sample.scale
     return LinearRule(w + within.w, intercept(w, sample.centre, STEEP * at_centre) + within.w0, Status.SEPARABLE)

@@ -15,7 +15,7 @@ from ..rules import LinearRule, Status
 from .batch import SUM_ROUND_OFF, Batch, intercept, overwrite, penalty_on_theta
 from .conjugate import conjugate_gradients
 from .hinge import hinge, hinge_theta
-from .linalg import FLAT, add_diagonal, along, diagonal, solve_positive
+from .linalg import FLAT, add_diagonal, along, diagonal, scatter, solve_positive
 from .newton import Local, newton, newton_step, penalised
 from .null_spaces import null_spaces
 
@@ -32,6 +32,7 @@ STEEP = 1e8
 FAR = 1e6  # in typical distances, as for a 999999999 that stands for a missing value
 ON_BOUNDARY = 1e-7  # a standardised distance from a boundary that is below this is round-off
 MARGIN_ROUND_OFF = 1e-6  # how far SVM may miss a margin of 0 or 1 on a boundary that was found to within that
+BOUNDARY_ROUND_OFF = 4 * SUM_ROUND_OFF  # in f on such a boundary, as a share of f's size
 START_DAMPING = 1e-9  # keeps the start finite on a flat sample
 LEAST_UNEXPLAINED = 0.3  # keeps it modest on classes that are far apart, where Fisher's weights are huge
 MANY_FEATURES = 40  # from here on, cheap steps without a Hessian save more than they cost
@@ -41,6 +42,12 @@ class NewtonFit(NamedTuple):
     rule: LinearRule
     margins: Array  # (B, N)
     growth: Array  # (B, N): how much the last step raised them
+
+
+class Boundaries(NamedTuple):
+    found: Array  # (B,): which samples have one
+    across: Array  # (B, d + 1): the θ whose margins are 0 on it, and at least 1 elsewhere
+    on_boundary: Array  # (B, N)
 
 
 def logistic(batch: Batch, kappa: Array) -> LinearRule:
@@ -58,18 +65,23 @@ def logistic(batch: Batch, kappa: Array) -> LinearRule:
         rule = overwrite(rule, rows, limits[separable])
         doubtful[rows] = False
 
-    for row in np.flatnonzero(doubtful):
+    if not doubtful.any():
+        return rule
+    far = np.zeros_like(weighed)
+    far[doubtful] = _far_points(batch[doubtful])
+    for row in np.flatnonzero(far.any(-1)):
         checkpoint()
-        sample = batch[row : row + 1]
-        far = _far_points(sample)
-        settled = (np.abs(growth[row]) < SETTLED) & (margins[row] < LITTLE_LOSS) & weighed[row]
-        better = None
-        if far.any():
-            better = _fit_without(far, sample, kappa[row])
-        elif kappa[row] == 0 and settled.any():
-            better = _touching_limit(sample, settled)
+        better = _fit_without(far[row], batch[row : row + 1], kappa[row])
         if better is not None:
             rule = overwrite(rule, np.array([row]), better)
+
+    settled = (np.abs(growth) < SETTLED) & (margins < LITTLE_LOSS) & weighed
+    rows = np.flatnonzero(doubtful & (kappa == 0) & ~far.any(-1) & settled.any(-1))
+    if len(rows):
+        touching, across, on_boundary = _boundaries(batch[rows], settled[rows])
+        rows = rows[touching]
+    if len(rows):
+        rule = overwrite(rule, rows, _touching_limit(batch[rows], across[touching], on_boundary[touching]))
     return rule
 
 
@@ -127,14 +139,14 @@ def _hard_margin_limit(batch: Batch) -> tuple[Array, LinearRule]:
     return separable, LinearRule(lines.w, lines.w0, lines.status | int(Status.SEPARABLE))
 
 
-def _far_points(sample: Batch) -> Array:
-    """Which points of one sample (N,) are so far out that, beside them, the rest look like a single point."""
-    weighed = sample.weights[0] > 0
-    z = sample.z[0]
-    distances = np.abs(z - np.median(z[:, weighed], axis=-1, keepdims=True))
-    typical = np.median(distances[:, weighed], axis=-1, keepdims=True)
-    far_in_feature = (distances > FAR * typical) & (typical > sample.round_off.T)
-    return far_in_feature.any(0) & weighed
+def _far_points(batch: Batch) -> Array:
+    """Which points (B, N) are so far out that, beside them, the rest look like a single point."""
+    weighed = batch.weights > 0
+    z = np.where(weighed[:, None], batch.z, np.nan)
+    distances = np.abs(z - np.nanmedian(z, axis=-1, keepdims=True))
+    typical = np.nanmedian(distances, axis=-1, keepdims=True)
+    far_in_feature = (distances > FAR * typical) & (typical > batch.round_off[..., None])
+    return far_in_feature.any(1)
 
 
 def _fit_without(far: Array, sample: Batch, kappa: float) -> LinearRule | None:
@@ -150,31 +162,37 @@ def _fit_without(far: Array, sample: Batch, kappa: float) -> LinearRule | None:
     return rule
 
 
-def _touching_limit(sample: Batch, settled: Array) -> LinearRule | None:
-    """The limit for one sample whose classes are separable but for points that lie on the boundary itself.
-
-    Across the boundary the weights are infinite, along the widest margin of the other points. Within it they are
-    the ordinary fit to the points there. Returns None if no such boundary passes through the `settled` points (N,).
-    """
-    signed = sample.signed[0]
-    weighed = sample.weights[0] > 0
-    extents, axes = np.linalg.eigh(signed[:, settled] @ signed[:, settled].T)
-    normals = axes[:, extents < FLAT * extents[-1]]
-    off_boundary = np.linalg.norm(normals.T @ signed, axis=0) > ON_BOUNDARY
+def _boundaries(batch: Batch, settled: Array) -> Boundaries:
+    """Look for lines through the `settled` points (B, N) that separate all the others, with the widest margin."""
+    weighed = batch.weights > 0
+    extents, axes = np.linalg.eigh(scatter(batch.signed, settled.astype(float)))
+    normals = axes * (extents < FLAT * extents[:, -1:])[:, None]
+    off_boundary = np.linalg.norm(normals.mT @ batch.signed, axis=1) > ON_BOUNDARY
     on_boundary = weighed & ~off_boundary
-    if not (off_boundary & weighed).any() or len(set(sample.y[0, on_boundary])) < 2:
-        return None
+    both_classes_on_it = np.matvec(batch.class_weights, on_boundary).all(-1)
+    found = (off_boundary & weighed).any(-1) & both_classes_on_it
 
-    targets = off_boundary.astype(float)
-    across = hinge_theta(sample, np.zeros(1), targets[None]).theta[0]
-    margins = across @ signed
-    if (margins < targets - MARGIN_ROUND_OFF)[weighed].any():
-        return None
-    weights = sample.weights * on_boundary
-    within = _newton_fit(Batch.of(sample.X, sample.y, weights / weights.sum()), np.zeros(1)).rule
+    across = np.zeros(batch.signed.shape[:2])
+    if found.any():
+        targets = off_boundary.astype(float)
+        across[found] = hinge_theta(batch[found], np.zeros(found.sum()), targets[found]).theta
+        short = np.vecmat(across, batch.signed) < targets - MARGIN_ROUND_OFF
+        found &= ~(short & weighed).any(-1)
+    return Boundaries(found, across, on_boundary)
+
+
+def _touching_limit(batch: Batch, across: Array, on_boundary: Array) -> LinearRule:
+    """The limit for classes that are separable but for points that lie on the boundary itself.
+
+    Across the boundary the weights are infinite. Within it they are the ordinary fit to the points there.
+    """
+    weights = batch.weights * on_boundary
+    weights /= weights.sum(-1, keepdims=True)
+    within = _newton_fit(Batch.of(batch.X, batch.y, weights), np.zeros(len(batch))).rule
 
     # STEEP magnifies round-off too, so f is raised by no more than it takes to keep the boundary's ties at f ≥ 0.
-    lowest = (margins * sample.y[0])[on_boundary].min()
-    at_centre = across[-1] - lowest + 4 * SUM_ROUND_OFF * np.abs(across).sum()
-    w = STEEP * across[:-1] / sample.scale
-    return LinearRule(w + within.w, intercept(w, sample.centre, STEEP * at_centre) + within.w0, Status.SEPARABLE)
+    f = np.vecmat(across, batch.signed) * batch.y
+    lowest = f.min(-1, where=on_boundary, initial=np.inf)
+    at_centre = across[:, -1] - lowest + BOUNDARY_ROUND_OFF * np.abs(across).sum(-1)
+    w = STEEP * across[:, :-1] / batch.scale
+    return LinearRule(w + within.w, intercept(w, batch.centre, STEEP * at_centre) + within.w0, Status.SEPARABLE)

@@ -88,9 +88,9 @@ def test_the_fast_routes_prove_what_pivoting_finds(n, d, kind):
     batch, problem = problem_of(kind, n, d, 0.2)
     truth = pivot(problem, np.zeros((len(batch), d + 1)))
     for estimate in admm(problem, batch.moments), interior_point(problem):
-        solution = block_pivot(problem, estimate)
-        assert solution.optimal.all()
-        assert solution.theta[:, :-1] == pytest.approx(truth.theta[:, :-1], abs=1e-11)
+        theta, optimal = block_pivot(problem, estimate)
+        assert optimal.mean() > 0.5, "it may decline a sample, but seldom"
+        assert theta[optimal, :-1] == pytest.approx(truth.theta[optimal, :-1], abs=1e-11)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -67,7 +67,8 @@ def ridge_solve(batch: Batch, covariance: Array, ridge: Array) -> RidgeSolution:
     singular[rows] = ~ridged
     infinite[rows] = ~ridged & has_null_part
     direction = null_part[infinite[rows]]
-    w[infinite] = 2 * direction / (direction**2).sum(-1, keepdims=True)
+    length = np.hypot.reduce(np.abs(direction), axis=-1, keepdims=True)  # its square could underflow
+    w[infinite] = 2 * direction / length / length
     return RidgeSolution(w, singular, infinite)
 
 

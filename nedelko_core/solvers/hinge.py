@@ -31,15 +31,15 @@ def hinge_theta(batch: Batch, kappa: Array, targets: Array | None = None) -> Sol
     """The same minimum, as θ (B, d + 1) in the batch's standardised units."""
     if targets is None:
         targets = np.ones_like(batch.y)
+    # Measured in the largest feature's unit, κ is comparable with 1 whatever the data's size.
     unit = batch.scale.max(-1)
     scale = batch.scale / unit[:, None]
     with np.errstate(over="ignore"):
         wanted = np.maximum(kappa / unit / unit, INFINITESIMAL)
     solved = _capped(wanted, batch, scale)
 
-    theta, optimal = _minimise(
-        HingeProblem(batch.signed, batch.weights, targets, solved, scale, batch.round_off), batch
-    )
+    problem = HingeProblem(batch.signed, batch.weights, targets, solved, scale, batch.round_off)
+    theta, optimal = _minimise(problem, batch)
     slopes = theta[:, :-1] * (solved / wanted)[:, None]
     kinks = batch.y * targets - np.vecmat(slopes, batch.z)
     return Solution(np.column_stack([slopes, middle_intercept(kinks, batch)]), optimal)
@@ -47,13 +47,14 @@ def hinge_theta(batch: Batch, kappa: Array, targets: Array | None = None) -> Sol
 
 def _capped(kappa: Array, batch: Batch, scale: Array) -> Array:
     """κ, or else 4·max‖(x, 1)‖². Past that the band holds a whole class, and w only shrinks, as 1/κ."""
-    if (kappa <= 4).all():
+    if (kappa <= 4).all():  # the cap is never lower
         return kappa
     squared_norms = 1 + np.vecmat(scale**2, batch.z**2)
     return np.minimum(kappa, 4 * squared_norms.max(-1))
 
 
 def _minimise(problem: HingeProblem, batch: Batch) -> Solution:
+    """Take the route that is fastest for this shape of sample. All of them end at the same optimum."""
     few_features = problem.features <= FEW_FEATURES
     if is_long(problem):
         guess = refined_guess(problem, least_squares_guess(problem, batch))

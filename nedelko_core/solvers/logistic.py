@@ -64,6 +64,11 @@ def logistic(batch: Batch, kappa: Array) -> LinearRule:
         rows = np.flatnonzero(maybe_separable)[separable]
         rule = overwrite(rule, rows, limits[separable])
         doubtful[rows] = False
+        # SVM can miss a separation along features that are 10⁵⁰ times smaller than others.
+        missed = np.flatnonzero(maybe_separable)[~separable & no_errors[maybe_separable]]
+        if len(missed):
+            stopped = rule[missed]
+            rule = overwrite(rule, missed, LinearRule(stopped.w, stopped.w0, Status.SEPARABLE | Status.UNCONVERGED))
 
     if not doubtful.any():
         return rule

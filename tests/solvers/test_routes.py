@@ -118,3 +118,15 @@ def test_a_fit_pauses_between_its_steps(method, n, d):
     with paced(lambda: pauses.append(None)):
         method.fit(*samples("normal", n, d))
     assert len(pauses) > 3
+
+
+def test_a_separation_that_svm_cannot_see_is_not_called_an_ordinary_fit():
+    X, y, _ = samples("separable", 60, 2)
+    rules = nk.Logistic().fit(X * [1e-40, 1e40], y)
+    assert rules.has(nk.Status.SEPARABLE).all()
+    assert (rules.predict(X * [1e-40, 1e40]) == y).all()
+
+
+def test_a_singular_fit_survives_tiny_units():
+    X, y, _ = samples("normal", 25, 40)
+    assert nk.Fisher().fit(X * 1e-200, y).w * 1e-200 == pytest.approx(nk.Fisher().fit(X, y).w, abs=1e-9)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..homework.assignment import DEFAULT_KINDS, LOCAL_ADDRESS, MAX_VARIANTS, Homework, names_in, new_secret
-from ..homework.bank import FORMAT, KINDS
+from ..homework.bank import FORMAT, KINDS, has_links
 from ..homework.task import WAYS
 from ..text import terminal_text
 from ..words import LANGUAGES
@@ -67,7 +67,7 @@ def _homework(options: Namespace) -> None:
     print(terminal_text(f"Homework {homework.code} (format {FORMAT}) is in {folder}. Variants: {homework.count}."))
     print(f"For students: sheets.html to print, and {STUDENTS}/ to send.")
     print("For you alone: solutions.html, key.csv and moodle.xml.")
-    if homework.is_local and any(KINDS[kind].way == "app" for kind in homework.kinds):
+    if homework.is_local and has_links(homework.kinds):
         print("The links ask students to run the app themselves. If you host it, give its --address.")
 
 

@@ -16,9 +16,10 @@ from ..screens.page import Page
 from ..screens.screen import Screen
 from ..words import _, translate
 from .contents import LESSONS, title_of
+from .practice import HEADING, INTRODUCTION, PRACTICE, Practice
 from .script import StepScript, script_of
 
-PLAY = "play"  # the last step of every lesson, with all the controls
+PLAY = "play"  # the step after a lesson's own, with all the controls
 GUESS = Choice("", "", dict.fromkeys("abcd", ""))
 
 
@@ -48,29 +49,40 @@ class Lesson:
     numbered_step_key: str = ""  # the key that a number in `step` stands for, if released links used it so
 
     def page(self) -> Page:
-        return Page(self.lead, self.read, self.render, self.refine, self.guide)
+        return Page(self.lead, self.read, self.screens, self.refine, self.guide)
 
     def lead(self, language: str) -> str:
         return script_of(self.name, language).opening
 
     @property
     def step_names(self) -> list[str]:
-        return [*(step.name for step in self.steps), PLAY]
+        return [*(step.name for step in self.steps), PLAY, PRACTICE]
 
-    def read(self, form: Form) -> LessonState:
+    def read(self, form: Form) -> LessonState | Practice:
         name = self._read_step(form)
+        if name == PRACTICE:
+            return Practice.of_lesson(self.name, form)
         form.value("guess", GUESS, None)
         form.offer("guess", GUESS, "", lambda letter: {"guess": letter}, place="inline")
         step = next((step for step in self.steps if step.name == name), None)
         with form.staged(step.scene if step else {}, step.controls if step else None):
             return replace(self.state.read(form), step=name)
 
-    def guide(self, state: LessonState, screen: Screen, form: Form) -> Guide:
+    def screens(self, states: Sequence[Any]) -> list[Screen]:
+        own = [state for state in states if state.step != PRACTICE]
+        rendered = iter(self.render(own) if own else ())
+        return [state.screen() if state.step == PRACTICE else next(rendered) for state in states]
+
+    def guide(self, state: LessonState | Practice, screen: Screen, form: Form) -> Guide:
         language = form.language
         script = script_of(self.name, language)
-        words, names = script.steps[state.step], self.step_names
-        index = names.index(state.step)
-        steps = [PageLink(self.name, script.steps[name].heading, self._link_to(name, form)) for name in names]
+        headings = {name: words.heading for name, words in script.steps.items()} | {PRACTICE: HEADING}
+        index = self.step_names.index(state.step)
+        steps = [PageLink(self.name, headings[name], self._link_to(name, form)) for name in self.step_names]
+        if state.step == PRACTICE:
+            text = Markdown(INTRODUCTION)
+            return Guide(steps, index, HEADING, text, None, None, [], steps[index - 1], self._next_page(language))
+        words = script.steps[state.step]
 
         def fill(source: str) -> Markdown:
             return Markdown(filled(source, screen.facts, language))
@@ -85,7 +97,7 @@ class Lesson:
             task=Task(fill(words.task), bool(screen.facts["solved"])) if words.task else None,
             more=more,
             back=steps[index - 1] if index else None,
-            next=steps[index + 1] if state.step != PLAY else self._next_page(language),
+            next=steps[index + 1],
         )
 
     def _read_step(self, form: Form) -> str:

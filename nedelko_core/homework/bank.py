@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from itertools import count
 
@@ -57,6 +57,11 @@ KINDS: dict[str, type[Task]] = {
     "svm_fit": svm_fit.SvmFit,
     "cross_validation": cross_validation.CrossValidation,
 }
+
+
+def has_links(kinds: Iterable[str]) -> bool:
+    """Whether any of these kinds sends the student to the app."""
+    return any(KINDS[kind].way == "app" for kind in kinds)
 
 
 def homework_tasks(kind: str, secret: str) -> Iterator[Task]:

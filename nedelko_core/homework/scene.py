@@ -16,7 +16,7 @@ from .dice import Dice
 
 # The Explorer's controls that would change an answer.
 MODEL_KEYS = ("model", "mean_1", "mean_2", "sds_1", "sds_2", "angle", "balance", "stretch", "noise_weight", "noise_sd")
-OTHER_KEYS = ("n", "seed", "methods", "kappa", "fisher_ridge", "fisher_threshold", "reset")
+OTHER_KEYS = ("n", "seed", "methods", "kappa", "norm", "cost", "kernel", "fisher_ridge", "fisher_threshold", "reset")
 
 
 class Normals(NamedTuple):

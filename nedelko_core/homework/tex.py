@@ -60,9 +60,9 @@ def total(values: Iterable[float], decimals: int = 4) -> str:
     return " + ".join(number(value, decimals) for value in values).replace("+ -", "- ")
 
 
-def display(*pieces: str) -> str:
-    """A formula on a line of its own, which a narrow screen may break between the pieces."""
-    return "$$" + r" \qquad ".join(pieces) + "$$"
+def display(*formulas: str) -> str:
+    """Formulas on a line of their own, which a narrow screen may break between them."""
+    return "$$" + r", \qquad ".join(formulas) + "$$"
 
 
 def table(*rows: Sequence[Any], decimals: int = 4) -> str:

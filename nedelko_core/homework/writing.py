@@ -9,9 +9,10 @@ from markupsafe import Markup
 
 from .. import markup
 from ..words import _, composed, counted, joined, translate
+from . import tex
 from .assignment import Homework, Problem, Variant
 from .bank import FORMAT
-from .task import Task
+from .task import SPARE_DECIMALS, Task
 
 WORDS = {"student": _("Student"), "answer": _("Answer"), "data": _("Data:")}  # for the templates
 
@@ -27,7 +28,7 @@ def question_text(task: Task) -> str:
 
 
 def answer_line(task: Task) -> str:
-    answer = task.answer_text.replace("-", "−")
+    answer = tex.number(task.answer, task.decimals + SPARE_DECIMALS).replace("-", "−")
     return _("Answer: {answer} ± {tolerance}", answer=answer, tolerance=task.tolerance_text)
 
 

@@ -123,10 +123,10 @@ class Table(Block):
 
 @dataclass(frozen=True)
 class Group(Block):
-    """Blocks side by side, in columns, in a box, or folded away under their title."""
+    """Blocks side by side, in columns, as a text and its picture, in a box, or folded away under their title."""
 
     blocks: Sequence[Block]
-    look: Literal["row", "columns", "box", "fold"] = "row"
+    look: Literal["row", "columns", "illustrated", "box", "fold"] = "row"
     title: str = ""
 
 

@@ -113,7 +113,8 @@ class Form:
         self._inputs[key] = _Input(kind, change)
         if isinstance(kind, Custom) or (self._only is not None and key not in self._only):
             return
-        self.controls.append(control(key, kind, value, place, self._group, remark, menu))
+        make = control.__wrapped__ if key in self.private else control  # a secret must not stay in a shared cache
+        self.controls.append(make(key, kind, value, place, self._group, remark, menu))
         if key not in self.private:
             self.hideable[key] = kind.label
 

@@ -79,7 +79,7 @@ class GradientStep(Task):
                 (r"$\sigma({-M})$", self.pulls()),
                 (r"$\sigma({-M})\,y\,x_1$", terms),
             ),
-            step=tex.display(f"w_1 = {step}", rf"\approx {tex.rounded(self.answer, 3)}"),
+            step=tex.display(rf"w_1 = {step} \approx {tex.rounded(self.answer, 3)}"),
             score=self.stepped().formula(),
             before=self.loss(self.line),
             after=self.loss(self.stepped()),

@@ -97,7 +97,7 @@ class HardMargin(Task):
             first=first,
             second=second,
             lone=lone,
-            equations=tex.display(",\\qquad ".join(equations)),
+            equations=tex.display(*equations),
             score=self.line.formula(),
             table=by_point(self.points, ("$M$", map(self.line.margin, self.points)), decimals=2),
             width=tex.number(2 / self.line.norm, 3),

@@ -58,7 +58,7 @@ class KernelScore(Task):
             "A rule is built on four points, with the multipliers $\\alpha$ and an RBF kernel $K$.\n\n{rule}\n\n"
             "{table}\n\nFind the score $f$ at the point $x = {point}$.",
             rule=tex.display(
-                rf"f(x) = \sum_i \alpha_i y_i K(x, x^{{(i)}}) {self.w0:+},",
+                rf"f(x) = \sum_i \alpha_i y_i K(x, x^{{(i)}}) {self.w0:+}",
                 rf"K(x, x') = e^{{-{self.gamma}\|x - x'\|^2}}",
             ),
             table=sample_table(self.points, (r"$\alpha$", self.multipliers)),

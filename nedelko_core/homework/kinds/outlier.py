@@ -76,8 +76,8 @@ class Outlier(Task):
             misses=chances[0],
             alarms=chances[1],
             risk=tex.display(
-                rf"R = {rest} \cdot {tex.fraction(errors, 2)} + {tex.fraction(self.weight, 2)}",
-                rf"\approx {self.answer:.3f}",
+                rf"R = {rest} \cdot {tex.fraction(errors, 2)} + {tex.fraction(self.weight, 2)} "
+                rf"\approx {self.answer:.3f}"
             ),
             bayes=self.bayes_risk(),
         )

@@ -76,7 +76,7 @@ class Posterior(Task):
             "line on which the probability is 1/2.",
             w=tex.vector(line.w),
             intercept=tex.display(
-                rf"w_0 = \ln\,{odds} - w \cdot {tex.vector(self.midpoint())}", rf"\approx {tex.signed(line.w0)}"
+                rf"w_0 = \ln\,{odds} - w \cdot {tex.vector(self.midpoint())} \approx {tex.signed(line.w0)}"
             ),
             score=tex.signed(score),
             chance=tex.display(rf"P({{+1}} \mid x) = {sigmoid} \approx {self.answer:.3f}"),

@@ -68,8 +68,8 @@ class Threshold(Task):
             balance=tex.display(rf"{missed}\,p_+(t) = {sound}\,p_-(t)"),
             ratio=tex.display(rf"\ln\,\frac{{p_+(t)}}{{p_-(t)}} = {tex.fraction(gap, variance)}(t - {midpoint})"),
             threshold=tex.display(
-                rf"t = {midpoint} + {tex.fraction(variance, gap)}\,\ln\,{tex.fraction(sound, missed)}",
-                rf"\approx {tex.rounded(self.answer, 2)}",
+                rf"t = {midpoint} + {tex.fraction(variance, gap)}\,\ln\,{tex.fraction(sound, missed)} "
+                rf"\approx {tex.rounded(self.answer, 2)}"
             ),
         )
 

@@ -70,9 +70,7 @@ class UselessFeatures(Task):
             "would be {without:.3f}. The figure shows the density of $f$ in each class.",
             mean=tex.number(self.mean_margin),
             square=square,
-            risk=tex.display(
-                rf"R = \Phi\left(-{ratio}\right)", rf"= \Phi({tex.signed(-self.z)}) \approx {self.answer:.3f}"
-            ),
+            risk=tex.display(rf"R = \Phi\left(-{ratio}\right) = \Phi({tex.signed(-self.z)}) \approx {self.answer:.3f}"),
             without=self.risk_without_useless(),
         )
 

@@ -5,11 +5,9 @@ import time
 from threadpoolctl import threadpool_limits
 
 import nedelko_core as nk
+from nedelko_core.screens.experiment_axes import MAP_VALUES
 
-AXES = {
-    "n": (4, 6, 10, 15, 20, 30, 50, 75, 100, 150, 200, 300),
-    "noise_weight": (0, 0.01, 0.02, 0.04, 0.06, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5),
-}
+AXES = {key: MAP_VALUES[key] for key in ("n", "noise_weight")}  # those of the experiment's own map
 
 
 def main() -> None:

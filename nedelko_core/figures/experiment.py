@@ -12,7 +12,7 @@ from ..studies.estimate import Estimate
 from ..studies.reports import Labels, label
 from ..studies.sweep import Sweep
 from ..text import fixed, short
-from ..words import _, composed
+from ..words import _, composed, joined
 from . import layers
 from .charts import chart, kappa_axis, span, upright
 from .plot import Plot, Region, Trace, axis
@@ -149,7 +149,23 @@ def sweep_curves(
         means.append(layers.curve(x, sweep.bayes, INK, _("Bayes"), "dot", 2))
     x_axis = _sweep_axis(sweep, title)
     plots = [_fitted_chart(x_axis, sweep.scoring.mean_label, means), _fitted_chart(x_axis, _less(looks[first]), gaps)]
+    for plot, less in zip(plots, (None, first), strict=True):
+        _with_tips(plot, _sweep_tips(sweep, results, looks, less))
     return plots if len(looks) > 1 else plots[:1]
+
+
+def _sweep_tips(
+    sweep: Sweep, results: Results, looks: Mapping[str, Style], less: str | None
+) -> list[tuple[float, float, str]]:
+    """For the stretch of the axis that is nearest each value, all the curves' figures there."""
+    x = np.array(sweep.values, dtype=float)
+    edges = [x[0], *(x[:-1] + x[1:]) / 2, x[-1]]
+    curves = [(style.name, sweep.means(results, curve, less)[0]) for curve, style in looks.items() if curve != less]
+    tips = []
+    for index, value in enumerate(sweep.values):
+        figures = joined((composed("{a} {b}", a=name, b=fixed(means[index])) for name, means in curves), ", ")
+        tips.append((edges[index], edges[index + 1], composed("{at}: {figures}", at=short(value), figures=figures)))
+    return tips
 
 
 def _sweep_axis(sweep: Sweep, title: str) -> dict[str, Any]:

@@ -53,9 +53,8 @@ def winners_plot(winners: Winners, labels: Labels | None = None, titles: Sequenc
     for method, style in looks.items():
         marks.append(layers.dots([math.nan], [math.nan], style.colour, "square", 12, name=style.name, showlegend=True))
         if rings[method]:
-            marks.append(
-                layers.dots(*zip(*rings[method], strict=True), style.colour, "circle-open", 8, hoverinfo="skip")
-            )
+            x_places, y_places = map(list, zip(*rings[method], strict=True))
+            marks.append(layers.dots(x_places, y_places, style.colour, "circle-open", 8))
     if numbers and max(len(across), len(up)) <= MOST_NUMBERED:
         x_places, y_places, texts = map(list, zip(*numbers, strict=True))
         marks.append(layers.label(0, 0, "", INK, size=11) | {"x": x_places, "y": y_places, "text": texts})

@@ -94,7 +94,7 @@ class ExplorerState:
         return cls(
             scenario=Scenario(model, tuple(fitted.values()), n, seed, edits),
             keys=tuple(fitted),
-            left_out=tuple(_too_many_points(method) for key, method in methods.items() if key not in fitted),
+            left_out=tuple(settings.too_many_points(method) for key, method in methods.items() if key not in fitted),
             cost=cost,
             view=form.view() or home,
             focus=focus,
@@ -125,10 +125,6 @@ def _dressed(method: Method, cost: float, kernel: Kernel | None) -> Method:
     if cost != 1 and "cost" in method.settings():
         method = method.replace(cost=cost)
     return kernel.replace(method=method) if kernel else method
-
-
-def _too_many_points(method: Method) -> str:
-    return _("{method} is left out: it takes up to {most:,} points.", method=method.label, most=method.max_points)
 
 
 @cache

@@ -73,15 +73,21 @@ _OWN_KEYS = {
 }
 
 
-def method_settings(form: Form, keys: Collection[str]) -> dict[str, Method]:
+def method_settings(form: Form, keys: Collection[str], varied: Collection[str] = ()) -> dict[str, Method]:
     """The chosen methods, with controls for their parameters. The others keep their keys, for when they return.
 
-    SVM's κ and the cost of a miss are left to the page.
+    SVM's κ and the cost of a miss are left to the page. Keys that are `varied` along an axis get no control.
     """
-    methods = {
-        key: form.parameters(_DEFAULT_METHODS[key], _OWN_KEYS[key], prefix(key), show=key in keys) for key in METHODS
-    }
+    methods = dict(_DEFAULT_METHODS)
+    for key in METHODS:
+        for name in _OWN_KEYS[key]:
+            shown = key in keys and prefix(key) + name not in varied
+            methods[key] = form.parameters(methods[key], [name], prefix(key), show=shown)
     return {key: methods[key] for key in keys}
+
+
+def too_many_points(method: Method) -> str:
+    return _("{method} is left out: it takes up to {most:,} points.", method=method.label, most=method.max_points)
 
 
 def c_remark(kappa: float, n: float) -> str:

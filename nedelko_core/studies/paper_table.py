@@ -7,6 +7,7 @@ from ..methods import SVM, Fisher, Logistic
 from ..words import _
 from .estimate import Estimate
 from .runner import Study
+from .scores import Score
 
 # The paper's "κ = 0" was run at 0.0001.
 COLUMNS = {
@@ -54,6 +55,13 @@ def printed(model: Distribution, method: Any, n: float) -> float | None:
 def disagrees(estimate: Estimate, printed_value: float) -> bool:
     """Whether the two differ by more than three standard errors of their difference."""
     return abs(estimate.mean - printed_value) > 3 * (estimate.stderr**2 + PRINTED_STDERR**2) ** 0.5
+
+
+def disputed(study: Study) -> bool:
+    """Whether the study has an entry of the column that does not reproduce."""
+    if study.scoring != Score() or SVM(0.2) not in study.methods.values() or PAPER_N not in study.n:
+        return False
+    return any(map(_row, study.models.values()))
 
 
 def _row(model: Distribution) -> tuple[float, ...] | None:

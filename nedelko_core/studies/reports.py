@@ -72,11 +72,6 @@ INFINITE_LOG_LOSS = _(
 )
 
 
-def has_infinite_mean(results: Results) -> bool:
-    cells = product(results.models, results.methods, results.n)
-    return any(results.mean_risk(*cell).mean == math.inf for cell in cells)
-
-
 def settings_text(thing: Any) -> str:
     """A model or a method with all its settings, on one line."""
     return " ".join(repr(thing).split())
@@ -140,7 +135,7 @@ def _report(results: Results | Winners) -> Report:
     if isinstance(results, Winners):
         return _map_report(results)
     notes = [odd_fits(results), results.failures]
-    if has_infinite_mean(results):
+    if results.has_infinite_mean:
         notes.append(INFINITE_LOG_LOSS)
     key = "* leads every rival at 95%, on paired samples."
     return Report(_caption(results), table(results), key, list(filter(None, notes)))

@@ -84,6 +84,15 @@ class Results:
         return float((self.done * self._work).sum() / (self._planned * self._work).sum())
 
     @property
+    def complete_picture(self) -> bool:
+        """Whether every cell has an estimate."""
+        return bool(self.done.all())
+
+    @property
+    def has_infinite_mean(self) -> bool:
+        return any(self.mean_risk(*cell).mean == math.inf for cell in product(self.models, self.methods, self.n))
+
+    @property
     def failures(self) -> str:
         """Which methods' fits raised an error, in words; empty if none did."""
         counts = self.odd_fits[..., COUNTED.index(Status.FAILED)].sum((0, 2))

@@ -117,5 +117,5 @@ class Sweep:
 
 
 def thinned(stops: tuple[float, ...], count: int) -> tuple[float, ...]:
-    """About `count` of a slider's stops, evenly spaced."""
-    return stops[:: max(1, round(len(stops) / count))]
+    """About `count` of a slider's finite stops, evenly spaced."""
+    return tuple(stop for stop in stops[:: max(1, round(len(stops) / count))] if stop < math.inf)

@@ -213,6 +213,10 @@ class Winners:
         return all(cell.verdict for cell in self.cells.values())
 
     @property
+    def has_infinite_mean(self) -> bool:
+        return any(math.inf in cell.means.values() for cell in self.cells.values())
+
+    @property
     def progress(self) -> float:
         """The share of the greatest possible work that is done, or no longer needed."""
         done = 0

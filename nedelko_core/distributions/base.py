@@ -1,7 +1,7 @@
 """A distribution of (x, y), as a weighted sum of parts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,15 +13,16 @@ from scipy.special import expit
 from ..arrays import Array, finite, read_only
 from ..losses import LogLoss, Loss
 from ..parameters import SEED, Number, Parametrised, decades, declare, steps
-from ..rules import LinearRule, Rule
+from ..rules import LinearRule, QuadraticRule, Rule
 from ..words import _
 from . import bayes, sampling
 from .curved import Lattice, OddsRule
 from .densities import log_odds
-from .integrals import Integrals
+from .integrals import Integrals, in_pieces
 from .labellings import Coin, Graded
 from .part import FAIR_COIN, Part
 from .projection import ExactProjection, Projection, Roc, SampledProjection, exact_auc
+from .quadratic import are_normal, quadratic_auc, quadratic_errors
 from .shapes import Point, round_normal
 from .stacks import CLASSES, by_class
 
@@ -54,8 +55,9 @@ SIZE = Number("n", "", low=1, high=math.inf, whole=True)
 class Distribution(Parametrised):
     """The joint law of the features x and the label y = ±1. A subclass gives `signal`, and noise is mixed in here.
 
-    The scores of a `LinearRule` are exact. Those of any other rule, or of anything with a `predict`, are taken on an
-    even lattice; docs/mathematics.md says how good each is. A batch of rules gives an array of scores.
+    The scores of a `LinearRule` are exact, and so are the errors and the AUC of a `QuadraticRule` on normal parts. All
+    else, down to anything with a `predict`, is scored on an even lattice; docs/mathematics.md says how well. A batch of
+    rules gives an array of scores.
 
     Parameters
     ----------
@@ -185,7 +187,7 @@ class Distribution(Parametrised):
     def joint_errors(self, rule: Any) -> Array:
         """P(y = +1 and the rule errs) and P(y = −1 and the rule errs), on a new last axis."""
         if not isinstance(rule, LinearRule):
-            return self._lattice.errors(rule)
+            return self._curved_score(rule, quadratic_errors, Lattice.errors)
         return self.integrals.errors(*self._coefficients(rule)).reshape(*rule.shape, 2)
 
     def class_errors(self, rule: Any) -> Array:
@@ -200,7 +202,8 @@ class Distribution(Parametrised):
         >>> model.class_errors(model.bayes_rule()).round(4).tolist()
         [0.7254, 0.0146]
         """
-        shares = self.class_shares() if isinstance(rule, LinearRule) else self._lattice.class_shares()
+        is_exact = isinstance(rule, LinearRule) or are_normal(self.parts)
+        shares = self.class_shares() if is_exact else self._lattice.class_shares()
         with np.errstate(invalid="ignore"):
             return np.clip(self.joint_errors(rule) / shares, 0, 1)
 
@@ -270,7 +273,7 @@ class Distribution(Parametrised):
         0.8145
         """
         if not isinstance(rule, LinearRule):
-            return _plain(self._lattice.auc(rule))
+            return _plain(self._curved_score(rule, quadratic_auc, Lattice.auc))
         w, _w0 = self._coefficients(rule)
         varies = w.any(-1)
         areas = np.full(len(w), 0.5 if self.class_shares().all() else np.nan)
@@ -334,6 +337,19 @@ class Distribution(Parametrised):
     @cached_property
     def _bayes(self) -> bayes.Bayes:
         return bayes.Bayes(self.parts, self.integrals)
+
+    def _curved_score(self, rule: Any, exact: Callable[..., Array], on_lattice: Callable[..., Array]) -> Array:
+        """A score that is exact for a quadratic rule on normal parts, unless its series fails to converge."""
+        if not isinstance(rule, QuadraticRule) or not are_normal(self.parts):
+            return on_lattice(self._lattice, rule)
+        self._checked("w", rule.w)
+        rules = rule.reshape(-1)
+        pieces = in_pieces(len(rules.w), len(self.parts) * self.dimensions**2)
+        scores = np.concatenate([exact(self.parts, rules[rows]) for rows in pieces])
+        failed = np.isnan(scores).reshape(len(scores), -1).any(-1)
+        if failed.any():
+            scores[failed] = on_lattice(self._lattice, rules[failed])
+        return scores.reshape(rule.shape + scores.shape[1:])
 
     def _coefficients(self, rule: LinearRule) -> tuple[Array, Array]:
         """A batch of rules as w (B, d) and w0 (B,)."""

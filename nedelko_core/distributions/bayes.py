@@ -1,25 +1,31 @@
 """The Bayes rule and the Bayes risk of a weighted sum of parts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 
 import numpy as np
 from scipy.special import expit
 
-from ..arrays import Array
+from ..arrays import Array, read_only
 from ..pacing import checkpoint
-from ..rules import LinearRule
+from ..rules import LinearRule, QuadraticRule
 from ..solvers.batch import Batch
 from ..solvers.hinge import hinge
-from .densities import log_odds
+from .densities import log_odds, point_masses
 from .integrals import Integrals
 from .labellings import Coin, Graded
+from .lattices import normal_lattice, sobol_count
 from .part import Part
-from .shapes import Spread
+from .quadratic import quadratic_errors
+from .shapes import Point, Spread
+from .plane_sweep import swept_bayes_risk
 
-COARSE, FINE = 1597, 121393  # lattice sizes; the coarse one only rules lines out quickly
+TIED_LOG_ODDS = 2e-9
+PROBE_RADIUS = 5  # in standard deviations: a boundary that is straight this far out counts as a line
+PROBES_BEYOND_PLANE = 2**11
+BESIDE_LINE = 1e-6  # in standard deviations
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,79 +37,149 @@ class Bayes:
 
     @cached_property
     def rule(self) -> LinearRule | None:
-        return linear_bayes_rule(self.parts, self._risk_of)
+        """The Bayes rule, if it is one of the lines that the parts suggest."""
+        parts = self._informative
+        lines = [part.labelling.bayes_rule() for part in parts if isinstance(part.labelling, Graded)]
+        if len(lines) == len(parts) and len({part.labelling for part in parts}) == 1:
+            return lines[0]
+        pairs = [pair for pair in combinations(parts, 2) if _are_opposed_normals(*pair)]
+        lines += [_between_normals(*pair) for pair in pairs if _same_covariance(*pair)]
+        if len(parts) == 2 and pairs and lines:
+            return lines[0]
+        return self._checked([*lines, *_between_clusters(parts), *self._constants])
 
     @cached_property
     def risk(self) -> float:
-        return self._risk_of(self.rule) if self.rule else bayes_risk(self.parts)
+        """E min(g, 1 − g)."""
+        if self.rule:
+            return float(self._risks([self.rule])[0])
+        risk = sum(part.weight for part in self.parts if not part.informative) / 2
 
-    def _risk_of(self, rule: LinearRule) -> float:
-        return float(self.integrals.errors(rule.w[None], np.array([rule.w0])).sum())
+        # Point masses and densities do not overlap, so each has its own share of the risk.
+        places = {part.shape.centre for part in self._informative if isinstance(part.shape, Point)}
+        if places:
+            risk += point_masses(self._informative, np.array(sorted(places))).min(0).sum()
+        spread = [part for part in self._informative if isinstance(part.shape, Spread)]
+        return float(risk + _curved_risk(spread)) if spread else float(risk)
 
+    @cached_property
+    def _informative(self) -> list[Part]:
+        return [part for part in self.parts if part.informative]
 
-def linear_bayes_rule(parts: Sequence[Part], risk: Callable[[LinearRule], float]) -> LinearRule | None:
-    """The Bayes rule, if it is one of the lines that the parts suggest."""
-    dimensions = parts[0].shape.dimensions
-    parts = [part for part in parts if part.informative]
-    lines = [labelling.bayes_rule() for part in parts if isinstance(labelling := part.labelling, Graded)]
-    if len(lines) == len(parts) and len({part.labelling for part in parts}) == 1:
-        return lines[0]
-    lines += [line for pair in combinations(parts, 2) if (line := _between_normals(*pair))]
-    if len(parts) == 2 and lines and all(isinstance(part.labelling, Coin) for part in parts):
-        return lines[0]
-    lines += _between_clusters(parts)
-    constants = [LinearRule(np.zeros(dimensions), sign) for sign in (1, -1)]
-    best = min([*lines, *constants], key=lambda line: float(risk(line)))
-    for count in (COARSE, FINE) if dimensions == 2 else (2**10, 2**14):
-        for X, _weights, odds in _probes(parts, count):
-            if (odds * best.predict(X) < -2e-9).any():
-                return None
-    return best
+    @property
+    def _constants(self) -> list[LinearRule]:
+        return [LinearRule(np.zeros(self.parts[0].shape.dimensions), sign) for sign in (1, -1)]
 
+    def _risks(self, lines: Sequence[LinearRule]) -> Array:
+        w = np.array([line.w for line in lines])
+        return self.integrals.errors(w, np.array([line.w0 for line in lines])).sum(-1)
 
-def bayes_risk(parts: Sequence[Part]) -> float:
-    """E min(g, 1 − g), on a lattice laid over each part."""
-    informative = [part for part in parts if part.informative]
-    risk = sum(part.weight for part in parts if not part.informative) / 2
-    for _X, weights, odds in _probes(informative, FINE if parts[0].shape.dimensions == 2 else 2**14):
-        risk += weights @ expit(-np.abs(odds))
-    return max(float(risk), 0)
-
-
-def _between_normals(first: Part, second: Part) -> LinearRule | None:
-    """The Bayes rule of two normals that lean toward opposite classes and share a covariance."""
-    match first, second:
-        case Part(_, Spread(bounded=False) as one, Coin(p)), Part(_, Spread(bounded=False) as other, Coin(q)):
-            if (p - 0.5) * (q - 0.5) >= 0 or not _same_covariance(one, other):
-                return None
-            w = (one.inverse_root @ np.subtract(one.centre, other.centre)) @ one.inverse_root
-            prior_log_odds = np.log(first.weight * (p - 0.5) / (second.weight * (0.5 - q)))
-            w0 = prior_log_odds - w @ np.add(one.centre, other.centre) / 2
-            sign = np.sign(p - 0.5)
-            return LinearRule(sign * w, sign * w0)
-    return None
+    def _checked(self, lines: Sequence[LinearRule]) -> LinearRule | None:
+        """The best of these lines, if it agrees with the sign of the log-odds all over every part."""
+        line = lines[self._risks(lines).argmin()]
+        for stride in 16, 1:  # a few probes rule most lines out
+            for part in self._informative:
+                checkpoint()
+                X = _probes(part.shape, line, stride)
+                if (log_odds(self._informative, X) * line.predict(X) < -TIED_LOG_ODDS).any():
+                    return None
+        return line
 
 
-def _same_covariance(one: Spread, other: Spread) -> bool:
+def _curved_risk(parts: Sequence[Part]) -> float:
+    """The Bayes risk of parts with densities: that of two normals' conic, or a sweep of the plane, or a lattice's."""
+    if len(parts) == 2 and _are_opposed_normals(*parts):
+        risk = quadratic_errors(parts, _quadratic_between(*parts).reshape(1)).sum()
+        if not np.isnan(risk):
+            return float(risk)
+    if parts[0].shape.dimensions == 2:
+        return swept_bayes_risk(parts)
+
+    count = sobol_count(parts[0].shape.dimensions, len(parts))
+    risk = 0.0
+    for part in parts:
+        checkpoint()
+        X = part.shape.lattice(count)
+        masses = part.weight / count * np.add(*part.labelling.factors(X))
+        risk += masses @ expit(-np.abs(log_odds(parts, X)))
+    return float(risk)
+
+
+def _lean(part: Part) -> float:
+    """P(y = +1) − P(y = −1) of a part that is labelled by a coin, and 0 for any other."""
+    return part.weight * (2 * part.labelling.chance - 1) if isinstance(part.labelling, Coin) else 0
+
+
+def _are_opposed_normals(first: Part, second: Part) -> bool:
+    """Whether both are normals, and their coins lean toward opposite classes."""
+    return not first.shape.bounded and not second.shape.bounded and _lean(first) * _lean(second) < 0
+
+
+def _spread(part: Part) -> Spread:
+    assert isinstance(part.shape, Spread)
+    return part.shape
+
+
+def _same_covariance(first: Part, second: Part) -> bool:
+    one = _spread(first)
+    other = _spread(second)
     if np.array_equal(one.root, other.root):
         return True
     relative = one.inverse_root @ other.root
     return np.abs(relative @ relative.T - np.eye(len(relative))).max() < 1e-12
 
 
+def _between_normals(first: Part, second: Part) -> LinearRule:
+    """The Bayes rule of two opposed normals that share a covariance."""
+    one = _spread(first)
+    other = _spread(second)
+    w = (one.inverse_root @ np.subtract(one.centre, other.centre)) @ one.inverse_root
+    w0 = np.log(-_lean(first) / _lean(second)) - w @ np.add(one.centre, other.centre) / 2
+    sign = np.sign(_lean(first))
+    return LinearRule(sign * w, sign * w0)
+
+
+def _quadratic_between(first: Part, second: Part) -> QuadraticRule:
+    """The Bayes rule of any two opposed normals, written about the first one's centre."""
+    one = _spread(first)
+    other = _spread(second)
+    gap = other.inverse_root @ np.subtract(one.centre, other.centre)
+    A = (other.inverse_root.T @ other.inverse_root - one.inverse_root.T @ one.inverse_root) / 2
+    w0 = np.log(-_lean(first) / _lean(second)) + other.log_volume - one.log_volume + gap @ gap / 2
+    sign = np.sign(_lean(first))
+    return QuadraticRule(sign * A, sign * gap @ other.inverse_root, sign * w0, one.centre)
+
+
 def _between_clusters(parts: Sequence[Part]) -> list[LinearRule]:
     """If all parts are bounded, the widest line between those that lean toward one class and toward the other."""
-    leans = [part.labelling.chance > 0.5 for part in parts if isinstance(part.labelling, Coin) and part.shape.bounded]
-    if len(leans) < len(parts) or len(set(leans)) < 2:
+    leans = [np.sign(_lean(part)) if part.shape.bounded else 0 for part in parts]
+    if set(leans) != {1, -1}:
         return []
     edges = [part.shape.outline() for part in parts]
-    y = np.repeat(np.where(leans, 1, -1), [len(edge) for edge in edges])[None]
+    y = np.repeat(leans, [len(edge) for edge in edges])[None]
     return [hinge(Batch.of(np.concatenate(edges)[None], y, np.full(y.shape, 1 / y.size)), np.zeros(1))[0]]
 
 
-def _probes(parts: Sequence[Part], count: int) -> Iterator[tuple[Array, Array, Array]]:
-    """For each part: its lattice, the mass that each point stands for, and the log-odds there."""
-    for part in parts:
-        checkpoint()
-        X = part.shape.lattice(count)
-        yield X, part.weight / len(X) * np.add(*part.labelling.factors(X)), log_odds(parts, X)
+def _probes(shape: Spread | Point, line: LinearRule, stride: int) -> Array:
+    """Points all over a shape, and close beside the line on both sides, where a slight bend would show."""
+    if isinstance(shape, Point):
+        return np.array([shape.centre])
+    draws = _rings() if shape.dimensions == 2 else normal_lattice(PROBES_BEYOND_PLANE, shape.dimensions)
+    z = shape.standard.from_normal(draws[::stride])
+    gradient = line.w @ shape.root
+    steepness = np.linalg.norm(gradient)
+    if steepness == 0:
+        return shape.place(z)
+    normal = gradient / steepness
+    some = z[::16]
+    on_line = some - np.outer(some @ normal + line.decision(shape.centre) / steepness, normal)
+    on_line = on_line[np.vecdot(on_line, on_line) < np.vecdot(some, some).max()]
+    return shape.place(np.vstack([z, on_line + BESIDE_LINE * normal, on_line - BESIDE_LINE * normal]))
+
+
+@cache
+def _rings() -> Array:
+    """A polar grid in the plane. Its odd number of spokes lets any stride visit them all."""
+    radii = np.linspace(0.05, PROBE_RADIUS, 36)[:, None, None]
+    turns = np.arange(101) * (2 * np.pi / 101)
+    return read_only((radii * np.column_stack([np.cos(turns), np.sin(turns)])).reshape(-1, 2))

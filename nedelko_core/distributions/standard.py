@@ -149,7 +149,7 @@ class UnitDisc(Standard):
         return (1 - t * t) / 3
 
     def cdf_across(self, t: Array, s: Array) -> Array:
-        chord = np.sqrt(4 * (1 - t * t) + 1e-30)  # never quite zero, even at the rim
+        chord = 2 * np.sqrt(np.maximum(1 - t * t, 1e-30))  # never quite zero, even past the rim
         return np.clip(0.5 + s / chord, 0, 1)
 
     def bends(self, a: Array, b: Array, c: Array) -> Array:

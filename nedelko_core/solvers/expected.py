@@ -30,6 +30,7 @@ LAST_WIDTH = 1e-8  # as a share of f's spread, or of 1 if that is less
 LEAST_WIDTH = 1e-13  # as a share of f's terms: any less would be lost in their round-off
 WITHIN_ROUNDING = 1e3  # a standardised weight within this many widths of 0 is 0
 TIE_BREAK = 1e-8  # the penalty is at least this share of the criterion, so that of equal minima the shortest w wins
+TIE_RESOLUTION = 1e-5  # so slight a penalty settles f only to about this
 HEAVIEST_KAPPA = 1e7  # in units of the largest variance. Past it, w only shrinks, as 1/κ
 SEPARATION = 15  # in standard deviations: as far apart as classes can be while their losses are still well resolved
 NEARLY_ALL = 1 - 1e-4  # with this much of the mass inside SVM's band, its criterion hardly depends on w0
@@ -163,7 +164,10 @@ def _in_stages(criterion: Criterion, kappa: Array, is_hinge: bool) -> tuple[Line
 
     underflows = values < UNDERFLOW
     rounding = np.where(has_corners & ~underflows, WITHIN_ROUNDING * widths, 0)
-    theta[_spread(theta) < rounding, :-1] = 0
+    spread = _spread(theta)
+    # A w that is tiny, though the penalty does not hold it so, is what is left of a tie with the constant rule.
+    is_leftover = is_hinge & (spread < TIE_RESOLUTION) & (kappa * criterion.penalty(theta) <= TIE_BREAK * spread)
+    theta[(spread < rounding) | is_leftover, :-1] = 0
     status = np.where(converged | underflows, 0, int(Status.UNCONVERGED))
     return criterion.rule(theta, status, rounding[:, None] if criterion.norm == 1 else 0), underflows
 

@@ -1,0 +1,82 @@
+"""Curved Bayes boundaries, and quadratic rules."""
+
+import numpy as np
+import pytest
+from scipy.stats import chi2, f, ncx2, norm
+
+import nedelko_core as nk
+
+
+def round_normals(d, stretch, shift=0):
+    positive = nk.MultivariateNormal(np.zeros(d), np.eye(d))
+    negative = nk.MultivariateNormal(shift * np.eye(d)[0], stretch**2 * np.eye(d))
+    return nk.Mixture([nk.Part(1, positive, nk.Coin(1)), nk.Part(1, negative, nk.Coin(0))])
+
+
+@pytest.mark.parametrize("d", [1, 2, 3, 10, 200])
+def test_a_ball_s_errors_follow_the_chi_squared_law(d):
+    squared_radii = np.array([0.8, 1.1, 50]) * d
+    balls = nk.QuadraticRule(np.tile(-np.eye(d), (3, 1, 1)), np.zeros((3, d)), squared_radii)
+    truth = np.column_stack([chi2.sf(squared_radii, d), ncx2.cdf(squared_radii / 1.21, d, 1 / 1.21)])
+    assert round_normals(d, 1.1, shift=1).class_errors(balls) == pytest.approx(truth, abs=1e-6)
+
+
+@pytest.mark.parametrize("d", [2, 3, 10, 200])
+def test_concentric_normals_in_many_dimensions(d):
+    model, squared_radius = round_normals(d, 1.1), d * np.log(1.21) / (1 - 1 / 1.21)
+    truth = (chi2.sf(squared_radius, d) + chi2.cdf(squared_radius / 1.21, d)) / 2
+    qda = nk.QDA().fit_distribution(model)
+    assert model.bayes_rule() is None
+    assert [model.bayes_risk(), model.risk(qda)] == pytest.approx([truth, truth], abs=1e-6)
+    assert model.auc(qda) == pytest.approx(f.cdf(1.21, d, d), abs=1e-6)
+    assert model.risk(model.odds_rule()) == pytest.approx(truth, abs=0.008)
+
+
+@pytest.mark.parametrize("n", [3, 5, 30])
+def test_qda_s_exact_risk_agrees_with_the_lattice(n):
+    model = nk.Mixture([*nk.paper_model(2, stretch=2).parts, nk.Part(0.1, nk.Point((1, 1)), nk.Coin(0.8))])
+    X, y = model.sample(20 * n)
+    rules = nk.QDA().fit(X.reshape(4, 5, n, 2), y.reshape(4, 5, n))
+    assert model.risk(rules) == pytest.approx(model.curved_risk(rules), abs=2e-3)
+    assert model.auc(rules)[1, 2] == pytest.approx(model.project(rules[1, 2]).auc(), abs=2e-3)
+
+
+def test_a_quadratic_rule_that_is_a_line():
+    model, line = nk.paper_model(2), nk.LinearRule([[0.7, -0.4], [0, 0]], [0.3, 0])
+    disguised = nk.QuadraticRule(np.zeros((2, 2, 2)), line.w, line.w0)
+    assert model.class_errors(disguised) == pytest.approx(model.class_errors(line), abs=1e-7)
+    assert model.auc(disguised) == pytest.approx(model.auc(line), abs=1e-7)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_bayes_risk_agrees_with_a_fine_lattice(seed):
+    rng = np.random.default_rng(seed)
+    parts = []
+    for index in range(2 + seed % 3):
+        kind = [nk.Normal, nk.Ellipse][rng.integers(2)]
+        shape = kind(rng.normal(size=2), np.exp(rng.uniform(-4, 1.4, 2)), rng.uniform(-90, 90))
+        labellings = [nk.Coin(index % 2), nk.Coin(0.7), nk.Posterior(rng.normal(size=2) * rng.choice([1, 100]))]
+        parts.append(nk.Part(rng.uniform(0.1, 1), shape, labellings[rng.integers(3)]))
+    model = nk.Mixture(parts)
+    posteriors = [model.posterior(part.shape.lattice(121393)) for part in model.parts]
+    truth = sum(part.weight * np.minimum(g, 1 - g).mean() for part, g in zip(model.parts, posteriors, strict=True))
+    assert model.bayes_risk() == pytest.approx(truth, abs=4e-5)
+
+
+@pytest.mark.parametrize("angle", [0, 21.2, 45])
+@pytest.mark.parametrize("width", [0.2, 1e-3])
+def test_the_bayes_risk_of_two_needles_that_cross(angle, width):
+    needles = [nk.Part(1, nk.Normal((1, 2), (4, width), angle - 90 * y), nk.Coin(y)) for y in (0, 1)]
+    assert nk.Mixture(needles).bayes_risk() == pytest.approx(2 / np.pi * np.arctan(width / 4), abs=1e-5)
+
+
+def test_a_slight_bend_or_a_far_island_is_not_a_line():
+    assert nk.TwoNormals(stretch=1.001).bayes_rule() is None
+    island = nk.Part(1e-4, nk.Ellipse((9, 0), (0.01, 0.01)), nk.Coin(0))
+    assert nk.Mixture([*nk.paper_model(1).parts, island]).bayes_rule() is None
+
+
+def test_point_masses_at_one_place_share_their_posterior():
+    points = [nk.Part(1, nk.Point((0, 0)), nk.Coin(1)), nk.Part(3, nk.Point((0, 0)), nk.Coin(0))]
+    model = nk.Mixture([*points, nk.Part(2, nk.Normal((3, 0)), nk.Coin(0)), nk.Part(2, nk.Normal((-3, 0)), nk.Coin(1))])
+    assert model.bayes_risk() == pytest.approx(1 / 8 + norm.cdf(-3) / 2, abs=1e-6)

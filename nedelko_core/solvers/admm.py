@@ -38,13 +38,14 @@ def suits_admm(problem: HingeProblem) -> bool:
 def admm(problem: HingeProblem, moments: Array) -> Estimate:
     """`moments` (B, d + 1, d + 1) is Σ weight·column·columnᵀ, over the problem's signed columns."""
     count = len(problem)
-    penalty = problem.penalty.copy()
-    penalty[:, :-1] = np.maximum(penalty[:, :-1], LEAST_PENALTY)
+    # All features' penalties are raised in proportion, so that the widest margin stays the same.
+    typical = np.median(problem.penalty[:, :-1], axis=-1, keepdims=True)
+    penalty = problem.penalty * np.maximum(LEAST_PENALTY / typical, 1)
 
     # With no penalty the classes are presumed separable, and a margin may be pulled with any force.
     strongest = np.where(problem.kappa[:, None] > INFINITESIMAL, np.ones_like(problem.weights), np.inf)
 
-    stiffness = np.minimum(FIRST_STIFFNESS * penalty.max(-1, keepdims=True), 1)
+    stiffness = np.minimum(FIRST_STIFFNESS * np.maximum(typical, LEAST_PENALTY), 1)
     inverse = inverse_positive(add_diagonal(moments, penalty / stiffness))
     margins = problem.targets
     stretches = np.zeros_like(margins)  # of the springs: α/ρ, for multipliers α between 0 and 1

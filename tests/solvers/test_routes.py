@@ -121,7 +121,8 @@ def test_a_fit_pauses_between_its_steps(method, n, d):
 
 
 def test_a_separation_that_svm_cannot_see_is_not_called_an_ordinary_fit():
-    X, y, _ = samples("separable", 60, 2)
+    X, _, _ = samples("normal", 60, 2)
+    y = np.sign(X.sum(-1))
     rules = nk.Logistic().fit(X * [1e-40, 1e40], y)
     assert rules.has(nk.Status.SEPARABLE).all()
     assert (rules.predict(X * [1e-40, 1e40]) == y).all()

@@ -111,7 +111,8 @@ def _newton_fit(batch: Batch, kappa: Array) -> NewtonFit:
     moved = np.sqrt(np.vecdot(growth * growth, batch.weights))
     rough = np.flatnonzero(converged & (moved > UNPOLISHED) & (moved < SETTLED))
     if len(rough):
-        theta[rough] += newton_step(expand(rough, theta[rough]))
+        rows = slice(None) if len(rough) == len(batch) else rough  # a slice copies no data
+        theta[rows] += newton_step(expand(rows, theta[rows]))
 
     w = theta[:, :-1] / batch.scale
     w[~batch.gap.any(-1)] = 0  # with equal class means the gradient vanishes at w = 0

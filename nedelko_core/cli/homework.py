@@ -42,7 +42,7 @@ def register(commands: Any) -> None:
 
 
 def _homework(options: Namespace) -> None:
-    from ..homework.files import STUDENT_FILE, STUDENTS, HomeworkFiles
+    from ..homework.handouts import STUDENT_FILE, STUDENTS, HomeworkFiles
 
     secret = new_secret() if options.secret is None else options.secret
     names = _read_names(options.names) if options.names else ()

@@ -12,7 +12,7 @@ from ..formats.links import Several, Switch, Typed
 from ..formats.spreadsheet import CSV_MEDIA_TYPE
 from ..homework.assignment import DEFAULT_KINDS, MAX_ADDRESS, MAX_NAME, MAX_VARIANTS, Homework, names_in, new_secret
 from ..homework.bank import KINDS, has_links
-from ..homework.files import HomeworkFiles
+from ..homework.handouts import HomeworkFiles
 from ..homework.task import WAYS
 from ..homework.writing import heading, sheet_title
 from ..parameters import Choice, Number

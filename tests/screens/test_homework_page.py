@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from nedelko_core.homework.assignment import Homework
-from nedelko_core.homework.files import HomeworkFiles
+from nedelko_core.homework.handouts import HomeworkFiles
 from nedelko_core.screens.blocks import Code, Download, Notice, Prose, Text
 from nedelko_core.screens.controls import control
 

@@ -7,7 +7,7 @@ from typing import Self
 from ...words import _
 from .. import tex
 from ..dice import Dice
-from ..scene import density_over_tail, explorer_link, root
+from ..explorer_scenes import density_over_tail, explorer_link, root
 from ..sketch import RED, Sketch
 from ..task import Task
 

@@ -69,7 +69,7 @@ class BayesRisk(Task):
             table=tex.table(
                 ["$x$", *VALUES], ["$P(x, {+1})$", *positive], ["$P(x, {-1})$", *negative], [_("Bayes rule"), *choices]
             ),
-            risk=tex.display(f"R = {tex.total(map(min, self.joint()))} = {tex.number(self.answer)}"),
+            risk=f"$R$ = {tex.total(map(min, self.joint()))} = {tex.number(self.answer)}",  # as text, so that it wraps
         )
 
     def solution_figure(self) -> Sketch:

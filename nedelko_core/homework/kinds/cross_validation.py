@@ -11,10 +11,10 @@ from ...methods import Logistic
 from ...words import _
 from .. import tex
 from ..dice import Dice
-from ..rows import COLUMNS, ROWS, Rows, csv_text, draw_rows, features_and_labels
+from ..formulas import LOGISTIC_LOSS
 from ..sketch import RED, Sketch, padded
 from ..task import Task
-from .margins import LOSS
+from ..task_data import COLUMNS, ROWS, Rows, csv_text, draw_rows, features_and_labels
 
 KAPPAS = (0.01, 0.1, 1)
 FOLDS = 5
@@ -80,7 +80,7 @@ class CrossValidation(Task):
             "as they stand, and take the loss of each point left out. Average these {rows} losses. "
             "Give the least of the three averages.",
             rows=ROWS,
-            loss=LOSS,
+            loss=LOGISTIC_LOSS,
         )
 
     def solution(self) -> str:

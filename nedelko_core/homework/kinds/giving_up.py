@@ -7,11 +7,11 @@ from typing import Self
 from ...words import _
 from .. import tex
 from ..dice import Dice
+from ..formulas import SVM_CRITERION, hinge
 from ..plane import Line, Point, by_point, has_both_classes, points_around, sample_figure, sample_table
 from ..sketch import Sketch
 from ..task import Task
 
-CRITERION = r"\frac{\kappa}{2}\|w\|^2 + \frac1N \sum_i \max(0,\ 1 - M_i)"
 CONSTANT_COST = 0.8  # two points of five, at a loss of 2 each
 
 
@@ -29,7 +29,7 @@ class GivingUp(Task):
         return cls(line, points_around(dice, line, 5, errors=1))
 
     def losses(self) -> list[float]:
-        return [max(0, 1 - self.line.margin(point)) for point in self.points]
+        return [hinge(self.line.margin(point)) for point in self.points]
 
     def is_fair(self) -> bool:
         return has_both_classes(self.points) and 1 <= self.losses().count(0) <= 3 and 0.1 < self.answer < 6
@@ -43,7 +43,7 @@ class GivingUp(Task):
             "\n\n{criterion}\n\n{table}\n\n"
             "Above which $\\kappa$ does the best constant rule, with $w = 0$ and any $w_0$, have a lower criterion on "
             "this sample than the line $f(x) = {score}$?",
-            criterion=tex.display(CRITERION),
+            criterion=tex.display(SVM_CRITERION),
             table=sample_table(self.points),
             score=self.line.formula(),
         )

@@ -8,10 +8,10 @@ from typing import Self
 from ...words import _
 from .. import tex
 from ..dice import Dice
+from ..formulas import LOGISTIC_LOSS, logistic_loss
 from ..plane import Line, Point, by_point, has_both_classes, points_around, sample_figure, sample_table
 from ..sketch import Sketch
 from ..task import Task
-from .margins import LOSS, logistic_loss
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class GradientStep(Task):
             "$f(x) = w_1 x_1 + w_2 x_2 + w_0$. There is no penalty.\n\n{table}\n\n"
             "Start from $f(x) = {score}$, and take one step of gradient descent with the learning rate {rate:g}. "
             "Find the new $w_1$.",
-            loss=LOSS,
+            loss=LOGISTIC_LOSS,
             table=sample_table(self.points),
             score=self.line.formula(),
             rate=self.rate,

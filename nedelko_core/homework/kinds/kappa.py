@@ -9,7 +9,7 @@ import numpy as np
 from ...words import _
 from .. import tex
 from ..dice import Dice
-from ..scene import Normals, explorer_link, root
+from ..explorer_scenes import Normals, explorer_link, root
 from ..sketch import RED, Sketch, padded
 from ..task import Task
 

@@ -7,13 +7,10 @@ from typing import Self
 from ...words import _
 from .. import tex
 from ..dice import Dice
+from ..formulas import hinge
 from ..plane import Line, Point, by_point, has_both_classes, points_around, sample_table
 from ..sketch import Sketch, padded
 from ..task import Task
-
-
-def hinge(margin: float) -> float:
-    return max(0, 1 - margin)
 
 
 def chance(margin: float) -> float:

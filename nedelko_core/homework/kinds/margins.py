@@ -1,6 +1,5 @@
 """Margins, and the mean logistic loss."""
 
-import math
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Self
@@ -8,15 +7,10 @@ from typing import Self
 from ...words import _
 from .. import tex
 from ..dice import Dice
+from ..formulas import LOGISTIC_LOSS, logistic_loss
 from ..plane import Line, Point, by_point, has_both_classes, points_around, sample_figure, sample_table
 from ..sketch import Sketch
 from ..task import Task
-
-LOSS = r"\ln(1 + e^{-M})"
-
-
-def logistic_loss(margin: float) -> float:
-    return math.log1p(math.exp(-margin))
 
 
 @dataclass(frozen=True)
@@ -46,7 +40,7 @@ class Margins(Task):
             "\n\n{table}\n\nFind the five margins, and the mean of the logistic loss ${loss}$ over the sample.",
             score=self.line.formula(),
             table=sample_table(self.points),
-            loss=LOSS,
+            loss=LOGISTIC_LOSS,
         )
 
     def solution(self) -> str:

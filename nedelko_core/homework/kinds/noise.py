@@ -10,7 +10,7 @@ from ...words import _
 from .. import tex
 from ..bells import STANDARD
 from ..dice import Dice
-from ..scene import Normals, explorer_link, root
+from ..explorer_scenes import Normals, explorer_link, root
 from ..sketch import RED, Sketch, padded
 from ..task import Task
 

@@ -11,7 +11,7 @@ from ...methods import Fisher, NearestPrototype
 from ...words import _
 from .. import tex
 from ..dice import Dice
-from ..scene import Normals, explorer_link
+from ..explorer_scenes import Normals, explorer_link
 from ..sketch import RED, Sketch, padded
 from ..task import Task
 

@@ -12,10 +12,10 @@ from ...rules import LinearRule
 from ...words import _
 from .. import tex
 from ..dice import Dice
-from ..rows import COLUMNS, ROWS, Rows, csv_text, draw_rows, features_and_labels
+from ..formulas import SVM_CRITERION
 from ..sketch import Sketch, padded
 from ..task import Task
-from .giving_up import CRITERION
+from ..task_data import COLUMNS, ROWS, Rows, csv_text, draw_rows, features_and_labels
 
 PROGRAM = """```python
 import numpy as np
@@ -67,7 +67,7 @@ class SvmFit(Task):
             "$f(x) = w \\cdot x + w_0$ to minimise this criterion, where $M = y\\,f(x)$.\n\n{criterion}\n\n"
             "Fit it with $\\kappa = {kappa:g}$, to the features as they stand. Find the least value of the criterion.",
             rows=ROWS,
-            criterion=tex.display(CRITERION),
+            criterion=tex.display(SVM_CRITERION),
             kappa=self.kappa,
         )
 

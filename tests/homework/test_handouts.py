@@ -13,7 +13,7 @@ import pytest
 from nedelko_core.cli import main
 from nedelko_core.homework.assignment import Homework
 from nedelko_core.homework.bank import KINDS
-from nedelko_core.homework.files import HomeworkFiles
+from nedelko_core.homework.handouts import HomeworkFiles
 from nedelko_core.homework.task import Task
 
 SECRET = "correct-horse-7"

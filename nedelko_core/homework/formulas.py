@@ -1,0 +1,14 @@
+"""The losses that several tasks state, as TeX and on one margin."""
+
+import math
+
+LOGISTIC_LOSS = r"\ln(1 + e^{-M})"
+SVM_CRITERION = r"\frac{\kappa}{2}\|w\|^2 + \frac1N \sum_i \max(0,\ 1 - M_i)"
+
+
+def logistic_loss(margin: float) -> float:
+    return math.log1p(math.exp(-margin))
+
+
+def hinge(margin: float) -> float:
+    return max(0, 1 - margin)

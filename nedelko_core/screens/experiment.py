@@ -20,13 +20,14 @@ from ..studies.paper_table import ERRATUM, disputed
 from ..text import fixed, short
 from ..words import _, composed, counted, joined, reason
 from . import experiment_words as words
-from .blocks import Block, Cell, Code, Download, Group, Notice, PageLink, Progress, Table, Text, prose
+from .blocks import Block, Cell, Code, Download, Field, Group, Notice, PageLink, Progress, Table, Text, prose
 from .experiment_budget import affordable_repeats, share_of_budget
 from .experiment_state import ExperimentState, Named
 from .page import Page, one_by_one
 from .screen import Key, Screen
 
 REDRAW_STEP = 0.03  # of the work. A screen costs as much as a step of it, so between these only the bar moves
+VIEW = Field("show", labelled=False, given=True)
 NO_AXIS = axis("", (0, 1), showticklabels=False, showgrid=False)
 BLANK = chart(NO_AXIS, NO_AXIS)  # keeps the plot's place until the first estimates come
 MAP_KEYS = [Key("circle-open", GREY, _("no winner can be named; the ring has the colour of the method that is ahead"))]
@@ -35,8 +36,8 @@ MAP_KEYS = [Key("circle-open", GREY, _("no winner can be named; the ring has the
 def first_screen(state: ExperimentState) -> Screen:
     """The page before any sample is drawn, or the reason why none will be."""
     if refusal := _refusal(state):
-        return Screen(notices=_left_out(state), above=refusal)
-    above: list[Block] = [_progress(0)]
+        return Screen(notices=_left_out(state), above=[VIEW, *refusal])
+    above: list[Block] = [VIEW, _progress(0)]
     if state.view in ("table", "spread"):
         header = [
             _("Model"),
@@ -62,9 +63,9 @@ def refine(state: ExperimentState) -> Iterator[Screen]:
                 drawn_at = results.progress
                 yield screen
                 yield from (screen for _step in draw.add_limits())
-            yield replace(screen, above=[_progress(results.progress), *screen.above[1:]])
+            yield replace(screen, above=[VIEW, _progress(results.progress), *screen.above[2:]])
     except ValueError as error:  # such as a method that cannot be fitted at N = ∞
-        yield Screen(above=[_cannot_run(reason(error))])
+        yield Screen(above=[VIEW, _cannot_run(reason(error))])
         return
     yield draw(results, None)
 
@@ -106,7 +107,7 @@ class _Drawing:
             if isinstance(results, Results):
                 below.append(Text(reports.odd_fits(results), "caption"))
             below.append(Group(_downloads(state, results)))
-        above = [progress or Text(_summary(state, results), "caption"), *screen.above]
+        above = [VIEW, progress or Text(_summary(state, results), "caption"), *screen.above]
         return replace(screen, notices=notices, above=above, below=[*below, words.GLOSSARY], unfinished=bool(progress))
 
 
@@ -177,10 +178,7 @@ def _row_title(model: Named) -> Cell:
 def _cell(entry: reports.Entry) -> Cell:
     details = [f"± {entry.stderr}"] if entry.stderr else []
     if entry.printed:
-        paper = (
-            _("paper ≠ {value}", value=entry.printed) if entry.disagrees else _("paper {value}", value=entry.printed)
-        )
-        details.append(paper)
+        details.append(f"(≠ {entry.printed})" if entry.disagrees else f"({entry.printed})")
     if entry.wins:
         return Cell(entry.value, details, "strong")
     return Cell(entry.value, details, "alert" if entry.disagrees else "plain")

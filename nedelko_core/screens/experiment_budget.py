@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
+from ..distributions import Coin, Distribution
+from ..methods import Method
+from ..studies.paper_table import PAPER_N
 from ..studies.replicates import replicate_work
 from ..studies.runner import REPEATS
 from .experiment_state import ExperimentState
@@ -12,18 +15,20 @@ from .experiment_state import ExperimentState
 BUDGET = 150_000_000  # in points fitted by SVM: about a minute of one core
 MAX_FITS = 1_000_000  # bounds the memory for the replicates, and their CSV
 MAP_SHARE = 0.4  # of its most repeats, about what a map's cell gets
+# What it costs besides, in the same units, to score one fit: for each part that a coin labels, and for any other.
+SCORING_WORK = {"auc": (200, 4000), "log_loss": (20, 700)}
+L1_EFFORT = 10  # such fits are made one at a time
 
 
 def share_of_budget(state: ExperimentState) -> float:
     """Worked out from the settings alone, since even building a map's cells takes too long for a slider's frame."""
     work = 0.0
     fits = 0
-    for n, dimensions, count in _cells(state):
-        repeats = 1 if n == math.inf else state.repeats
-        for method in state.methods:
-            effort = method.thing.effort(30 if n == math.inf else n)
-            work += count * repeats * replicate_work(n, dimensions) * effort
-        fits += count * repeats * len(state.methods)
+    for model, n, dimensions, count in _cells(state):
+        samples = count if n == math.inf else count * state.repeats
+        scoring = _scoring_work(model, state.scoring.score)
+        work += samples * sum(_fit_work(method.thing, n, dimensions) + scoring for method in state.methods)
+        fits += samples * len(state.methods)
     if state.view == "map":
         return MAP_SHARE * work / BUDGET  # it keeps no replicates
     return max(work / BUDGET, fits / MAX_FITS)
@@ -35,11 +40,22 @@ def affordable_repeats(state: ExperimentState) -> int | None:
     return next((int(stop) for stop in fewer if share_of_budget(replace(state, repeats=int(stop))) <= 1), None)
 
 
-def _cells(state: ExperimentState) -> Iterator[tuple[float, int, int]]:
-    """Each N and number of features, with how many cells have them."""
+def _cells(state: ExperimentState) -> Iterator[tuple[Distribution, float, int, int]]:
+    """Each model, N and number of features, with how many cells have them."""
     varied = {axis.key: state.sweep.values if state.view == "sweep" else axis.values for axis in state.axes}
-    sizes = varied.pop("n", [state.n])
-    dimensions = varied.pop("dimensions", [model.thing.dimensions for model in state.models])
-    count = math.prod(map(len, varied.values()))
-    for n, features in product(sizes, dimensions):
-        yield n, int(features), count
+    count = math.prod(len(values) for key, values in varied.items() if key not in ("n", "dimensions"))
+    for model in state.models:
+        for n, dimensions in product(varied.get("n", [state.n]), varied.get("dimensions", [model.thing.dimensions])):
+            yield model.thing, n, int(dimensions), count
+
+
+def _fit_work(method: Method, n: float, dimensions: int) -> float:
+    effort = method.effort(PAPER_N if n == math.inf else int(n))
+    if method.settings().get("norm") == 1:
+        effort *= L1_EFFORT
+    return replicate_work(n, dimensions) * effort
+
+
+def _scoring_work(model: Distribution, score: str) -> int:
+    by_coin, graded = SCORING_WORK.get(score, (0, 0))
+    return sum(by_coin if isinstance(part.labelling, Coin) else graded for part in model.parts)

@@ -40,8 +40,6 @@ WEIGHTED = Switch(
 MOST_REPEATS = replace(REPEATS, label=_("Most repeats"), help=_("A cell gets up to this many samples."))
 PAPER_ROWS = tuple("1234567")
 PAPER_KAPPAS = ("0.0001", "0.2", "1/3")
-PLANE_REPEATS = 5000
-WIDE_REPEATS = 200  # with many features each sample takes far longer
 SHAPE_KEYS = settings.MODEL_KEYS - set(settings.NOISE_KEYS)
 AXIS_KEYS = ("against", "across", "up")
 PERSONAL_KEYS = ("lang", "quiz", "revealed")  # visitors who differ only in these share one job
@@ -78,15 +76,14 @@ class ExperimentState:
         varied = {axis.key for axis in axes}
         n = form.control("n", SIZE_OR_INFINITY, 30, show="n" not in varied)
         sampled = n < math.inf or "n" in varied
-        models = _read_models(form, options, keys, varied)
 
-        in_plane = all(options[key][1].dimensions == 2 for key in keys)
         kind = MOST_REPEATS if view == "map" else REPEATS
-        repeats = form.control("repeats", kind, PLANE_REPEATS if in_plane else WIDE_REPEATS, show=sampled)
+        repeats = form.control("repeats", kind, _usual_repeats([options[key][1] for key in keys], score), show=sampled)
         form.control("score", SCORE, "error", menu=True)
         cost = form.control("cost", COST, 5.0, show=score == "cost")
         weighted = form.control("weighted", WEIGHTED, True, show=score == "cost")
         scoring = Score(score, cost) if score == "cost" else Score(score)
+        models = _read_models(form, options, keys, varied)
         with form.group(_("Methods")):
             methods = _read_methods(form, view, varied, scoring.cost if weighted else 1)
         seed = form.seed(show=sampled)
@@ -195,7 +192,7 @@ def _read_view_and_models(form: Form, options: Models) -> tuple[str, tuple[str, 
             return {"show": new, "model": next(key for key in (OWN, model, rows[0]) if key in rows)}
         return {"show": new}
 
-    form.offer("show", VIEWS, view, change_view, place="top")
+    form.offer("show", VIEWS, view, change_view, place="inline")
     form.offer("models", row_menu, rows, lambda new: showing(new) | {"models": ",".join(new)}, show=view == "table")
     form.offer(
         "model", model_menu, model, lambda new: showing((new,)) | {"model": new}, show=view != "table", menu=True
@@ -206,6 +203,13 @@ def _read_view_and_models(form: Form, options: Models) -> tuple[str, tuple[str, 
 def _is_changed(form: Form, model: Distribution) -> bool:
     """Whether the link sets anything that a table of several models would lose, or apply to them all."""
     return any(key in form.link for key in ("noise_in", *settings.shape_keys(model)))
+
+
+def _usual_repeats(models: Collection[Distribution], score: str) -> int:
+    """Fewer where each sample takes far longer. Links leave out a default, so these must not change."""
+    if score in ("auc", "log_loss"):
+        return 200
+    return 5000 if all(model.dimensions == 2 for model in models) else 500
 
 
 def _read_axes(form: Form, view: str, axes: Mapping[str, Axis]) -> tuple[Axis, ...]:
@@ -238,7 +242,8 @@ def _read_models(form: Form, options: Models, keys: tuple[str, ...], varied: Col
     # Several models share names such as "angle", so their own sliders are for one model at a time.
     adjustable = [key for key in keys if len(keys) == 1 or models[key].dimensions != 2]
     for key in adjustable:
-        models[key] = _read_shape(form, models[key], settings.shape_keys(models[key])[:1], varied)
+        if "dimensions" in models[key].parameters():
+            models[key] = _read_shape(form, models[key], ["dimensions"], varied)
     if len(keys) > 1:
         form.control("noise_weight", NOISE_WEIGHT, 0.1, show=bool(noisy))
     else:
@@ -250,7 +255,8 @@ def _read_models(form: Form, options: Models, keys: tuple[str, ...], varied: Col
         else:
             _offer_own_noise(form, models[keys[0]], "noise_sd", bool(noisy), varied)
         for key in adjustable:
-            models[key] = _read_shape(form, models[key], settings.shape_keys(models[key])[1:], varied)
+            others = [name for name in settings.shape_keys(models[key]) if name != "dimensions"]
+            models[key] = _read_shape(form, models[key], others, varied)
     return tuple(Named(key, options[key][0], reused(model)) for key, model in models.items())
 
 

@@ -21,7 +21,7 @@ TABLE_AT_INFINITY = _(
     "At N = ∞ each method is fitted once, to the distribution itself, so nothing is left to chance. "
     "**Bold** leads every rival."
 )
-PRINTED = _("Under an entry is the paper's own value, with ≠ where the two are over three standard errors apart.")
+PRINTED = _("In brackets is the paper's own value, with ≠ where the two are over three standard errors apart.")
 DIFFERENCES = _("The plot has each method's difference from the first.")
 SPREAD = _(
     "One sample can be lucky or not. Each histogram shows how a method's result varies from sample to sample. "

@@ -37,6 +37,7 @@ TRAIL = Switch(_("Find where it trails"), _("Seek its weakness instead."))
 SIZE = replace(SAMPLE_SIZE, stops=decades(10, 100))
 GENERATIONS = replace(search.GENERATIONS, stops=(2, 5, 10, 20))
 START = Button(_("Search"), primary=True)
+VIEW = Field("show", labelled=False, given=True)
 REPEATS = 200
 CONFIRM = 20_000
 LINES = 8
@@ -103,14 +104,14 @@ class Hunt:
 
 def read(form: Form) -> Hunt | None:
     """The gallery has no state."""
-    return Hunt.read(form) if form.control("show", VIEWS, "gallery", place="top") == "search" else None
+    return Hunt.read(form) if form.control("show", VIEWS, "gallery", place="inline") == "search" else None
 
 
 def first_screen(hunt: Hunt | None) -> Screen:
     if hunt is None:
         return gallery()
     action = Progress(0, _("The search is starting.")) if hunt.started else Field("start", given=True)
-    return Screen(above=[_introduction(), action], below=_command(hunt), unfinished=hunt.started)
+    return Screen(above=[VIEW, _introduction(), action], below=_command(hunt), unfinished=hunt.started)
 
 
 def refine(hunt: Hunt | None) -> Iterator[Screen]:
@@ -129,7 +130,7 @@ def refine(hunt: Hunt | None) -> Iterator[Screen]:
         if now.finding:
             yield _found(screen, hunt, now.finding)
         else:
-            yield replace(screen, above=[_introduction(), _progress(now)], unfinished=True)
+            yield replace(screen, above=[VIEW, _introduction(), _progress(now)], unfinished=True)
 
 
 @cache
@@ -140,7 +141,7 @@ def gallery() -> Screen:
     for key, entry in GALLERY.items():
         interval = INTERVAL(f"± {fixed(entry.margin)}")
         shown.append(Card(key, entry.label, METHODS[key].colour, LEAD(fixed(entry.lead)), [interval], entry.why))
-        blocks = [Text(entry.label, "heading"), *_ways_on(entry.model, keys, GALLERY_N)]
+        blocks = [Text(entry.label, "caption"), Group(_ways_on(entry.model, keys, GALLERY_N))]
         columns.append(Group([*blocks, Group([Code(entry.command)], "fold", _("The command that found it"))], "box"))
     about = _(
         "Each of these distributions gives one method a large lead, at N = 30 with no penalties. On each, the best "
@@ -150,7 +151,7 @@ def gallery() -> Screen:
         plots=[_picture(entry.model, keys, GALLERY_N).titled(entry.label) for entry in GALLERY.values()],
         cards=shown,
         legend=_legend(GALLERY["fisher"].model, keys),
-        above=[prose(composed("{a} {b}", a=MEANING, b=about), given=True)],
+        above=[VIEW, prose(composed("{a} {b}", a=MEANING, b=about), given=True)],
         below=[Group(columns, "columns")],
     )
 
@@ -170,7 +171,7 @@ def _found(screen: Screen, hunt: Hunt, finding: search.Finding) -> Screen:
     return replace(
         screen,
         cards=[card, replace(cards.bayes_card(finding.model), colour="")],
-        above=[_introduction()],
+        above=[VIEW, _introduction()],
         aside=[Group([*_ways_on(finding.model, hunt.keys, hunt.n), file])],
     )
 
@@ -225,7 +226,7 @@ def _command(hunt: Hunt) -> list[Block]:
 
 
 PAGE = Page(
-    _("No method is best everywhere. For each, here is a distribution on which it wins by far."),
+    _("No method is best everywhere. For each, here is a distribution on which it clearly wins."),
     read,
     one_by_one(first_screen),
     refine,

@@ -31,7 +31,7 @@ PRINTED_STDERR = 0.002
 PAPER_N = 30
 ERRATUM = _(
     "The paper's κ = 0.2 column does not reproduce: it is too high in every row, and close to what κ = 1/3 gives. "
-    "The cause is unknown, so κ keeps its definition here and κ = 1/3 stands beside it."
+    "The cause is unknown, so κ keeps its definition here."
 )
 
 

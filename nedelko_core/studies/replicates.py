@@ -21,6 +21,7 @@ from .scores import Score, flags_of
 CHUNK_NUMBERS = 240_000  # coordinates in a full chunk's samples
 CHUNK_SAMPLES = 4096
 FIT_OVERHEAD = 20  # what a fit costs besides its points, in points
+INFINITE_POINTS = 20_000  # a fit to a distribution takes about as long as fits to this many
 Outcome = tuple[Array, Array]  # scores and flags, each (models, methods, replicates)
 
 
@@ -104,8 +105,8 @@ def chunks(n: float, dimensions: int, repeats: int) -> Iterator[range]:
 def replicate_work(n: float, dimensions: int) -> int:
     """Roughly what one replicate costs SVM, in points of the plane."""
     if n == math.inf:
-        return 50_000  # a fit to a distribution takes as long as fits to that many points
-    return (int(n) + FIT_OVERHEAD) * max(1, dimensions // 2) + min(int(n), dimensions) ** 3 // 20
+        return INFINITE_POINTS * max(1, dimensions // 50)
+    return (int(n) + FIT_OVERHEAD) * max(1, dimensions // 4) + min(int(n), dimensions) ** 3 // 1000
 
 
 def _chunk_of(replicate: int, n: float, dimensions: int) -> tuple[int, range]:

@@ -18,9 +18,9 @@ from .integrals import Integrals
 from .labellings import Coin, Graded
 from .lattices import normal_lattice, sobol_count
 from .part import Part
+from .plane_sweep import swept_bayes_risk
 from .quadratic import quadratic_errors
 from .shapes import Point, Spread
-from .plane_sweep import swept_bayes_risk
 
 TIED_LOG_ODDS = 2e-9
 PROBE_RADIUS = 5  # in standard deviations: a boundary that is straight this far out counts as a line

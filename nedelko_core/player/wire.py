@@ -23,12 +23,12 @@ FINEST_STEP = 1e-5  # of an array's own range: a hundredth of a pixel
 SHORT = 16  # an array of up to this many numbers is written as a list
 
 
-def encode(message: Mapping[str, Any], language: str) -> bytes:
-    """The message, with all its words in this language."""
+def encode(message: Mapping[str, Any], language: str, level: int = 1) -> bytes:
+    """The message, with all its words in this language. `level` is zlib's."""
     encoder = _Encoder(language)
     body = encoder.json(message)
     head = b'{"pieces":[%b],"message":%b}' % (b",".join(encoder.pieces), body)
-    return zlib.compress(b"".join([len(head).to_bytes(4, "little"), head, *encoder.arrays]), level=1)
+    return zlib.compress(b"".join([len(head).to_bytes(4, "little"), head, *encoder.arrays]), level)
 
 
 class _Encoder:

@@ -63,6 +63,7 @@ class Control:
     remark: str = ""
     options: Sequence[Option] = ()  # a slider's stops, or a menu's entries
     index: int = 0  # the stop at the slider's value, or the next above it
+    only_stops: bool = False  # whether a slider takes no typed value
     widget: Any = None  # what else a button, a text box or an upload needs
 
 

@@ -36,4 +36,4 @@ class Guide:
     task: Task | None
     more: Sequence[Block]  # folded derivations and problems, or the practice
     back: PageLink | None
-    next: PageLink
+    next: PageLink | None  # a file that holds one step has none

@@ -71,13 +71,14 @@ class Visit:
         self.language = form.language
         self.state = self.page.read(form)
 
-        own_controls, hideable = list(form.controls), dict(form.hideable)
+        self.own_controls = list(form.controls)
+        hideable = dict(form.hideable)
         form.offer("lang", LANGUAGE, self.language, lambda new: {"lang": new}, place="inline", menu=True)
         form.button("reveal", REVEAL, {"revealed": "1"}, show=form.concealed, place="inline")
         self.dialog = form.value("dialog", DIALOG, None, private=True)
         form.offer("dialog", DIALOG, self.dialog or "", lambda new: {"dialog": new}, place="inline")
         self.sharing = Sharing.read(form, hideable, self.dialog == "share")
-        self.exporting = Exporting.read(form, own_controls, self.dialog == "export")
+        self.exporting = Exporting.read(form, self.own_controls, self.dialog == "export")
         for key in form.hidden:
             if key in link and key not in form.asked:
                 form.link[key] = link[key]  # it waits for the model that has it
@@ -116,7 +117,7 @@ class Visit:
             carried={key: form.link[key] for key in ("lang", "quiz") if key in form.link},
             bare=form.bare,
             controls=form.controls,
-            warnings=[Notice(warning, "warning") for warning in self._warnings()],
+            warnings=[Notice(warning, "warning") for warning in self.warnings()],
             screen=replace(screen, exports=()),
             guide=guide,
             dialog=self._dialog(screen),
@@ -139,7 +140,7 @@ class Visit:
             return None
         return Dialog(self.dialog, DIALOG.options[self.dialog], blocks)
 
-    def _warnings(self) -> list[str]:
+    def warnings(self) -> list[str]:
         form = self.form
         known = form.asked | {"revealed", *form.hidden}
         unknown = [key[:30] for key in form.texts if key not in known and not key.startswith(FOREIGN_KEYS)]

@@ -78,6 +78,7 @@ function sliderView(control, player) {
   });
   // The box shows the value that the picture has, even while the thumb is ahead of it.
   const box = { class: "nk-value", value: control.shown, title: phrases.exact_value, "aria-label": control.label };
+  if (control.only_stops) Object.assign(box, { readonly: true, tabindex: -1, title: undefined });
   const play = {
     type: "button",
     class: "nk-play",

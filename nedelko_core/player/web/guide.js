@@ -26,7 +26,7 @@ export function guideViews(guide, player) {
       "nav",
       { class: "nk-way" },
       way(guide.back, "nk-button", phrases.back),
-      way(guide.next, "nk-button nk-primary", `${phrases.next}: ${guide.next.label}`),
+      way(guide.next, "nk-button nk-primary", `${phrases.next}: ${guide.next?.label}`),
     ),
   ];
 }

@@ -1,0 +1,53 @@
+"""`nedelko export`."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from ..text import listed, terminal_text
+from .output import check_outputs, write_whole
+
+OTHER_FORMATS = (".png", ".svg", ".gif", ".mp4", ".pdf")
+
+
+def register(commands: Any) -> None:
+    parser = commands.add_parser("export", help="save a scene and its sliders as one HTML file that needs no server")
+    parser.add_argument("link", metavar="LINK", help='whole, or from its path on, as in "/?model=1&n=inf"')
+    parser.add_argument(
+        "--slider",
+        action="append",
+        metavar="KEY",
+        help="its key in a link, such as kappa or noise_weight; give one or two (default: the page's main slider)",
+    )
+    parser.add_argument("--output", type=Path, metavar="FILE", help="default: a new file, named for the scene")
+    parser.set_defaults(run=_export)
+
+
+def _export(options: Namespace) -> None:
+    from ..player.documents import scene_file
+    from ..screens import summary
+    from ..screens.export import sliders_among
+    from ..screens.menu import HOME, NAMES
+    from ..screens.visit import Visit
+
+    address = urlsplit(options.link)
+    name = address.path.rstrip("/").rpartition("/")[2] or HOME
+    if name not in NAMES:
+        raise ValueError(f"there is no page /{name}: the pages are {listed(NAMES, len(NAMES))}")
+    visit = Visit(name, dict(parse_qsl(address.query, keep_blank_values=True)))
+    if warnings := visit.warnings():
+        raise ValueError(f"mend the link first, as the page would say: {' '.join(warnings)}")
+    sliders = options.slider or list(sliders_among(visit.own_controls))[:1]
+    path = options.output or Path(summary.file_name(visit, "html", sliders))
+    if path.suffix.lower() in OTHER_FORMATS:
+        raise ValueError(f"this command writes HTML, not {path.suffix}: for a picture, use Export on the page")
+    if not options.output and path.exists():
+        raise ValueError(f"{path} is there already: to replace it, name it with --output")
+    check_outputs([path])
+
+    file = scene_file(visit, sliders)
+    write_whole(path, [file.html])
+    report = [f"Wrote {path} ({len(file.html.encode()) / 1e6:.1f} MB).", *file.remarks]
+    print(terminal_text(" ".join(report)), file=sys.stderr)

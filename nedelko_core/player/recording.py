@@ -1,0 +1,175 @@
+"""A grid's sheets, made beforehand and within a budget, for web/offline.js to look up."""
+
+import base64
+import math
+import time
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..formats.links import Link
+from ..pacing import checkpoint
+from ..screens.screen import Screen
+from ..screens.visit import Visit
+from ..words import _
+from . import grid
+from .grid import Cell
+from .standalone import Surroundings, standalone
+from .wire import encode
+
+REEL = 64  # sheets that are rendered, packed and unpacked together
+TRIAL = 9  # sheets, from which the cost of the rest is judged
+HOPE = 1.5  # neighbouring sheets have more in common than a trial's, so a larger grid packs better than it promises
+TIGHTEST = 9  # zlib's level
+
+
+@dataclass(frozen=True)
+class Budget:
+    sheets: int
+    size: int  # bytes, in each language
+    seconds: float  # of work in all; a little more may be spent
+    refining: float  # seconds, after which a screen is left unfinished
+
+
+@dataclass(frozen=True)
+class Recording:
+    texts: Mapping[str, str]  # in base 64, by language
+    cells: Sequence[Cell]
+    seconds: float
+
+    @property
+    def size(self) -> int:
+        return max(map(len, self.texts.values()))
+
+
+@dataclass(frozen=True)
+class Recorder:
+    """With `keys` it records just those sliders, or refuses. With none, it records as many controls as fit."""
+
+    start: Visit
+    budget: Budget
+    keys: Collection[str] | None = None
+    fewest_stops: int = 3
+    languages: Sequence[str] = ()  # by default, the visit's own
+    around: Surroundings = Surroundings()  # noqa: RUF009 (it is frozen)
+    shown: Screen | None = None  # the start's screen, if it has been worked out already
+
+    def record(self) -> Recording:
+        least = self.fewest_stops ** len(self.keys or ())
+        first = self._recorded(self._cells(1))
+        self._check(first.seconds * least <= 2 * self.budget.seconds)  # a first sheet also pays for imports
+        trial = self._recorded(self._cells(max(TRIAL, least)))
+        most = max(self._affordable(first, trial), 1)
+        while True:
+            self._check(most >= least)
+            cells = self._cells(most)
+            is_known = [cell.options for cell in cells] == [cell.options for cell in trial.cells]
+            made = trial if is_known else self._recorded(cells)
+            if made.size <= self.budget.size:
+                return made
+            self._check(most > 1)
+            most = max(1, int(0.95 * min(most, len(cells) // self._sides) * self.budget.size / made.size))
+
+    @property
+    def _sides(self) -> int:
+        """A quiz has each sheet twice: with its answers hidden, and revealed."""
+        return 2 if self.start.form.concealed else 1
+
+    def _affordable(self, first: Recording, trial: Recording) -> int:
+        count = len(trial.cells) // self._sides
+        if count == 1:
+            return self.budget.sheets // self._sides
+        by_time = count * self.budget.seconds / max(trial.seconds, 1e-6)
+        by_size = HOPE * (count - 1) * self.budget.size / max(trial.size - first.size, 1)
+        return math.floor(min(self.budget.sheets / self._sides, by_time, by_size))
+
+    def _check(self, fits: bool) -> None:
+        if not fits:
+            raise ValueError(
+                _(
+                    "This would take more than {seconds:g} seconds or {size:.1f} MB, even with few stops. "
+                    "Choose fewer sliders, a smaller sample or quicker methods.",
+                    seconds=self.budget.seconds,
+                    size=self.budget.size / 1e6,
+                )
+            )
+
+    def _cells(self, most: int) -> list[Cell]:
+        sides = [self.start, self.start.after("reveal", "pressed")][: self._sides]
+        return [cell for side in sides for cell in grid.cells(side, self.keys, most, self.fewest_stops)]
+
+    def _recorded(self, cells: Sequence[Cell]) -> Recording:
+        began = time.thread_time()
+        presses = _presses(cells)
+        buttons = {key for pressed in presses for key in pressed}
+        reels: dict[str, list[bytes]] = {language: [] for language in self.languages or [self.start.language]}
+        for first in range(0, len(cells), REEL):
+            batch = cells[first : first + REEL]
+            screens = finished_screens([cell.visit for cell in batch], self.budget.refining, self.start, self.shown)
+            for language, packed in reels.items():
+                sheets = []
+                for cell, screen, pressed in zip(batch, screens, presses[first:], strict=False):
+                    checkpoint()
+                    sheet = _in_language(cell.visit, language).sheet(screen)
+                    sheets.append(standalone(sheet, cell, {key: key in pressed for key in buttons}, self.around))
+                packed.append(encode({"sheets": sheets}, language, TIGHTEST))
+        index = {
+            "start": grid.settings_of(self.start, {key for cell in cells for key in cell.options}),
+            "defaults": {key: text for cell in cells for key, text in cell.defaults.items()},
+            "cells": [cell.settings for cell in cells],
+            "presses": presses,
+            "reel_length": REEL,
+        }
+        texts = {language: as_text(index | {"reels": packed}, language) for language, packed in reels.items()}
+        return Recording(texts, cells, time.thread_time() - began)
+
+
+def as_text(message: Mapping[str, Any], language: str) -> str:
+    """In base 64, which can stand anywhere in a page, whatever the message holds."""
+    return base64.b64encode(encode(message, language, TIGHTEST)).decode()
+
+
+def finished_screens(visits: Sequence[Visit], seconds: float, start: Visit, shown: Screen | None) -> list[Screen]:
+    """Each is refined for up to `seconds`. Work that has been done for the start is not done again."""
+    screens = start.page.render([visit.state for visit in visits])
+    for index, visit in enumerate(visits):
+        if not screens[index].unfinished or visit.form.concealed:
+            continue
+        if shown and not shown.unfinished and visit.state == start.state:
+            screens[index] = shown
+        else:
+            screens[index] = _refined(visit, screens[index], seconds)
+    return screens
+
+
+def _refined(visit: Visit, screen: Screen, seconds: float) -> Screen:
+    assert visit.page.refine
+    end = time.thread_time() + seconds
+    fuller = visit.page.refine(visit.state)
+    while screen.unfinished and time.thread_time() < end:
+        checkpoint()
+        screen = next(fuller)
+    return screen
+
+
+def _in_language(visit: Visit, language: str) -> Visit:
+    if language == visit.language:
+        return visit
+    return Visit(visit.name, visit.form.link, replace(visit.visitor, language=language), visit.form.files)
+
+
+def _presses(cells: Sequence[Cell]) -> list[dict[str, Link]]:
+    """For each cell, the settings that each of its buttons leads to, if those are another cell's."""
+    recorded = {grid.identity(cell.visit) for cell in cells}
+    found = []
+    for cell in cells:
+        checkpoint()
+        presses = {}
+        for control in cell.visit.form.controls:
+            if control.type == "button" and control.widget.enabled and control.key != "reset":
+                after = cell.visit.after(control.key, "pressed")
+                leads_on = grid.identity(after) in recorded and grid.identity(after) != grid.identity(cell.visit)
+                if leads_on or control.key == "reveal":
+                    presses[control.key] = grid.settings_of(after, cell.options)
+        found.append(presses)
+    return found

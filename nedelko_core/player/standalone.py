@@ -1,0 +1,192 @@
+"""A sheet as a copy with no Python shows it. What would not work there is taken out, or leads to the live app."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, is_dataclass, replace
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from ..figures.plot import Plot, Region
+from ..formats.links import Link, query
+from ..screens import legend, menu, summary
+from ..screens.blocks import Block, Download, Markdown, Notice, PageLink, Text
+from ..screens.controls import Control
+from ..screens.guide import Guide
+from ..screens.screen import Key, Screen
+from ..screens.visit import Sheet
+from ..words import _, composed, joined, translate
+from .grid import Cell, offered
+from .session import MOST_HOVERED
+
+WRITTEN_LINK = re.compile(r"\[([^\]]*)\]\((/[^)\s]*)\)")  # in Markdown, as from the app's root
+UNFINISHED = _("This was saved before its work was finished, so its numbers are not final.")
+NO_DRAGGING = _("Dragging and clicking on the plot work only in the live app, and not in this copy.")
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """Where a copy's links can lead."""
+
+    pages: Mapping[str, Sequence[str]] = field(default_factory=dict)  # those of the same site, each with its steps
+    app: str = ""  # the live app's address, with its last slash
+
+    def holds(self, page: str, link: Link) -> bool:
+        if page not in self.pages or not link.keys() <= {"step"}:
+            return False
+        steps = self.pages[page]
+        return not link or link["step"] in steps or link["step"] in map(str, range(1, len(steps) + 1))
+
+    def in_app(self, page: str, link: Link, language: str) -> str:
+        """The whole address, if the app's is known."""
+        if not self.app:
+            return ""
+        path = "" if page == menu.HOME else page
+        return f"{self.app}{path}?{query({**link, 'lang': language})}"
+
+
+def outward(label: str) -> str:
+    return composed("{label} ↗", label=label)
+
+
+def standalone(sheet: Sheet, cell: Cell, buttons: Mapping[str, bool], around: Surroundings) -> Sheet:
+    """`buttons` holds those that the copy has, and whether each works in this cell."""
+    cleaner = _Cleaner(around, sheet.language)
+    screen = sheet.screen
+    notes = _notes(sheet, cell, around)
+    settings = summary.settings(cell.visit, apart_from=cell.options)
+    keys = still_legend(screen)
+    below = cleaner.clean(screen.below)
+    if settings and screen.plots:
+        keys.append(legend.remark(settings))
+    elif settings:
+        below.append(Text(settings, "caption"))
+    guide = sheet.guide and cleaner.guide(sheet.guide, notes)
+    screen = replace(
+        screen,
+        plots=[cleaner.plot(plot) for plot in screen.plots],
+        legend=keys,
+        handles=(),
+        notices=[*screen.notices, Notice(UNFINISHED, "warning")] if screen.unfinished else screen.notices,
+        above=cleaner.clean(screen.above),
+        aside=cleaner.clean(screen.aside),
+        below=below if guide else [*below, *notes],
+        unfinished=False,
+    )
+    controls = _controls(sheet.controls, cell, buttons, has_languages=bool(around.pages))
+    return replace(
+        sheet, link={}, address="", carried={}, controls=controls, warnings=(), screen=screen, guide=guide, zoomable=False
+    )
+
+
+def still_legend(screen: Screen) -> list[Key]:
+    """Without the keys that ask for a handle to be dragged."""
+    return [key for key in screen.legend if not screen.handles or key != legend.handle(key.meaning)]
+
+
+def thinning_remarks(cell: Cell) -> list[str]:
+    return [
+        _(
+            "To fit, this copy keeps {kept} of the {total} stops of the slider “{label}”.",
+            kept=len(cell.options[control.key]),
+            total=cell.thinned[control.key],
+            label=control.label,
+        )
+        for control in cell.visit.own_controls
+        if control.key in cell.thinned
+    ]
+
+
+def _controls(controls: Sequence[Control], cell: Cell, buttons: Mapping[str, bool], has_languages: bool) -> list[Control]:
+    kept = []
+    for control in controls:
+        if control.key in cell.options:
+            control = offered(control, cell.options[control.key])
+        elif control.key in buttons:
+            control = replace(control, group="", widget=replace(control.widget, enabled=buttons[control.key]))
+        elif control.key != "lang" or not has_languages:
+            continue
+        kept.append(replace(control, place="top") if control.place == "side" else control)
+    return kept
+
+
+def _notes(sheet: Sheet, cell: Cell, around: Surroundings) -> list[Block]:
+    """What the copy lacks."""
+    notes: list[Block] = []
+    has_gestures = sheet.screen.handles or any(control.type == "gesture" for control in sheet.controls)
+    if sheet.guide and has_gestures:  # only a lesson's words ask for them
+        notes.append(Notice(NO_DRAGGING))
+    remarks = thinning_remarks(cell)
+    if sheet.guide and around.pages and _lacks_controls(cell.visit.own_controls, cell.options):
+        remarks.append(_("The live app has more controls here."))
+    if remarks:
+        notes.append(Text(joined(remarks), "caption"))
+    if notes and around.app:
+        address = around.in_app(sheet.page, cell.visit.public_link, sheet.language)
+        notes.append(PageLink(address, outward(_("Open this in the live app"))))
+    return notes
+
+
+def _lacks_controls(controls: Sequence[Control], kept: Collection[str]) -> bool:
+    return any(control.key not in (*kept, "guess") and control.type in summary.VALUED for control in controls)
+
+
+@dataclass(frozen=True)
+class _Cleaner:
+    """The offline host takes a whole address in the place of a page's name."""
+
+    around: Surroundings
+    language: str
+
+    def guide(self, guide: Guide, notes: Sequence[Block]) -> Guide:
+        cleaned = self.clean(guide)
+        following = cleaned.next
+        if not following and self.around.pages:
+            following = self._after(guide.steps[0].page)
+        return replace(cleaned, next=following, more=[*notes, *cleaned.more])
+
+    def plot(self, plot: Plot) -> Plot:
+        """The figures of a large sample's points would be most of the copy's size."""
+        if plot.points and len(plot.points.x) > MOST_HOVERED:
+            plot = replace(plot, points=None)
+        return replace(plot, regions=[self._region(region) for region in plot.regions]) if plot.regions else plot
+
+    def clean(self, node: Any) -> Any:
+        """The same blocks, less the downloads, and with links that lead somewhere. None stands for nothing left."""
+        match node:
+            case Download():
+                return None
+            case PageLink():
+                return self._page_link(node)
+            case Markdown():
+                return Markdown(WRITTEN_LINK.sub(self._written_link, translate(node.source, self.language)))
+            case list() | tuple():
+                return [cleaned for item in node if (cleaned := self.clean(item)) is not None]
+        if is_dataclass(node) and not isinstance(node, Plot | type):
+            return replace(node, **{name: self.clean(value) for name, value in vars(node).items()})
+        return node
+
+    def _after(self, page: str) -> PageLink:
+        """The site's next page, or after the last its first."""
+        pages = list(self.around.pages)
+        following = pages[(pages.index(page) + 1) % len(pages)]
+        return PageLink(following, menu.title(following, self.language))
+
+    def _page_link(self, way: PageLink) -> PageLink | None:
+        if self.around.holds(way.page, way.link):
+            return way
+        address = self.around.in_app(way.page, way.link, self.language)
+        return replace(way, page=address, link={}, label=outward(way.label)) if address else None
+
+    def _region(self, region: Region) -> Region:
+        if not region.page or self.around.holds(region.page, region.link):
+            return region
+        return replace(region, page=self.around.in_app(region.page, region.link, self.language), link={})
+
+    def _written_link(self, match: re.Match[str]) -> str:
+        words, target = match[1], urlsplit(match[2])
+        page = target.path.strip("/") or menu.HOME
+        link = dict(parse_qsl(target.query))
+        if self.around.holds(page, link):
+            return f"[{words}]({page}.html?{query(link)})"
+        address = self.around.in_app(page, link, self.language)
+        return f"[{outward(words)}](<{address}>)" if address else words

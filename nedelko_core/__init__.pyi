@@ -36,6 +36,7 @@ from .methods import (
     TunedSVM,
 )
 from .parameters import Choice, Number, declare
+from .player.notebook import explore
 from .rules import LinearRule, QuadraticRule, Rule, Status
 from .scenario import Scenario
 from .solvers.batch import Batch
@@ -91,6 +92,7 @@ __all__ = [
     "__version__",
     "as_estimator",
     "declare",
+    "explore",
     "paper_model",
     "plot",
     "read_distribution",

@@ -11,7 +11,7 @@ from ..text import terminal_text
 from ..version import __version__
 from .output import use_utf8
 
-COMMAND_MODULES = "study", "fit", "search", "homework"
+COMMAND_MODULES = "study", "fit", "search", "homework", "export", "site"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -91,7 +91,9 @@ def _deflated_plotly() -> str:
 
 @cache
 def _templates() -> Environment:
-    return Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, keep_trailing_newline=True)
+    return Environment(
+        loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, keep_trailing_newline=True
+    )
 
 
 def _check_sliders(visit: Visit, keys: Sequence[str]) -> None:

@@ -39,6 +39,7 @@ PHRASES = {
     "task": _("Your task"),
     "solved": _("Done."),
     "answers_hidden": _("Answers hidden"),
+    "not_painted": _("This browser could not paint the picture."),
     "waiting": _("Waiting for the server…"),
     "failed": _("Something went wrong on the server, and the last change was not made."),
 }

@@ -10,6 +10,7 @@ from ..course.contents import meanings
 from ..formats.links import Link
 from ..screens.blocks import Notice
 from ..screens.controls import Upload
+from ..screens.export import FRAMES
 from ..screens.form import File, Visitor
 from ..screens.menu import menu
 from ..screens.screen import Screen
@@ -88,6 +89,8 @@ class Session:
             return {"name": download.filename, "media_type": download.media_type, "content": download.content()}
         except ValueError as error:
             raise _Refusal(reason(error)) from None
+        finally:
+            self.files.pop(FRAMES, None)  # an animation's, which are of no further use
 
     def _receive(self, visit: Visit, piece: Mapping[str, Any]) -> Visit | None:
         """Take in one piece. After the last, return the visit that the whole file leads to."""

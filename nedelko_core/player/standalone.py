@@ -73,8 +73,18 @@ def standalone(sheet: Sheet, cell: Cell, buttons: Mapping[str, bool], around: Su
         unfinished=False,
     )
     controls = _controls(sheet.controls, cell, buttons, has_languages=bool(around.pages))
+    keeps_lead = sheet.guide or sheet.concealed or around.pages  # a tool's own speaks of controls that are gone
     return replace(
-        sheet, link={}, address="", carried={}, controls=controls, warnings=(), screen=screen, guide=guide, zoomable=False
+        sheet,
+        lead=sheet.lead if keeps_lead else "",
+        link={},
+        address="",
+        carried={},
+        controls=controls,
+        warnings=(),
+        screen=screen,
+        guide=guide,
+        zoomable=False,
     )
 
 
@@ -96,7 +106,9 @@ def thinning_remarks(cell: Cell) -> list[str]:
     ]
 
 
-def _controls(controls: Sequence[Control], cell: Cell, buttons: Mapping[str, bool], has_languages: bool) -> list[Control]:
+def _controls(
+    controls: Sequence[Control], cell: Cell, buttons: Mapping[str, bool], has_languages: bool
+) -> list[Control]:
     kept = []
     for control in controls:
         if control.key in cell.options:

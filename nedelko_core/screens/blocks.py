@@ -83,7 +83,10 @@ class PageLink(Block):
 
 @dataclass(frozen=True)
 class Download(Block):
-    """A file that is made only when it is asked for. `id` must be unique on its screen."""
+    """A file that is made only when it is asked for. `id` must be unique on its screen.
+
+    With no label it has no button.
+    """
 
     id: str
     label: str
@@ -94,6 +97,13 @@ class Download(Block):
     def content(self) -> bytes:
         made = self._make()
         return made.encode() if isinstance(made, str) else made
+
+
+@dataclass(frozen=True)
+class Painting(Download):
+    """A picture that the browser paints. What is made here is only its scene: see player/pictures.py."""
+
+    frames_key: str = ""  # for an animation: the upload that takes its frames, and the download that joins them
 
 
 @dataclass(frozen=True)

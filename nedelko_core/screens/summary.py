@@ -34,7 +34,9 @@ def settings(visit: "Visit", apart_from: Collection[str] = ()) -> str:
 def setting(control: Control) -> str:
     texts = control.text.split(",") if control.type == "several" else [control.text]
     labels = [option.label for option in control.options if option.text in texts]
-    return composed("{label}: {value}", label=control.label, value=control.shown or joined(labels, ", ") or control.text)
+    return composed(
+        "{label}: {value}", label=control.label, value=control.shown or joined(labels, ", ") or control.text
+    )
 
 
 def file_name(visit: "Visit", ending: str, sliders: Collection[str] = ()) -> str:

@@ -14,6 +14,7 @@ from .controls import Button, Control
 from .export import Exporting
 from .form import LANGUAGE, File, Form, Visitor
 from .guide import Guide
+from .page import Page
 from .screen import Screen
 from .share import Sharing
 
@@ -62,10 +63,15 @@ class Visit:
     """One page at one link."""
 
     def __init__(
-        self, name: str, link: Link, visitor: Visitor | None = None, files: Mapping[str, File] | None = None
+        self,
+        name: str,
+        link: Link,
+        visitor: Visitor | None = None,
+        files: Mapping[str, File] | None = None,
+        page: Page | None = None,  # in the place of the menu's
     ) -> None:
         self.name = name
-        self.page = menu.page_named(name)
+        self.page = page or menu.page_named(name)
         self.visitor = visitor or Visitor()
         self.form = form = Form(link, self.visitor, files)
         self.language = form.language
@@ -93,7 +99,7 @@ class Visit:
 
     def at(self, link: Link) -> "Visit":
         """The same page at a link that we made, in which a key that lost its meaning takes its default unremarked."""
-        visit = Visit(self.name, link, self.visitor, self.form.files)
+        visit = Visit(self.name, link, self.visitor, self.form.files, self.page)
         visit.form.warnings.clear()
         visit.form.asked.update(visit.form.texts)
         return visit

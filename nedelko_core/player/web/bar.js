@@ -1,6 +1,6 @@
 // The bar at the top of every page, and the dialogs that it opens.
 
-import { blockViews, linkView } from "./blocks.js";
+import { blockViews, linkView, noticeView } from "./blocks.js";
 import { controlView } from "./controls.js";
 import { classes, h } from "./dom.js";
 
@@ -84,6 +84,7 @@ export function dialogView(dialog, player) {
       "div",
       { class: "nk-blocks" },
       h("header", null, h("h2", null, dialog.title), closer),
+      player.store.notices.filter(({ level }) => level === "error").map(noticeView),
       blockViews(dialog.blocks, player),
     ),
   );

@@ -65,7 +65,21 @@ const BLOCK_VIEWS = {
   Download: ({ id, label }, { store }) => {
     const busy = store.errands.some((errand) => errand.download === id);
     const onclick = () => busy || store.download(id);
-    return h("button", { key: id, type: "button", class: "nk-download", "aria-busy": busy, onclick }, label);
+    return label && h("button", { key: id, type: "button", class: "nk-download", "aria-busy": busy, onclick }, label);
+  },
+
+  Painting: (block, { store, painter }) => {
+    const { id, label, frames_key: framesKey } = block;
+    const job = painter.job?.id === id && painter.job;
+    const busy = Boolean(job) || store.errands.some(({ download }) => download && [id, framesKey].includes(download));
+    const onclick = () => busy || painter.job || painter.start(block);
+    const progress = job && framesKey && ` ${Math.round(100 * job.share)}%`;
+    return h(
+      "button",
+      { key: id, type: "button", class: "nk-download", "aria-busy": busy, onclick },
+      label,
+      progress || "",
+    );
   },
 
   Table: ({ header, rows, compact }, player) => {

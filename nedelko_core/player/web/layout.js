@@ -59,7 +59,7 @@ export function pageViews(player) {
       stage,
     ),
     sheet.dialog && dialogView(sheet.dialog, player),
-    store.asking && h("p", { class: "nk-waiting", role: "status" }, player.phrases.waiting),
+    store.asking && !sheet.dialog && h("p", { class: "nk-waiting", role: "status" }, player.phrases.waiting),
   ];
 }
 

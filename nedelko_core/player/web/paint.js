@@ -2,7 +2,7 @@
 
 import { INK } from "./theme.js";
 
-const DASHES = {
+export const DASHES = {
   solid: [],
   dash: [7, 5],
   dot: [2, 4],
@@ -10,7 +10,7 @@ const DASHES = {
   longdash: [14, 5],
   longdashdot: [14, 4, 2, 4],
 };
-const CORNERS = {
+export const CORNERS = {
   square: [-1, -1, 1, -1, 1, 1, -1, 1],
   diamond: [0, -1.3, 1.3, 0, 0, 1.3, -1.3, 0],
   "triangle-up": [0, -1.3, 1.2, 0.8, -1.2, 0.8],

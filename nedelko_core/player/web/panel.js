@@ -43,16 +43,17 @@ export class Panel {
       height: Math.round(height * devicePixelRatio),
     });
     Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
-    this.paint();
+    this.paint({ isBlank: true });
     this.surface.draw();
   }
 
-  paint() {
+  // A new size blanks a canvas. Clearing it as well would print as white, over the axes.
+  paint({ isBlank } = {}) {
     const { plot, look } = this;
     const area = areaOf(plot, look.width, look.height);
     this.area = area;
     const pen = this.canvas.getContext("2d");
-    pen.clearRect(0, 0, this.canvas.width, this.canvas.height);
+    if (!isBlank) pen.clearRect(0, 0, this.canvas.width, this.canvas.height);
     if (area) paintMarks(pen, plot.marks, area, look);
     this.showShading(area && plot.shading);
     this.drawAxes();

@@ -7,6 +7,7 @@
 
 import { element, patch } from "./dom.js";
 import { pageViews } from "./layout.js";
+import { Painter } from "./painter.js";
 import { Panel } from "./panel.js";
 import { Playback } from "./playback.js";
 import { Store } from "./store.js";
@@ -25,6 +26,7 @@ export class Player {
     this.root.player = this;
     this.store = new Store(host, () => this.draw());
     this.playback = new Playback(this.store);
+    this.painter = new Painter(this);
     this.tips = new Tips(this.root, (term) => this.store.words.terms?.[term]);
     this.listen();
     host.plotly.then((plotly) => {

@@ -90,8 +90,10 @@ export class Store {
     if (key) this.next();
   }
 
-  download(id) {
-    this.errands.push({ download: id });
+  // `take` gets the file, in the place of the visitor.
+  download(id, take) {
+    this.notices = [];
+    this.errands.push({ download: id, take });
     this.next();
   }
 
@@ -195,11 +197,12 @@ export class Store {
 
   async runErrand(errand) {
     const { shown } = this;
-    const { piece, ...request } = errand;
+    const { piece, take, ...request } = errand;
     try {
       if (piece) request.upload.data = await base64(piece);
       const { file, sheet, refusals } = await this.ask(request);
-      if (file) saveFile(file.name, new Blob([file.content], { type: file.media_type }));
+      if (file && take) take(file);
+      else if (file) saveFile(file.name, new Blob([file.content], { type: file.media_type }));
       if (refusals?.length) this.errands = [];
       if (sheet && shown === this.shown) {
         this.notices = [];

@@ -1,0 +1,118 @@
+"""The live picture, in a notebook."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from html import escape
+from os import PathLike
+from pathlib import Path
+
+from ..figures.scene import distinct_names, home_view
+from ..methods import SVM, Method
+from ..methods.svm import SVM_KAPPA
+from ..parameters import Parametrised
+from ..scenario import Scenario
+from ..screens import explorer
+from ..screens.explorer_state import ExplorerState
+from ..screens.form import Form
+from ..screens.page import Page
+from ..screens.screen import Screen
+from ..screens.visit import Visit
+from .documents import scene_file
+
+FRAME_HEIGHT = 620  # pixels
+
+
+@dataclass(frozen=True)
+class LivePicture:
+    """A page that needs no Python, which a notebook shows in a frame."""
+
+    html: str = field(repr=False)
+
+    def save(self, path: str | PathLike) -> None:
+        Path(path).write_text(self.html, encoding="utf-8")
+
+    def _repr_html_(self) -> str:
+        size = f'width="100%" height="{FRAME_HEIGHT}"'
+        return f'<iframe title="Nedelko" {size} style="border: 0" srcdoc="{escape(self.html)}"></iframe>'
+
+
+def explore(scenario: Scenario, sliders: str | Sequence[str] | None = None, language: str = "en") -> LivePicture:
+    """The Explorer's live picture of a scenario, for a notebook.
+
+    Every stop of the sliders is solved beforehand, so the picture still moves when no kernel is running.
+
+    Parameters
+    ----------
+    scenario : Scenario
+        Its model must have two features. Its methods may be any, your own among them.
+    sliders : str, or up to two of them, optional
+        Each is "n", a parameter of the model such as "noise_weight", "kappa" for the first SVM's penalty, or a
+        method's number from 1 and its parameter, such as "1.ridge". The default is "kappa", or "noise_weight" if there
+        is no SVM.
+    language : "en" or "ru"
+
+    Returns
+    -------
+    LivePicture
+        A notebook shows it. Its `html` is a whole page, and `save(path)` writes that to a file.
+
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> picture = nk.explore(nk.Scenario(nk.paper_model(2)), sliders="noise_weight")
+    >>> picture.html.startswith("<!doctype html>")
+    True
+    """
+    if not isinstance(scenario, Scenario):
+        raise TypeError(f"explore takes a Scenario, as in nk.Scenario(model), and not {type(scenario).__name__}")
+    if scenario.model.dimensions != 2:
+        raise ValueError(f"only a model with two features can be drawn, and this one has {scenario.model.dimensions}")
+    page = Page("", lambda form: _read(scenario, form), _render)
+    visit = Visit("explorer", {"lang": language, "bare": "1"}, page=page)
+    if visit.form.warnings:
+        raise ValueError(f'language must be "en" or "ru", not {language!r}')
+    if sliders is None:
+        keys = [control.key for control in visit.own_controls]
+        sliders = [key for key in ("kappa", "noise_weight", "n") if key in keys][:1]
+    return LivePicture(scene_file(visit, [sliders] if isinstance(sliders, str) else list(sliders)).html)
+
+
+def _read(scenario: Scenario, form: Form) -> ExplorerState:
+    """The scenario's own values are the defaults, so it need not be one that the Explorer's link can hold."""
+    methods = list(scenario.methods)
+    svm = next((place for place, method in enumerate(methods) if isinstance(_inner(method), SVM)), None)
+    for place, method in enumerate(methods):
+        keys = [key for key in method.parameters() if place != svm or key != "kappa"]
+        with form.group(method.label):  # so that the settings name only what a slider has changed
+            methods[place] = form.parameters(method, keys, prefix=f"{place + 1}.")
+        if place == svm:
+            methods[place] = methods[place].with_penalty(form.control("kappa", SVM_KAPPA, method.penalty))
+    changed = form.parameters(scenario).replace(model=form.parameters(scenario.model), methods=tuple(methods))
+    return ExplorerState(
+        scenario=changed,
+        keys=tuple(str(place + 1) for place in range(len(methods))),
+        left_out=(),
+        cost=1,
+        view=home_view(scenario.model),
+        focus="none" if svm is None else str(svm + 1),
+        numbers="main",
+        contours=False,
+        others=False,
+        your_line=None,
+    )
+
+
+def _inner(method: Method) -> Parametrised:
+    """A kernel's method, or else the method itself."""
+    return getattr(method, "method", method)
+
+
+def _render(states: Sequence[ExplorerState]) -> list[Screen]:
+    """The Explorer has one method of a kind. Here several may share a label, so the cards give their settings."""
+    screens = []
+    for state, screen in zip(states, explorer.render(states), strict=True):
+        names = dict(zip(state.keys, distinct_names(state.scenario.methods), strict=True))
+        screens.append(
+            replace(screen, cards=[replace(card, name=names.get(card.id, card.name)) for card in screen.cards])
+        )
+    return screens

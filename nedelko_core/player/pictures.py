@@ -1,0 +1,118 @@
+"""Pictures and animations. web/picture.js paints them from the scenes made here, and Pillow joins a GIF's frames."""
+
+import io
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from ..pacing import checkpoint
+from ..screens import legend, summary
+from ..screens.form import File
+from ..screens.screen import Screen
+from ..screens.visit import Visit
+from ..words import _, composed
+from . import grid
+from .documents import MOST_REFINING, MOST_SECONDS
+from .recording import finished_screens
+from .standalone import UNFINISHED, still_legend
+from .wire import encode
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MOST_FRAMES, FEWEST_FRAMES = 80, 3  # Pillow holds them all, at a megabyte each
+FRAME_SIZE = 1280, 720
+FRAME_MS, SHORTEST_RUN_MS = 100, 4000  # a slider with few stops lingers on each
+REST_MS = 1200  # at each end
+SETTLED_PALETTE = 4000  # pixels that may still change colour; with no such refining, thin lines lose their own
+
+
+def still_scene(visit: Visit, screen: Screen, size: str) -> bytes:
+    return _scene(visit, size, [_frame(visit, screen)])
+
+
+def moving_scene(visit: Visit, key: str, shown: Screen | None) -> bytes:
+    """A frame for each stop of a slider, or for as many as the limits allow."""
+    start = visit.after("dialog", None)
+    began = time.thread_time()
+    trial = [cell.visit for cell in grid.cells(start, [key], FEWEST_FRAMES, FEWEST_FRAMES)]
+    finished_screens(trial, MOST_REFINING, start, shown)
+    affordable = int(len(trial) * MOST_SECONDS / max(time.thread_time() - began, 1e-3))
+    if affordable < FEWEST_FRAMES:
+        raise ValueError(
+            _("This animation would take more than {seconds} seconds. Choose a smaller scene.", seconds=MOST_SECONDS)
+        )
+    visits = [cell.visit for cell in grid.cells(start, [key], min(affordable, MOST_FRAMES), FEWEST_FRAMES)]
+    frames = []
+    for one, screen in zip(visits, finished_screens(visits, MOST_REFINING, start, shown), strict=True):
+        slider = next(control for control in one.own_controls if control.key == key)
+        moving = {"text": summary.setting(slider), "share": slider.index / max(len(slider.options) - 1, 1)}
+        frames.append(_frame(one, one.sheet(screen).screen, apart_from=[key]) | {"slider": moving})
+    return _scene(start, "slide", frames, pixels_across=FRAME_SIZE[0])
+
+
+def _scene(visit: Visit, size: str, frames: Sequence[dict[str, Any]], **more: Any) -> bytes:
+    return encode({"title": _title(visit), "size": size, "frames": frames, **more}, visit.language)
+
+
+def _title(visit: Visit) -> str:
+    """A lesson's, with its step's heading. A tool's name would say nothing of the picture."""
+    if not visit.page.guide:
+        return ""
+    sheet = visit.after("dialog", None).sheet()
+    return composed("{lesson} · {step}", lesson=sheet.title, step=sheet.guide.heading) if sheet.guide else ""
+
+
+def _frame(visit: Visit, screen: Screen, apart_from: Sequence[str] = ()) -> dict[str, Any]:
+    keys = still_legend(screen)
+    keys += [
+        legend.remark(composed("{name}: {note}", name=card.name, note=card.note)) for card in screen.cards if card.note
+    ]
+    if screen.unfinished:
+        keys.append(legend.remark(UNFINISHED))
+    return {
+        "plots": [replace(plot, points=None, regions=()) for plot in screen.plots],
+        "arrangement": screen.arrangement,
+        "cards": screen.cards,
+        "legend": keys,
+        "settings": summary.settings(visit, apart_from),
+    }
+
+
+def gif_of(upload: File | None) -> bytes:
+    """From PNG files, each of which follows its length in four bytes."""
+    pngs = _pieces(upload.content if upload else b"")
+    if not 0 < len(pngs) <= MOST_FRAMES:
+        raise _broken_frames()
+    durations = [max(FRAME_MS, SHORTEST_RUN_MS // len(pngs))] * len(pngs)
+    durations[0] = durations[-1] = REST_MS
+    frames = map(_in_palette, pngs)
+    gif = io.BytesIO()
+    next(frames).save(gif, "GIF", save_all=True, append_images=frames, duration=durations, loop=0, optimize=False)
+    return gif.getvalue()
+
+
+def _pieces(content: bytes) -> list[bytes]:
+    stream = io.BytesIO(content)
+    pieces: list[bytes] = []
+    while len(pieces) <= MOST_FRAMES and (length := stream.read(4)):
+        pieces.append(stream.read(int.from_bytes(length, "big")))
+    return pieces
+
+
+def _in_palette(png: bytes) -> "Image":
+    from PIL import Image
+
+    checkpoint()
+    try:
+        image = Image.open(io.BytesIO(png), formats=["PNG"])
+        if image.size == FRAME_SIZE:
+            return image.convert("RGB").quantize(kmeans=SETTLED_PALETTE)
+    except (OSError, Image.DecompressionBombError):
+        pass
+    raise _broken_frames()
+
+
+def _broken_frames() -> ValueError:
+    return ValueError(_("The animation's frames did not arrive whole. Please try again."))

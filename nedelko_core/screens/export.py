@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..parameters import Choice
 from ..words import _
@@ -38,7 +38,7 @@ class Exporting:
 
     @classmethod
     def read(cls, form: Form, controls: Sequence[Control], is_open: bool) -> "Exporting":
-        def choose(key: str, kind: Choice, **look: bool) -> str:
+        def choose(key: str, kind: Choice, **look: Any) -> str:
             return form.control(key, kind, next(iter(kind.options)), private=True, place="inline", show=is_open, **look)
 
         size = choose("export_size", SIZE)

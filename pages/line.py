@@ -35,7 +35,8 @@ def answer() -> None:
 
 
 def _received() -> None:
-    st.session_state["request"] = st.session_state["line"]["request"]
+    # Back makes Streamlit start a full run, in which the line is a new component. The player asks again.
+    st.session_state["request"] = st.session_state.get("line", {}).get("request")
 
 
 def _reply(fields: dict[str, Any]) -> bytes:

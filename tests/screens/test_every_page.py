@@ -49,7 +49,7 @@ def test_after_any_gestures_the_address_gives_the_same_page(name, link):
 def test_a_mangled_link_gets_a_warning_and_the_defaults(name, link):
     visit = Visit(name, link)
     keys = {*visit.form.asked - visit.form.private - {"hide", "step"}, "unheard_of"}
-    for nonsense in "nan", "-1e999", "<b>[x](y)", "1_2_3_4_5":
+    for nonsense in "nan", "-1e999", "<b>[x](y)", "1_2_3_4_x":
         sheet = Visit(name, dict.fromkeys(keys, nonsense) | link).sheet()
         assert sheet.warnings
         assert sheet.address == visit.sheet().address

@@ -52,11 +52,9 @@ export class Address {
   }
 
   onTravel(travelled) {
-    const listener = (event) => {
-      event.stopImmediatePropagation();
+    window.addEventListener("popstate", () => {
       this.flush(false);
       travelled();
-    };
-    window.addEventListener("popstate", listener, { capture: true });
+    });
   }
 }

@@ -47,7 +47,7 @@ def summary(
         "rows": len(data.y),
         "standardised": standardise,
         "columns": [{"name": name, "role": use.role, "reason": use.reason} for name, use in data.uses.items()],
-        "base_levels": {feature.column: feature.levels[0] for feature in data.coding if feature.levels},
+        "base_levels": data.base_levels,
         "left_out": [{"reason": rows.reason, "lines": rows.lines.tolist()} for rows in data.left_out],
     }
     if test:
@@ -91,12 +91,11 @@ def as_text(data: Dataset, methods: Mapping[str, Method], result: dict[str, Any]
 def _role_rows(data: Dataset) -> Iterator[list[str]]:
     """A line for each column, since there may be many."""
     lines, cells = first_rows(data.table, data.uses, SHOWN_ROWS)
-    bases = {feature.column: feature.levels[0] for feature in data.coding if feature.levels}
     yield ["column", "role", *(f"line {line}" for line in lines)]
     for name, use in data.uses.items():
         role = ROLE_NAMES[use.role]
         if use.role == Role.CATEGORY:
-            role += f", against {bases[name]}"
+            role += f", against {data.base_levels[name]}"
         if use.reason:
             role += f": {use.reason}"
         yield [name, role, *(" ".join(cell.split())[:SHOWN_CHARACTERS] for cell in cells[name])]

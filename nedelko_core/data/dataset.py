@@ -15,7 +15,7 @@ from .column import NO_VALUE, OTHER_VALUE, Column
 from .copies import Copies, find_copies
 from .doubt import Doubt
 from .grid import Cells
-from .roles import Role, Use, assign_roles, find_label, is_identifier
+from .roles import Role, Use, about_found_label, assign_roles, find_label, is_identifier
 from .table import LeftOut, Table
 
 
@@ -51,8 +51,7 @@ class Dataset:
         try:
             if label is None:
                 label = find_label(table, positive, taken=[*(features or ()), *(roles or ())])
-                if label != list(table.columns)[-1]:
-                    notices.append(_("The label is {name}, and not the last column.", name=label))
+                notices += about_found_label(table, label)
             classes = choose_classes(table, label, positive, negative)
         except Doubt as doubt:
             if not table.grid.notices:
@@ -62,7 +61,7 @@ class Dataset:
         uses = assign_roles(table, label, features, roles)
         notices += _about_roles(table, uses, classes, name_left_out=features is None)
         order = dict.fromkeys([*(features or ()), *uses])
-        fitted = [name for name in order if uses[name].role in (Role.NUMBER, Role.CATEGORY)]
+        fitted = [name for name in order if uses[name].is_feature]
         if not fitted:
             raise ValueError(_with_notices(_("no column is left as a feature"), notices))
         coding = [feature_of(table.columns[name], uses[name].role) for name in fitted]
@@ -97,6 +96,10 @@ class Dataset:
     def features(self) -> tuple[str, ...]:
         """The names of X's columns."""
         return tuple(name for feature in self.coding for name in feature.names)
+
+    @property
+    def base_levels(self) -> dict[str, str]:
+        return {feature.column: feature.levels[0] for feature in self.coding if feature.levels}
 
     @property
     def positive(self) -> str:

@@ -40,6 +40,13 @@ class Use(NamedTuple):
     role: Role
     reason: str = ""  # why it is left out
 
+    @property
+    def is_feature(self) -> bool:
+        return self.role in (Role.NUMBER, Role.CATEGORY)
+
+
+NOT_CHOSEN = Use(Role.LEFT_OUT, _("not chosen"))
+
 
 def label_candidates(table: Table) -> list[str]:
     """The columns that look like classes."""
@@ -69,6 +76,19 @@ def find_label(table: Table, positive: str | None = None, taken: Collection[str]
     raise Doubt(_("no column looks like a label: each has one value, or too many different ones"), "label")
 
 
+def about_found_label(table: Table, label: str) -> list[str]:
+    """What to say of a label that nobody chose."""
+    if label != list(table.columns)[-1]:
+        return [_("The label is {name}, and not the last column.", name=label)]
+    levels = table.columns[label].levels
+    others = [name for name in label_candidates(table) if name != label] if levels and len(levels.names) > 2 else []
+    if others and not table.columns[label].nominal:
+        return [
+            _("The label is {name}, the last column. It could also be {others}.", name=label, others=listed(others))
+        ]
+    return []
+
+
 def assign_roles(
     table: Table, label: str | None, features: Sequence[str] | None = None, chosen: Mapping[str, Role] | None = None
 ) -> dict[str, Use]:
@@ -84,14 +104,14 @@ def assign_roles(
         if name == label:
             uses[name] = Use(Role.LABEL)
         elif chosen.get(name) == Role.LEFT_OUT or (features is not None and name not in [*features, *chosen]):
-            uses[name] = Use(Role.LEFT_OUT, _("not chosen"))
+            uses[name] = NOT_CHOSEN
         elif name in chosen or features is not None:
             uses[name] = Use(_checked(column, chosen.get(name) or _forced_role(column)))
         else:
             uses[name] = _found_use(column, is_first=place == 0)
 
     # A doubtful column is better than no feature at all.
-    if not any(use.role in (Role.NUMBER, Role.CATEGORY) for use in uses.values()) and features is None:
+    if not any(use.is_feature for use in uses.values()) and features is None:
         others = [column for name, column in table.columns.items() if name != label and name not in chosen]
         numeric = [column for column in others if _is_mostly_numbers(column)]
         if len(numeric) == 1:

@@ -1,27 +1,36 @@
 """A user's data: on its plane if it has two features, and otherwise by each point's f(x)."""
 
-from html import escape
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..arrays import Array
+from ..words import _
 from . import layers
-from .charts import chart, span, upright
-from .plot import Plot, Trace, View, axis
+from .charts import chart, span, spot, upright
+from .plot import ASPECT, Plot, Trace, View, axis
 from .scene import marker_size
-from .theme import CLASS_COLOURS, CLASS_SYMBOLS
+from .theme import CLASS_COLOURS, CLASS_SYMBOLS, GREY
+
+STRIPS = (-2, 2)  # the range of heights
+LONGEST_NAME = 24
+SHAPES_WITH_ONE_SCALE = (1 / 3, 4)  # width over height
 
 
 def data_view(X: Array) -> tuple[View, bool]:
     """A view of all the points, and whether its axes can share one scale and still show them."""
-    (left, right), (bottom, top) = (
-        span(column, least=0 if np.ptp(column) else 10 + abs(column[0]) / 1e6) for column in X.T
-    )
-    width, height = right - left, top - bottom
-    if not 1 / 3 < width / height < 4:
-        return View(left, right, bottom, top), False
-    wider, taller = max(1.3 * height - width, 0) / 2, max(width / 1.3 - height, 0) / 2
-    return View(left - wider, right + wider, bottom - taller, top + taller), True
+    view = View(*_extent(X[:, 0]), *_extent(X[:, 1]))
+    narrowest, widest = SHAPES_WITH_ONE_SCALE
+    if not narrowest < view.width / view.height < widest:
+        return view, False
+    wider = max(ASPECT * view.height - view.width, 0) / 2
+    taller = max(view.width / ASPECT - view.height, 0) / 2
+    return View(view.left - wider, view.right + wider, view.bottom - taller, view.top + taller), True
+
+
+def _extent(values: Array) -> tuple[float, float]:
+    """A constant gets a range that its own round-off cannot close."""
+    return span(values, least=0 if np.ptp(values) else 10 + abs(values[0]) / 1e6)
 
 
 def strip_heights(y: Array) -> Array:
@@ -29,22 +38,32 @@ def strip_heights(y: Array) -> Array:
     return y + np.random.default_rng(0).uniform(-0.7, 0.7, len(y))
 
 
-def strips(f: Array, name: str, classes: tuple[str, str]) -> Plot:
+def strips(f: Array, method: str, classes: tuple[str, str]) -> Plot:
     """The empty axes for `strip_marks`."""
-    labels: dict = {
-        "tickvals": [1, -1],
-        "ticktext": [escape(name[:24], quote=False) for name in classes],
-        "tickangle": -90,
-        "type": "linear",
-    }
-    return chart(axis(f"{name}'s f(x) = w·x + w₀", span(f, [-1, 1])), axis("", (-2, 2), showgrid=False, **labels))
+    names = [name if len(name) <= LONGEST_NAME else name[:LONGEST_NAME] for name in classes]
+    across = axis(_("f(x) = w·x + w₀ of {method}", method=method), span(f, [-1, 1]))
+    return chart(across, axis("", STRIPS, showgrid=False, tickvals=[1, -1], ticktext=names, tickangle=-90))
 
 
 def strip_marks(f: Array, y: Array, band: Array, colour: str) -> list[Trace]:
     """In any number of features the boundary is f = 0, so this picture shows every error and every margin."""
-    heights, size = strip_heights(y), 0.8 * marker_size(len(y))
+    heights = strip_heights(y)
+    size = 0.8 * marker_size(len(y))
     marks = layers.given(
         layers.dots(f, heights, CLASS_COLOURS[k], CLASS_SYMBOLS[k], size, only=y == k) for k in (1, -1)
     )
-    marks += [upright(edge, (-2, 2), colour, "dash") for edge in band.tolist() if edge == edge]
-    return [*marks, upright(0, (-2, 2), colour, width=3)]
+    marks += [upright(edge, STRIPS, colour, "dash") for edge in band[~np.isnan(band)].tolist()]
+    return [*marks, upright(0, STRIPS, colour, width=3)]
+
+
+def roc_chart(marks: Sequence[Trace]) -> Plot:
+    """The unit square, with the diagonal that guessing gives."""
+    ends = (-0.02, 1.02)
+    guessing = layers.curve([0, 1], [0, 1], GREY, dash="dot", width=1)
+    return chart(axis(_("false alarms"), ends), axis(_("hits"), ends), [guessing, *marks])
+
+
+def roc_marks(curve: tuple[Array, Array], class_errors: tuple[float, float], colour: str) -> list[Trace]:
+    """A curve, with a dot where the rule's own threshold puts it."""
+    misses, false_alarms = class_errors
+    return [layers.curve(*curve, colour, width=2), *spot(false_alarms, 1 - misses, colour)]

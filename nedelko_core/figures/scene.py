@@ -152,12 +152,12 @@ def fit_marks(fit: Fit, view: View, band: bool = False, marked: bool = False, co
     if band and fit.has_band:
         marks.append(boundary(fit.rules, view, colour, fit.band[0].tolist(), dash="dash", width=1.3))
     if marked and fit.sample:
-        marks += _rings_and_crosses(fit, fit.sample, colour)
+        marks += rings_and_crosses(fit, fit.sample, colour)
     marks.append(boundary(fit.rules, view, colour, name=fit.method.label, width=3 if band else 2.2))
     return marks
 
 
-def _rings_and_crosses(fit: Fit, whole: Sample, colour: str) -> list[Trace]:
+def rings_and_crosses(fit: Fit, whole: Sample, colour: str) -> list[Trace]:
     sample = whole if len(whole.y) <= MARKED else whole.rows((whole.ids < MARKED) | whole.edited)
     x, y = sample.X.T
     size = marker_size(len(whole.y))

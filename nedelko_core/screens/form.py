@@ -28,6 +28,7 @@ class File:
 
     name: str
     content: bytes = field(repr=False)
+    memo: dict = field(default_factory=dict, compare=False, repr=False)  # a page's work on it, which ends with it
 
 
 @dataclass(frozen=True)

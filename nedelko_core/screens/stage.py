@@ -41,7 +41,7 @@ def picture(
     plot = backdrop(model, view, contours)
     if sample:
         plot.marks += sample_marks(sample)
-        plot.points = points_of(sample, [_margins(fit, sample) for fit in fits])
+        plot.points = points_of(sample, [margins(fit, sample) for fit in fits])
     plot.marks += layers.uncovered(marks, view)
     if bayes:
         plot.marks.append(bayes_boundary(model, view))
@@ -58,5 +58,5 @@ def outside(sample: Sample | None, view: View) -> list[Key]:
     ]
 
 
-def _margins(fit: Fit, sample: Sample) -> PointFigure:
+def margins(fit: Fit, sample: Sample) -> PointFigure:
     return PointFigure(_("margin of {method}", method=fit.method.label), sample.y * fit.rules.decision(sample.X)[0])

@@ -117,7 +117,7 @@ def spread(results: Results, labels: Labels | None = None) -> Plot:
         low, median, high = _quantiles(scores[method], [0.05, 0.5, 0.95]).tolist()
         marks.append(layers.curve([low, min(high, ends[1])], [floor, floor], style.colour))
         marks.append(layers.dots([median], [floor], style.colour))
-        marks.append(layers.label(ends[1], floor + 0.6, style.name, style.colour, "middle left"))
+        marks.append(layers.label(sum(ends) / 2, floor + 0.65, style.name, style.colour))
         facts = {"method": style.name, "median": fixed(median), "low": fixed(low), "high": fixed(high)}
         tip = _("{method}: median {median}, and 90% of the samples from {low} to {high}", **facts)
         regions.append(Region(*ends, floor - 0.15, floor + 0.85, tip))

@@ -20,7 +20,7 @@ from .theme import GREY, INK
 
 LEAD_STEPS = (0.001, 0.003, 0.01, 0.03)  # at each of these a winner's colour gets stronger
 OPACITIES = (0.2, 0.33, 0.46, 0.6, 0.75)
-UNDECIDED_OPACITY = 0.1
+UNDECIDED_OPACITY = 0.06
 HALF_CELL = 0.48  # a little under a half, so that cells stand apart
 MOST_NUMBERED = 20  # cells along an axis; with more, their numbers would run together
 

@@ -125,6 +125,8 @@ def _table(state: ExperimentState, results: Results) -> tuple[Screen, list[str]]
     elif len(state.methods) > 1:
         plots.append(figures.differences(results, state.labels))
         captions.append(words.DIFFERENCES)
+        if state.n < math.inf:
+            captions.append(words.WHISKERS)
     below = [Text(ERRATUM, "caption")] if disputed(results.study) else []
     return Screen(plots, above=[table], below=below), captions
 
@@ -133,6 +135,8 @@ def _sweep(state: ExperimentState, results: Results, limits: Results | None) -> 
     sampled = results.n != (math.inf,)
     plots = figures.sweep_curves(state.sweep, results, limits, state.axes[0].label, state.labels)
     captions = [words.BANDS] if sampled else []
+    if sampled and len(plots) > 1:
+        captions.append(words.SECOND_PLOT)
     if limits and sampled:
         captions.append(words.LIMITS)
     if limits and state.scoring.has_bayes:

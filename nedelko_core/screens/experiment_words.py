@@ -23,6 +23,8 @@ TABLE_AT_INFINITY = _(
 )
 PRINTED = _("In brackets is the paper's own value, with ≠ where the two are over three standard errors apart.")
 DIFFERENCES = _("The plot has each method's difference from the first.")
+WHISKERS = _("Its bars are 95% confidence intervals.")
+SECOND_PLOT = _("The second plot has each method's difference from the first, on the same samples.")
 SPREAD = _(
     "One sample can be lucky or not. Each histogram shows how a method's result varies from sample to sample. "
     "The dot is the median, and the bar holds the middle 90% of the samples."

@@ -19,7 +19,7 @@ def register(commands: Any) -> None:
         "--slider",
         action="append",
         metavar="KEY",
-        help="its key in a link, such as kappa or noise_weight; give one or two (default: the page's main slider)",
+        help="a key of the link, such as kappa, or none; it may be given twice (default: the page's main slider)",
     )
     parser.add_argument("--output", type=Path, metavar="FILE", help="default: a new file, named for the scene")
     parser.set_defaults(run=_export)
@@ -28,7 +28,7 @@ def register(commands: Any) -> None:
 def _export(options: Namespace) -> None:
     from ..player.documents import scene_file
     from ..screens import summary
-    from ..screens.export import sliders_among
+    from ..screens.export import NO_SLIDER, sliders_among
     from ..screens.menu import HOME, NAMES
     from ..screens.visit import Visit
 
@@ -40,6 +40,7 @@ def _export(options: Namespace) -> None:
     if warnings := visit.warnings():
         raise ValueError(f"mend the link first, as the page would say: {' '.join(warnings)}")
     sliders = options.slider or list(sliders_among(visit.own_controls))[:1]
+    sliders = [key for key in sliders if key not in NO_SLIDER]
     path = options.output or Path(summary.file_name(visit, "html", sliders))
     if path.suffix.lower() in OTHER_FORMATS:
         raise ValueError(f"this command writes HTML, not {path.suffix}: for a picture, use Export on the page")

@@ -15,16 +15,17 @@ from ..screens.visit import Visit
 from ..text import listed
 from ..words import _, translate
 from . import bundle
+from .finishing import Finisher
 from .phrases import PHRASES
 from .recording import Budget, Recorder, as_text
-from .standalone import thinning_remarks
+from .standalone import UNFINISHED, thinning_remarks
 
 MARK = "Written by Nedelko."  # near the top of every file, so that it can be told from anyone else's
 MOST_SLIDERS = 2
 LARGEST_FILE = {0: 5_900_000, 1: 5_900_000, 2: 12_000_000}  # bytes, by the number of sliders
 MOST_SHEETS = 6000
 MOST_SECONDS = 30
-MOST_REFINING = 2  # seconds for one screen
+MOST_REFINING = {0: 30, 1: 5, 2: 2}  # seconds for one screen, so that the fewest stops always fit
 NO_SCRIPT = _("This page needs JavaScript.")
 NEAREST = _("This copy does not have all that the link asks for, and shows the nearest that it has.")
 MISSING = _("A file of this copy is missing or damaged.")
@@ -49,12 +50,12 @@ def scene_file(visit: Visit, sliders: Sequence[str], quiz: bool = False, shown: 
         "plotly": _deflated_plotly(),
     }
     room = LARGEST_FILE[len(sliders)] - sum(len(part.encode()) for part in parts.values())
-    budget = Budget(MOST_SHEETS, room, MOST_SECONDS, MOST_REFINING)
-    recorder = Recorder(start, budget, sliders, shown=shown if start.state == visit.state else None)
-    recording = recorder.record()
+    finisher = Finisher(MOST_REFINING[len(sliders)]).knowing(visit, shown)
+    recording = Recorder(start, Budget(MOST_SHEETS, room, MOST_SECONDS), finisher, sliders).record()
     title = menu.title(start.name, start.language)
     html = filled("scene.html", start.language, title, recording=recording.texts[start.language], **parts)
-    return SceneFile(html, thinning_remarks(recording.cells[0]))
+    unfinished = [UNFINISHED] if any(screen.unfinished for screen in finisher.refined.values()) else []
+    return SceneFile(html, thinning_remarks(recording.cells[0]) + unfinished)
 
 
 def page_text(name: str, language: str, entries: Sequence[menu.Entry] = (), site: Any = None) -> str:

@@ -11,6 +11,7 @@ from ..screens.visit import Visit
 
 CHOICES = ("menu", "buttons", "switch")
 SWITCH_OPTIONS = (Option("0", ""), Option("1", ""))
+FEWEST_STOPS = 3  # a slider's ends, and its own value
 SEEDS = 8  # that stand in for all the others
 
 
@@ -38,7 +39,7 @@ def identity(visit: Visit) -> frozenset:
     return frozenset(visit.form.link.items())
 
 
-def cells(start: Visit, keys: Collection[str] | None, most: int, fewest_stops: int) -> list[Cell]:
+def cells(start: Visit, keys: Collection[str] | None, most: int, fewest_stops: int = FEWEST_STOPS) -> list[Cell]:
     """About `most` cells at the most, for the controls with these keys, or else for all.
 
     Sliders are thinned as far as `fewest_stops`, and after that the last controls are left out.

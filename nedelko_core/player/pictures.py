@@ -14,16 +14,17 @@ from ..screens.visit import Visit
 from ..words import _, composed
 from . import grid
 from .documents import MOST_REFINING, MOST_SECONDS
-from .recording import finished_screens
+from .finishing import Finisher
 from .standalone import UNFINISHED, still_legend
 from .wire import encode
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-MOST_FRAMES, FEWEST_FRAMES = 80, 3  # Pillow holds them all, at a megabyte each
+MOST_FRAMES = 80  # Pillow holds them all, at a megabyte each
 FRAME_SIZE = 1280, 720
-FRAME_MS, SHORTEST_RUN_MS = 100, 4000  # a slider with few stops lingers on each
+FRAME_MS = 100
+SHORTEST_RUN_MS = 4000  # a slider with few stops lingers on each
 REST_MS = 1200  # at each end
 SETTLED_PALETTE = 4000  # pixels that may still change colour; with no such refining, thin lines lose their own
 
@@ -35,17 +36,18 @@ def still_scene(visit: Visit, screen: Screen, size: str) -> bytes:
 def moving_scene(visit: Visit, key: str, shown: Screen | None) -> bytes:
     """A frame for each stop of a slider, or for as many as the limits allow."""
     start = visit.after("dialog", None)
+    finisher = Finisher(MOST_REFINING[1]).knowing(visit, shown)
+    trial = [cell.visit for cell in grid.cells(start, [key], grid.FEWEST_STOPS)]
     began = time.thread_time()
-    trial = [cell.visit for cell in grid.cells(start, [key], FEWEST_FRAMES, FEWEST_FRAMES)]
-    finished_screens(trial, MOST_REFINING, start, shown)
-    affordable = int(len(trial) * MOST_SECONDS / max(time.thread_time() - began, 1e-3))
-    if affordable < FEWEST_FRAMES:
+    finisher.screens(trial)
+    affordable = int((len(trial) - 1) * MOST_SECONDS / max(time.thread_time() - began, 1e-3))
+    if affordable < len(trial):
         raise ValueError(
             _("This animation would take more than {seconds} seconds. Choose a smaller scene.", seconds=MOST_SECONDS)
         )
-    visits = [cell.visit for cell in grid.cells(start, [key], min(affordable, MOST_FRAMES), FEWEST_FRAMES)]
+    visits = [cell.visit for cell in grid.cells(start, [key], min(affordable, MOST_FRAMES))]
     frames = []
-    for one, screen in zip(visits, finished_screens(visits, MOST_REFINING, start, shown), strict=True):
+    for one, screen in zip(visits, finisher.screens(visits), strict=True):
         slider = next(control for control in one.own_controls if control.key == key)
         moving = {"text": summary.setting(slider), "share": slider.index / max(len(slider.options) - 1, 1)}
         frames.append(_frame(one, one.sheet(screen).screen, apart_from=[key]) | {"slider": moving})

@@ -4,21 +4,21 @@ import base64
 import math
 import time
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..formats.links import Link
 from ..pacing import checkpoint
-from ..screens.screen import Screen
 from ..screens.visit import Visit
 from ..words import _
 from . import grid
+from .finishing import Finisher
 from .grid import Cell
 from .standalone import Surroundings, standalone
 from .wire import encode
 
 REEL = 64  # sheets that are rendered, packed and unpacked together
-TRIAL = 9  # sheets, from which the cost of the rest is judged
+TRIAL = 5  # sheets, from which the cost of the rest is judged
 HOPE = 1.5  # neighbouring sheets have more in common than a trial's, so a larger grid packs better than it promises
 TIGHTEST = 9  # zlib's level
 
@@ -27,8 +27,7 @@ TIGHTEST = 9  # zlib's level
 class Budget:
     sheets: int
     size: int  # bytes, in each language
-    seconds: float  # of work in all; a little more may be spent
-    refining: float  # seconds, after which a screen is left unfinished
+    seconds: float  # of work, as a trial foretells it
 
 
 @dataclass(frozen=True)
@@ -48,11 +47,11 @@ class Recorder:
 
     start: Visit
     budget: Budget
+    finisher: Finisher
     keys: Collection[str] | None = None
-    fewest_stops: int = 3
+    fewest_stops: int = grid.FEWEST_STOPS
     languages: Sequence[str] = ()  # by default, the visit's own
-    around: Surroundings = Surroundings()  # noqa: RUF009 (it is frozen)
-    shown: Screen | None = None  # the start's screen, if it has been worked out already
+    around: Surroundings = field(default_factory=Surroundings)
 
     def record(self) -> Recording:
         least = self.fewest_stops ** len(self.keys or ())
@@ -63,8 +62,7 @@ class Recorder:
         while True:
             self._check(most >= least)
             cells = self._cells(most)
-            is_known = [cell.options for cell in cells] == [cell.options for cell in trial.cells]
-            made = trial if is_known else self._recorded(cells)
+            made = trial if _settings(cells) == _settings(trial.cells) else self._recorded(cells)
             if made.size <= self.budget.size:
                 return made
             self._check(most > 1)
@@ -79,7 +77,8 @@ class Recorder:
         count = len(trial.cells) // self._sides
         if count == 1:
             return self.budget.sheets // self._sides
-        by_time = count * self.budget.seconds / max(trial.seconds, 1e-6)
+        # The start is among the trial's sheets, and has been paid for.
+        by_time = (count - 1) * self.budget.seconds / max(trial.seconds, 1e-6)
         by_size = HOPE * (count - 1) * self.budget.size / max(trial.size - first.size, 1)
         return math.floor(min(self.budget.sheets / self._sides, by_time, by_size))
 
@@ -105,7 +104,7 @@ class Recorder:
         reels: dict[str, list[bytes]] = {language: [] for language in self.languages or [self.start.language]}
         for first in range(0, len(cells), REEL):
             batch = cells[first : first + REEL]
-            screens = finished_screens([cell.visit for cell in batch], self.budget.refining, self.start, self.shown)
+            screens = self.finisher.screens([cell.visit for cell in batch])
             for language, packed in reels.items():
                 sheets = []
                 for cell, screen, pressed in zip(batch, screens, presses[first:], strict=False):
@@ -116,7 +115,7 @@ class Recorder:
         index = {
             "start": grid.settings_of(self.start, {key for cell in cells for key in cell.options}),
             "defaults": {key: text for cell in cells for key, text in cell.defaults.items()},
-            "cells": [cell.settings for cell in cells],
+            "cells": _settings(cells),
             "presses": presses,
             "reel_length": REEL,
         }
@@ -129,27 +128,8 @@ def as_text(message: Mapping[str, Any], language: str) -> str:
     return base64.b64encode(encode(message, language, TIGHTEST)).decode()
 
 
-def finished_screens(visits: Sequence[Visit], seconds: float, start: Visit, shown: Screen | None) -> list[Screen]:
-    """Each is refined for up to `seconds`. Work that has been done for the start is not done again."""
-    screens = start.page.render([visit.state for visit in visits])
-    for index, visit in enumerate(visits):
-        if not screens[index].unfinished or visit.form.concealed:
-            continue
-        if shown and not shown.unfinished and visit.state == start.state:
-            screens[index] = shown
-        else:
-            screens[index] = _refined(visit, screens[index], seconds)
-    return screens
-
-
-def _refined(visit: Visit, screen: Screen, seconds: float) -> Screen:
-    assert visit.page.refine
-    end = time.thread_time() + seconds
-    fuller = visit.page.refine(visit.state)
-    while screen.unfinished and time.thread_time() < end:
-        checkpoint()
-        screen = next(fuller)
-    return screen
+def _settings(cells: Sequence[Cell]) -> list[Link]:
+    return [cell.settings for cell in cells]
 
 
 def _in_language(visit: Visit, language: str) -> Visit:
@@ -166,7 +146,7 @@ def _presses(cells: Sequence[Cell]) -> list[dict[str, Link]]:
         checkpoint()
         presses = {}
         for control in cell.visit.form.controls:
-            if control.type == "button" and control.widget.enabled and control.key != "reset":
+            if control.type == "button" and control.widget.enabled:
                 after = cell.visit.after(control.key, "pressed")
                 leads_on = grid.identity(after) in recorded and grid.identity(after) != grid.identity(cell.visit)
                 if leads_on or control.key == "reveal":

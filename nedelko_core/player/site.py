@@ -11,6 +11,7 @@ from ..screens import menu
 from ..screens.visit import Visit
 from ..words import LANGUAGES
 from . import documents
+from .finishing import Finisher
 from .recording import Budget, Recorder
 from .standalone import Surroundings, outward
 
@@ -18,7 +19,8 @@ FILES = "nedelko-files"  # the folder of all that is not a page
 FIRST = "start"
 PAGES = (FIRST, *LESSONS)
 ROOM = 42_000_000  # bytes for all the sheets, which with Plotly and the pages keeps a site under 50 MB
-STEP_BUDGET = Budget(sheets=400, size=0, seconds=2, refining=1)
+STEP_BUDGET = Budget(sheets=400, size=0, seconds=2)
+MOST_REFINING = 10  # seconds for one screen
 FEWEST_STOPS_IN_PLAY = 7  # free play offers fewer controls rather than coarser ones
 
 Files = dict[PurePosixPath, str]
@@ -64,7 +66,7 @@ def sheet_files(name: str, around: Surroundings) -> Files:
     for done, step in enumerate(steps):
         start = Visit(name, {"step": step} if name in LESSONS else {})
         budget = replace(STEP_BUDGET, size=2 * room // (len(steps) - done + 1))
-        recorder = Recorder(start, budget, languages=list(LANGUAGES), around=around)
+        recorder = Recorder(start, budget, Finisher(MOST_REFINING), languages=list(LANGUAGES), around=around)
         if step == PLAY:
             recorder = replace(recorder, fewest_stops=FEWEST_STOPS_IN_PLAY)
         recording = recorder.record()

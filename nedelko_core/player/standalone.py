@@ -150,11 +150,14 @@ class _Cleaner:
     language: str
 
     def guide(self, guide: Guide, notes: Sequence[Block]) -> Guide:
+        """On a site, Next never leads out of it."""
         cleaned = self.clean(guide)
-        following = cleaned.next
-        if not following and self.around.pages:
-            following = self._after(guide.steps[0].page)
-        return replace(cleaned, next=following, more=[*notes, *cleaned.more])
+        more = [*notes, *cleaned.more]
+        if not self.around.pages or (cleaned.next and cleaned.next.page in self.around.pages):
+            return replace(cleaned, more=more)
+        if cleaned.next:
+            more.append(cleaned.next)
+        return replace(cleaned, more=more, next=self._after(guide.steps[0].page))
 
     def plot(self, plot: Plot) -> Plot:
         """The figures of a large sample's points would be most of the copy's size."""

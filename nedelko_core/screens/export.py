@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 SIZE = Choice(_("Size"), "", {"slide": _("For a slide"), "column": _("For a column")})
 SLIDER = Choice(_("Slider"), "", {})
-SECOND_SLIDER = Choice(_("Second slider"), "", {"none": _("None")})
+SECOND_SLIDER = Choice(_("Second slider"), "", {})
+NO_SLIDER = {"none": _("None")}
 FRAMES = "export_frames"  # the key of the pictures that the browser sends back, and the id of the GIF made of them
 FRAMES_UPLOAD = Upload("", "", largest=64 << 20)
 
@@ -42,15 +43,15 @@ class Exporting:
             return form.control(key, kind, next(iter(kind.options)), private=True, place="inline", show=is_open, **look)
 
         size = choose("export_size", SIZE)
+        others = sliders_among(controls)
         sliders = []
-        if labels := sliders_among(controls):
-            sliders.append(choose("export_slider", replace(SLIDER, options=labels), menu=True))
-        if others := {key: label for key, label in labels.items() if key not in sliders}:
-            second = choose(
-                "export_second", replace(SECOND_SLIDER, options={**SECOND_SLIDER.options, **others}), menu=True
-            )
-            if second in others:
-                sliders.append(second)
+        for key, kind in ("export_slider", SLIDER), ("export_second", SECOND_SLIDER):
+            options = NO_SLIDER | others if sliders else others | NO_SLIDER  # the first is the default
+            chosen = choose(key, replace(kind, options=options), menu=True) if others else ""
+            if chosen not in others:
+                break
+            sliders.append(chosen)
+            del others[chosen]
         quiz = form.control("export_quiz", QUIZ, False, private=True, place="inline", show=is_open and not form.quiz)
         form.upload(FRAMES, FRAMES_UPLOAD, lambda file: {}, place="inline", show=is_open)
         return cls(size, sliders, quiz)
@@ -59,10 +60,8 @@ class Exporting:
         own = [block.folded() if isinstance(block, Script) else block for block in screen.exports]
         # A lesson's screen has lost its facts by now, and a quiz's its answers.
         shown = None if visit.page.guide or visit.form.concealed else screen
-        moving: list[Block] = (
-            [Group([Field("export_slider"), Field("export_second")], "columns")] if self.sliders else []
-        )
-        moving += [self._page(visit, shown), Field("export_quiz")]
+        moving = [Group([Field("export_slider"), Field("export_second")], "columns"), self._page(visit, shown)]
+        moving.append(Field("export_quiz"))
         if not screen.plots:
             return [*own, Group(moving, "box")]
         if self.sliders:

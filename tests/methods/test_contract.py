@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 
 import nedelko_core as nk
 from nedelko_core.catalogue import MODELS
-from nedelko_core.edits import Sample
-from nedelko_core.lessons.training import least_error_ties
 from nedelko_core.methods import METHODS
+from nedelko_core.solvers.fewest_errors import tied_lines
 
 every_method = pytest.mark.parametrize("method", [cls() for cls in METHODS.values()], ids=METHODS)
 samples = st.builds(
@@ -107,7 +106,7 @@ def test_least_error_matches_brute_force_on_a_grid(seed):
     )
     errors = (splits != (y > 0)).sum(-1)
     assert (nk.LeastError().fit(X, y).predict(X) != y).sum() == errors.min()
-    ties = least_error_ties(Sample.plain(X, y)).predict(X) > 0
+    ties = tied_lines(nk.Batch.of(X[None], y[None], np.full((1, 9), 1 / 9))).predict(X) > 0
     assert {tuple(row) for row in ties} <= {tuple(row) for row in splits[errors == errors.min()]}
 
 

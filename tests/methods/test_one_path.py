@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import nedelko_core as nk
@@ -15,6 +15,7 @@ from nedelko_core.methods import METHODS
 from nedelko_core.methods.batching import shared_samples
 from nedelko_core.methods.cross_validation import fit_standardised, held_out_decisions, stratified_folds
 from nedelko_core.scenario import fit_all, fit_together
+from nedelko_core.studies.replicates import draw
 
 MODEL = nk.paper_model(2)
 THIN = nk.TwoNormals(mean=(-2e-4 / 2**0.5, 2e-4 / 2**0.5), sds=(1000, 1e-4), angle=45)
@@ -33,30 +34,17 @@ class ShiftedSVM(nk.SVM):
         return nk.LinearRule(rule.w, rule.w0 + 0.5, rule.status)
 
 
-class Recorder(nk.Method):
-    """Keeps the samples that it is given."""
-
-    def __init__(self):
-        self.samples = []
-
-    def fit(self, X, y):
-        self.samples.append((X, y))
-        return nk.LinearRule([0, 0], 1)
-
-
 EVERY = [cls() for cls in METHODS.values()] + [nk.SVM(0.2, cost=3), Medians(), ShiftedSVM(0.2)]
 
 
 @pytest.mark.parametrize("method", EVERY, ids=repr)
-@settings(max_examples=4)
+@settings(max_examples=4, phases=[Phase.generate])  # shrinking a failed study takes minutes
 @given(st.integers(4, 40), st.integers(0, 999))
 def test_a_replicate_of_a_study_is_the_fit_of_its_sample(method, n, seed):
-    for model in MODEL, THIN:
-        recorder = Recorder()
-        results = nk.study({"": model}, {"method": method, "recorder": recorder}, n=n, repeats=4, seed=seed)
-        if len(recorder.samples) == 4:  # a sample of one class never reaches a method
-            alone = [model.risk(method.fit(X, y)) for X, y in recorder.samples]
-            assert results.risks[0, 0, 0] == pytest.approx(alone, abs=1e-5)
+    for model in MODEL, THIN, nk.ManyFeatures(8):
+        results = nk.study({"": model}, {"": method}, n=n, repeats=4, seed=seed)
+        alone = [model.risk(method.fit(X, y)) for X, y in zip(*draw(model, n, seed, range(4)), strict=True)]
+        assert results.risks.ravel() == pytest.approx(alone, abs=1e-5)
 
 
 def test_a_study_of_a_thin_cloud_finds_its_thin_direction():

@@ -115,10 +115,7 @@ class _Search:
         # Of equally good lines, the one in the widest gap comes first.
         ranks = np.minimum(risks, 1 - risks) - LEAST_GAIN * np.minimum(np.diff(marks).ravel(), 1)
         lines = lines[np.argsort(ranks)[:FINALISTS]]
-        offsets, spreads = self._shadows(lines[:, :-1])
-        passes = np.digitize((offsets + lines[:, -1:]) / spreads, [-1.5, 0, 1.5])
-        first_of_kind = np.unique(passes, axis=0, return_index=True)[1]
-        return lines[np.sort(first_of_kind)[:STARTS]]
+        return lines[self._first_of_each_kind(lines)[:STARTS]]
 
     def polish_in_plane(self, lines: Array) -> Array:
         """Move each line to its best neighbour until none is better, and give the best of them."""
@@ -136,6 +133,8 @@ class _Search:
             rows = rows[better & (risks[rows] - risks.min() < 100 * gains)]
             if not len(rows):
                 break
+            rows = rows[np.argsort(risks[rows])]
+            rows = rows[self._first_of_each_kind(lines[rows])]
         return lines[risks.argmin()]
 
     def polish(self, lines: Array) -> Array:
@@ -158,6 +157,12 @@ class _Search:
                 theta = theta / np.linalg.norm(theta[:-1])
                 found.append(theta)
         return found[self.risks(np.array(found)).argmin()]
+
+    def _first_of_each_kind(self, lines: Array) -> Array:
+        """Indices, in order. Lines are of a kind if they pass each part on the same side, and about as closely."""
+        offsets, spreads = self._shadows(lines[:, :-1])
+        passes = np.digitize((offsets + lines[:, -1:]) / spreads, [-1.5, 0, 1.5])
+        return np.sort(np.unique(passes, axis=0, return_index=True)[1])
 
     def _neighbours(self, lines: Array, steps: Array) -> Array:
         """(B, K, 3): each line shifted, and turned about each part, by each step either way.

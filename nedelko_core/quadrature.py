@@ -60,6 +60,12 @@ def graded_panels(starts: Array, ends: Array) -> tuple[Array, Array]:
     return nodes, widths * (weights * np.pi / 2 * np.sin(np.pi * u))
 
 
+def running_integral(terms: Array) -> Array:
+    """The integral up to each node, from a function's values times the weights of `graded_panels` (..., panels, K)."""
+    totals = terms.sum(-1, keepdims=True)
+    return totals.cumsum(-2) - totals + terms @ _running_matrix()
+
+
 def bisect(passed: Callable[[Array], Array], low: ArrayLike, high: ArrayLike, halvings: int = 60) -> Array:
     """Where `passed` turns from False to True, between `low` and `high`."""
     low = np.asarray(low, dtype=float)
@@ -107,6 +113,15 @@ def _gauss_rule(order: int) -> tuple[Array, Array]:
     """Gauss–Legendre nodes and weights on [0, 1]."""
     nodes, weights = np.polynomial.legendre.leggauss(order)
     return (nodes + 1) / 2, weights / 2
+
+
+@cache
+def _running_matrix() -> Array:
+    """Turns a panel's terms into the integrals, up to each node, of the polynomial that passes through its values."""
+    legendre = np.polynomial.legendre
+    nodes, weights = legendre.leggauss(GRADED_ORDER)
+    coefficients = np.linalg.inv(legendre.legvander(nodes, GRADED_ORDER - 1)) / weights
+    return legendre.legval(nodes, legendre.legint(coefficients, lbnd=-1))
 
 
 @cache

@@ -76,7 +76,7 @@ class Bayes:
 
     def _checked(self, lines: Sequence[LinearRule]) -> LinearRule | None:
         """The best of these lines, if it agrees with the sign of the log-odds all over every part."""
-        line = lines[self._risks(lines).argmin()]
+        line = lines[int(self._risks(lines).argmin())]
         for stride in 16, 1:  # a few probes rule most lines out
             for part in self._informative:
                 checkpoint()

@@ -13,7 +13,7 @@ from .labellings import Graded
 from .part import Part
 from .shapes import Point, Spread
 from .stacks import Expansion, GradedStack, PointStack, PureStack, SpreadStack, Stack, length_and_direction
-from .standard import STANDARD_NORMAL
+from .standard import StandardNormal
 
 NODES_AT_ONCE = 2**17  # keeps the quadrature's arrays in the processor's cache
 SLICES_PER_ERROR = 1 / 64  # an error needs one integral fewer than an expected loss
@@ -34,7 +34,7 @@ class Integrals:
 
     @property
     def normal_stacks(self) -> list[SpreadStack]:
-        return [stack for stack in self.spread_stacks if stack.standard is STANDARD_NORMAL]
+        return [stack for stack in self.spread_stacks if isinstance(stack.standard, StandardNormal)]
 
     @property
     def spread_stacks(self) -> tuple[SpreadStack, ...]:

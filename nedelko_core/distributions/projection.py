@@ -1,22 +1,27 @@
 """The classes as one rule sees them: the law of its score f in each class."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit
+from scipy.special import expit, ndtr
 
 from ..arrays import Array, finite
-from ..quadrature import graded_panels, join
+from ..quadrature import graded_panels, join, running_integral
 from .densities import log_sum
 from .integrals import Integrals, in_pieces
-from .stacks import PointStack, SpreadStack, by_class
+from .stacks import PointStack, PureStack, SpreadStack, by_class
+from .standard import StandardNormal
 
 TIE = 1e-13  # point masses whose scores differ by less than this share of the terms of f are tied
 ROC_POINTS = 200
 CALIBRATION_BINS = 60
+# Rough sizes of the work for one rule, by which a batch is cut into pieces.
+PARTS_SQUARED = 256
+SCORES_PER_PART = 50
 
 
 class Roc(NamedTuple):
@@ -163,13 +168,12 @@ class SampledProjection(Projection):
             return np.full((2, *t.shape), -np.inf)
         passed = chances.sum(0).cumsum()
         edges = np.unique(np.interp(np.linspace(0, passed[-1], CALIBRATION_BINS + 1), passed, scores))
-        middles = np.interp(
-            (np.interp(edges[1:], scores, passed) + np.interp(edges[:-1], scores, passed)) / 2, passed, scores
-        )
+        passed_at_edges = np.interp(edges, scores, passed)
+        medians = np.interp((passed_at_edges[1:] + passed_at_edges[:-1]) / 2, passed, scores)
         heights = [np.histogram(scores, edges, weights=row)[0] / np.diff(edges) for row in chances]
         inside = (edges[0] <= t) & (t <= edges[-1])
         with np.errstate(divide="ignore"):
-            return np.log([inside * np.maximum(np.interp(t, middles, row), 0) for row in heights])
+            return np.log([inside * np.maximum(np.interp(t, medians, row), 0) for row in heights])
 
     def auc(self) -> float:
         positive, negative = self._all.chances
@@ -188,57 +192,70 @@ class SampledProjection(Projection):
 
 
 def exact_auc(integrals: Integrals, w: Array) -> Array:
-    """P(f₊ > f₋) + P(f₊ = f₋)/2, for independent draws from the two classes, and rules (B, d) with w ≠ 0.
-
-    It is the mean, over class +1, of the share of class −1 that lies below.
-    """
-    spread = integrals.spread_stacks
-    positive_share, negative_share = integrals.class_shares()
-    # Neither the length of w nor w0 changes the order of the scores.
-    w = w / np.abs(w).max(-1, keepdims=True)
-    w0 = np.zeros(len(w))
-    wins = np.empty(len(w))
-    scores_per_rule = 100 * sum(len(stack.weights) for stack in integrals.stacks)
-    for rows in in_pieces(len(w), scores_per_rule * _numbers_per_score(spread)):
-        scores, chances = _point_masses(integrals, w[rows], w0[rows])
-        positive, negative = chances.T
-        order = np.sign(scores[:, :, None] - scores[:, None, :])
-        wins[rows] = (1 + order) / 2 @ negative @ positive
-        if spread:
-            wins[rows] += _spread_wins(spread, w[rows], w0[rows], scores, chances)
+    """P(f₊ > f₋) + P(f₊ = f₋)/2, for independent draws from the two classes, and rules (B, d) with w ≠ 0."""
+    spread = Integrals(integrals.spread_stacks)
+    w = w / np.abs(w).max(-1, keepdims=True)  # neither the length of w nor w0 changes the order of the scores
+    wins = np.zeros(len(w))
+    if len(spread.stacks) < len(integrals.stacks):
+        for rows in in_pieces(len(w), PARTS_SQUARED):
+            wins[rows] += _wins_with_point_masses(integrals, w[rows])
+    match spread.spread_stacks:
+        case [PureStack(standard=StandardNormal()) as normals]:
+            wins += _wins_between_normals(normals, w)
+        case [_first, *_others] as stacks:
+            for rows in in_pieces(len(w), SCORES_PER_PART * len(stacks) * _numbers_per_score(stacks)):
+                wins[rows] += _wins_between_densities(stacks, w[rows])
     with np.errstate(invalid="ignore"):
-        return np.clip(wins / (positive_share * negative_share), 0, 1)
+        return np.clip(wins / integrals.class_shares().prod(), 0, 1)
 
 
-def _spread_wins(spread: tuple[SpreadStack, ...], w: Array, w0: Array, scores: Array, chances: Array) -> Array:
-    """P(y₊ = +1, y₋ = −1, f₊ > f₋) over the pairs of draws in which at least one is from a spread part."""
-    edges = np.sort(join(*(stack.landmarks(w, w0) for stack in spread)), axis=-1)
-    nodes, weights = graded_panels(edges[:, :-1], edges[:, 1:])
-    nodes = nodes.reshape(len(w), -1)
-    weights = weights.reshape(len(w), -1)
-
-    def errors(thresholds: Array) -> Array:
-        shifted = (w0[:, None] - thresholds).ravel()
-        repeated = np.repeat(w, thresholds.shape[-1], axis=0)
-        return Integrals(spread).errors(repeated, shifted).T.reshape(2, *thresholds.shape)
-
-    # Class −1 above a score is an error at that threshold, and so is class +1 below it.
-    misses, false_alarms = errors(join(edges[:, :1], edges[:, -1:], scores))
-    positive_share = misses[:, 1:2]
-    negative_share = false_alarms[:, :1]
-    wins = (negative_share - false_alarms[:, 2:]) @ chances[:, 0] + (positive_share - misses[:, 2:]) @ chances[:, 1]
-    for columns in in_pieces(nodes.shape[-1], len(w) * _numbers_per_score(spread)):
-        densities = np.exp(_log_densities(spread, w[:, None], w0[:, None] - nodes[:, columns])[..., 0])
-        wins += np.vecdot(densities * weights[:, columns], negative_share - errors(nodes[:, columns])[1])
+def _wins_with_point_masses(integrals: Integrals, w: Array) -> Array:
+    """The mass of the pairs of draws in which class +1 scores more, and at least one draw is a point mass."""
+    scores, chances = _point_masses(integrals, w, np.zeros(len(w)))
+    positive, negative = chances.T
+    order = np.sign(scores[:, :, None] - scores[:, None, :])
+    wins = (1 + order) / 2 @ negative @ positive
+    if integrals.spread_stacks:
+        # A point loses against just those draws on which a threshold at its score errs.
+        spread = Integrals(integrals.spread_stacks)
+        errors = spread.errors(np.repeat(w, len(chances), axis=0), -scores.ravel()).reshape(*scores.shape, 2)
+        right = spread.class_shares() - errors
+        wins += right[..., 1] @ positive + right[..., 0] @ negative
     return wins
 
 
-def _numbers_per_score(spread: tuple[SpreadStack, ...]) -> float:
+def _wins_between_normals(normals: PureStack, w: Array) -> Array:
+    """The same for two draws from normal parts. The difference of their scores is normal too."""
+    wins = np.empty(len(w))
+    positive, negative = by_class(normals.y, normals.weights).T
+    for rows in in_pieces(len(w), PARTS_SQUARED + normals.centres.size):
+        offset, spread, _direction = normals.shadow(w[rows], np.zeros(1))
+        wins[rows] = ndtr((offset - offset.mT) / np.hypot(spread, spread.mT)) @ negative @ positive
+    return wins
+
+
+def _wins_between_densities(spread: Sequence[SpreadStack], w: Array) -> Array:
+    """The same for any two spread parts: the integral of class +1's density of f, times class −1's mass below."""
+    edges = np.sort(join(*(stack.landmarks(w, np.zeros(len(w))) for stack in spread)), axis=-1)
+    nodes, weights = graded_panels(edges[:, :-1], edges[:, 1:])
+    terms = np.zeros((*nodes.shape, 2))
+    for stack in spread:
+        own_edges = stack.landmarks(w, np.zeros(len(w)))
+        is_covered = (edges[:, :-1] >= own_edges.min(-1)[:, None]) & (edges[:, 1:] <= own_edges.max(-1)[:, None])
+        rules, panels = np.nonzero(is_covered & (np.diff(edges) > 0))
+        for piece in in_pieces(len(rules), nodes.shape[-1] * _numbers_per_score([stack])):
+            places = rules[piece], panels[piece]
+            densities = stack.densities(w[rules[piece], None], -nodes[places])
+            terms[places] += densities * weights[places][..., None]
+    return np.vecdot(terms[..., 0], running_integral(terms[..., 1])).sum(-1)
+
+
+def _numbers_per_score(spread: Sequence[SpreadStack]) -> float:
     """Roughly how many numbers it takes to find the densities of f at one score."""
     return 1 + sum(len(stack.weights) * stack.nodes_per_part / 100 for stack in spread)
 
 
-def _log_densities(spread: tuple[SpreadStack, ...], w: Array, w0: Array) -> Array:
+def _log_densities(spread: Sequence[SpreadStack], w: Array, w0: Array) -> Array:
     """The logs of p(f = 0, y) on a new last axis."""
     terms = [np.full((*w0.shape, 1, 2), -np.inf), *(stack.log_densities(w, w0) for stack in spread)]
     return log_sum(np.moveaxis(np.concatenate(terms, axis=-2), -2, 0))

@@ -3,7 +3,7 @@
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -69,7 +69,7 @@ class Point(InAnyDimension):
         return self.lattice(count)
 
 
-class Spread:
+class Spread(Parametrised):
     """A shape with a density: x = centre + root·z, where z has the law `standard`."""
 
     bounded: ClassVar[bool]
@@ -118,7 +118,7 @@ class Spread:
 
 
 @dataclass(frozen=True)
-class Oval(Spread, Parametrised):
+class Oval(Spread):
     """A shape in the plane, given by its two axes and the angle of the first."""
 
     centre: tuple[float, float] = declare((0.0, 0.0), Pair(CENTRE_X1, CENTRE_X2))
@@ -237,11 +237,11 @@ class MultivariateNormal(Spread):
         """The arguments that make this shape, by name."""
         return {"centre": self.centre, "covariance": self.covariance.tolist()}
 
-    def replace(self, **changes: Any) -> "MultivariateNormal":
+    def replace(self, **changes: Any) -> Self:
         """A copy with another centre or covariance."""
-        return MultivariateNormal(**self.settings() | changes)
+        return type(self)(**self.settings() | changes)
 
-    def moved(self, centre: ArrayLike) -> "MultivariateNormal":
+    def moved(self, centre: ArrayLike) -> Self:
         """A copy with another centre of the same length. It shares the factors of the covariance."""
         other = copy(self)
         vars(other).update(centre=CENTRE.check("centre", centre))

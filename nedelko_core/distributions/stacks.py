@@ -131,6 +131,10 @@ class SpreadStack(Stack):
     def slices(self, shadow: Shadow, knots: Sequence[float]) -> Slices:
         """Slices that integrate any function of the margin that is smooth between `knots`, times any quadratic in x."""
 
+    def densities(self, w: Array, w0: Array) -> Array:
+        """All the parts' density of f at 0, jointly with each class (..., 2)."""
+        return np.exp(self.log_densities(w, w0)).sum(-2)
+
     def landmarks(self, w: Array, w0: Array) -> Array:
         """The values of f (..., C) between which each class's density of f is smooth."""
         shadow = self.shadow(w, w0)
@@ -250,15 +254,15 @@ class GradedStack(SpreadStack):
         return np.stack([misses, false_alarms], axis=-1)
 
     def log_densities(self, w: Array, w0: Array) -> Array:
-        offset, spread, direction = self.shadow(w, w0)
-        cos, sin, _across = split(self.axes, direction)
-        t = -offset / spread
-        middle = self.levels + self.slopes * cos * t
-        s, weights = self.standard.across(t[..., 0], ratio(np.array(self.labelling.knots) - middle, self.slopes * sin))
-        log_factors = np.stack(self.labelling.log_profile(middle + self.slopes * sin * s), axis=-2)
+        log_density, scores, weights = self._slice_at_zero(w, w0)
+        log_factors = np.stack(self.labelling.log_profile(scores), axis=-2)
         largest = log_factors.max(-1)
-        log_means = largest + np.log(np.matvec(np.exp(log_factors - largest[..., None]), weights))
-        return log_means + self.standard.log_density_along(t) + np.log(self.weights[:, None] / spread)
+        return log_density + largest + np.log(np.matvec(np.exp(log_factors - largest[..., None]), weights))
+
+    def densities(self, w: Array, w0: Array) -> Array:
+        log_density, scores, weights = self._slice_at_zero(w, w0)
+        shares = np.stack([np.vecdot(factor, weights) for factor in self.labelling.profile(scores)], axis=-1)
+        return (np.exp(log_density) * shares).sum(-2)
 
     def slices(self, shadow: Shadow, knots: Sequence[float]) -> Slices:
         # Along w and across it, the labelling's score is a·t + b·s + level.
@@ -315,6 +319,16 @@ class GradedStack(SpreadStack):
         cos, sin, _across = split(self.axes, shadow.direction)
         bends = self._bends(self.slopes * cos, self.slopes * sin)
         return join(self.standard.landmarks, np.clip(bends, -self.standard.reach, self.standard.reach))
+
+    def _slice_at_zero(self, w: Array, w0: Array) -> tuple[Array, Array, Array]:
+        """The log-density of f at 0 (..., P, 1), and the labelling's scores at nodes on that line, with weights."""
+        offset, spread, direction = self.shadow(w, w0)
+        cos, sin, _across = split(self.axes, direction)
+        t = -offset / spread
+        middle = self.levels + self.slopes * cos * t
+        rate = self.slopes * sin
+        s, weights = self.standard.across(t[..., 0], ratio(np.array(self.labelling.knots) - middle, rate))
+        return self.standard.log_density_along(t) + np.log(self.weights[:, None] / spread), middle + rate * s, weights
 
     def _bends(self, a: Array, b: Array) -> Array:
         """The t at which a slice's shares of the classes bend, if the score is a·t + b·s + level."""

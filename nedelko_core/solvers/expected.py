@@ -159,7 +159,9 @@ def _in_stages(criterion: Criterion, kappa: Array, is_hinge: bool) -> tuple[Line
 
         spread = _spread(found.theta)
         last_width = np.maximum(LAST_WIDTH * np.minimum(spread, 1), LEAST_WIDTH * (1 + spread * criterion.reach))
-        rows = rows[has_corners & (width > last_width) & (found.value >= UNDERFLOW)]
+        # A smooth criterion needs a second stage only if it is too flat to settle without the tie-break.
+        goes_on = width > last_width if has_corners else ~found.converged & (width == 1)
+        rows = rows[goes_on & (found.value >= UNDERFLOW)]
         width /= NARROWING
 
     underflows = values < UNDERFLOW
@@ -225,7 +227,7 @@ def _gives_up(criterion: Criterion) -> bool:
         return False
     start = np.append(np.zeros_like(criterion.centre), criterion.larger_class)[None]
     expand = criterion.expander(SoftLoss(1, LEAST_QUICK_SPREAD), np.zeros(1))
-    found = minimise(expand, start, QUICK)
+    found = minimise(expand, start, Limits(steps=8, trials=3))  # if it is so, the start is very near
     # What the opposite rule gets wrong, this one gets right.
     right = criterion.whitened.errors(-found.theta[:, :-1], -found.theta[:, -1])[0] / criterion.shares
     return bool(found.converged[0] and right[criterion.shares.argmin()] < 1e-12)

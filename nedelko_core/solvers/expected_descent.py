@@ -8,6 +8,7 @@ from ..arrays import Array
 from ..distributions import Distribution
 from ..distributions.integrals import Integrals
 from ..losses import Loss
+from ..pacing import checkpoint
 from ..rules import LinearRule
 from .batch import Batch
 from .criterion import SYMMETRY
@@ -36,6 +37,7 @@ def expected_descent(model: Distribution, loss: Loss, steps: int, rate: float) -
     gradients = _Gradients(model.integrals.transformed(centre, np.diag(1 / scale)), loss, len(centre) + 1)
     theta = np.zeros(len(centre) + 1)
     for _ in range(steps):
+        checkpoint()
         theta = theta - rate * gradients.at(theta)
 
     theta = np.where(np.abs(theta) > SYMMETRY, theta, 0)
@@ -57,13 +59,13 @@ class _Gradients:
     def at(self, theta: Array) -> Array:
         move = theta - self.anchor
         guess = self.gradient + self.hessian @ move + self.hessian_change @ move * (self.pace @ move / 2)
-        distance = np.sqrt(move @ move)
+        distance = float(move @ move) ** 0.5
         if distance <= self.radius:
             return guess
 
         gradient, hessian = self._integrate(theta)
         # The series' error grows as the cube of the distance.
-        allowed = GRADIENT_TOLERANCE * np.linalg.norm(gradient) + GRADIENT_NOISE
+        allowed = GRADIENT_TOLERANCE * float(np.linalg.norm(gradient)) + GRADIENT_NOISE
         error = max(float(np.linalg.norm(guess - gradient)), 1e-300)
         self.radius = distance * min(2, (allowed / error) ** (1 / 3))
         self.pace = move / distance**2

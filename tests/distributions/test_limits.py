@@ -40,7 +40,7 @@ def two_parts(positive, negative):
     return nk.Mixture([nk.Part(1, positive, nk.Coin(1)), nk.Part(1, negative, nk.Coin(0))])
 
 
-@pytest.mark.parametrize("seed", range(48))
+@pytest.mark.parametrize("seed", [*range(48), 720, 821, 855, 980, 1648])
 def test_fits_on_awkward_mixtures_are_minima(seed):
     model, kappa, norm = awkward_mixture(seed), [0, 0.01, 0.2, 1e-4][seed % 4], 1 if seed % 3 == 0 else 2
     for method in nk.SVM(kappa, norm=norm), nk.Logistic(kappa, norm=norm):

@@ -1,137 +1,200 @@
-"""A class on one server: waiting times and memory, beside one student alone on a baseline app.
+"""A class on one server: frame rates, waits and memory.
 
-Forty browsers would not fit on the server's own machine. So one student uses real Chromium, and waits from a key
-press to the repainted plot. The others speak Streamlit's protocol, and wait from sending a value to receiving the plot.
+Sixty browsers would not fit on the server's own machine. So the messages of one real Chromium are recorded as it drags
+sliders, and each student replays them, with a seed and a model's angle of their own. One more student is real.
 """
 
 import argparse
 import asyncio
+import json
 import random
-import tempfile
 import time
-from collections.abc import Callable
-from pathlib import Path
+import zlib
+from dataclasses import dataclass, field
 from statistics import median, quantiles
 
 import psutil
 import websockets
+from playwright.sync_api import Browser, Page
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from .dashboard_speed import BASELINE, OURS, lap, visit
-from .harness import chromium, serve, streamlit_command
+from .dashboard_speed import FIRST_PARAMETER, header, row
+from .driving import frames_a_second, rest, slider, visit
+from .harness import Server, chromium, serve
 
-PAUSE = 2.0
+PAUSE = 2.0  # seconds from one drag to the next
+DRAGS_A_SLIDER = 3
+SHORT_REPLY = 200  # bytes: only such a reply can be a refusal
+
+
+@dataclass
+class Drag:
+    messages: list[BackMsg]  # what the browser sent meanwhile
+    link: dict[str, str]  # where it ended
+
+
+@dataclass
+class Tape:
+    opening: list[BackMsg]
+    drags: list[Drag] = field(default_factory=list)
+
+
+def drag_by_mouse(page: Page, key: str, rng: random.Random) -> None:
+    control = slider(page, key)
+    box = control.bounding_box()
+    assert box
+    share = control.evaluate("input => input.value / input.max")
+    y = box["y"] + box["height"] / 2
+    page.mouse.move(box["x"] + 8 + share * (box["width"] - 16), y)
+    page.mouse.down()
+    page.mouse.move(box["x"] + rng.uniform(0.1, 0.5) * box["width"], y, steps=20)
+    page.mouse.up()
+    rest(page)
+
+
+def record(browser: Browser, url: str, model: int) -> Tape:
+    sent: list[BackMsg] = []
+    page = browser.new_page()
+    page.on("websocket", lambda socket: socket.on("framesent", lambda raw: sent.append(BackMsg.FromString(raw))))
+    page.goto(f"{url}/?model={model}")
+    page.wait_for_selector(".nk[data-idle]")
+    tape, rng = Tape(list(sent)), random.Random(model)
+    for key in "noise_weight", "kappa", FIRST_PARAMETER[model], "n":
+        for _ in range(DRAGS_A_SLIDER):
+            sent.clear()
+            drag_by_mouse(page, key, rng)
+            tape.drags.append(Drag(list(sent), page.evaluate("document.querySelector('.nk').player.drawn.link")))
+    page.close()
+    return tape
 
 
 class Student:
-    def __init__(self, port: int, query: str = "", page: str = "") -> None:
-        self.port, self.query, self.page = port, query, page
-        self.sliders: dict = {}
-        self.waits: list[float] = []
+    """When the server is busy, a student does as the player does: rests from frames, and asks on release."""
+
+    def __init__(self, tape: Tape, rng: random.Random) -> None:
+        self.tape, self.rng = tape, rng
+        self.waits: list[float] = []  # for each drag's first picture, in ms
+        self.on_release = 0
         self.errors = 0
-        self.plot = asyncio.Event()
+        self.own = self._own_keys()
 
-    async def attend(self, seconds: float, labels: list[str], rng: random.Random, pause: float = PAUSE) -> None:
-        async with websockets.connect(f"ws://127.0.0.1:{self.port}/_stcore/stream", max_size=None) as socket:
-            listener, values = asyncio.create_task(self._listen(socket)), {}
-            await self._rerun(socket, values)
-            await asyncio.sleep(pause * (2 + rng.random()))
-            end = time.monotonic() + seconds
+    def _own_keys(self) -> dict[str, str]:
+        return {"seed": str(self.rng.randrange(10**6)), "angle": f"{self.rng.uniform(40, 50):.3f}"}
+
+    async def attend(self, port: int, end: float) -> None:
+        await asyncio.sleep(self.rng.uniform(0, 3 * PAUSE))
+        async with websockets.connect(f"ws://127.0.0.1:{port}/_stcore/stream", max_size=None, compression=None) as line:
+            self.line = line
+            for message in self.tape.opening:
+                await self._ask(message)
+            place = DRAGS_A_SLIDER * self.rng.randrange(4)
+            has_frames = False
             while (start := time.monotonic()) < end:
-                slider = self.sliders[rng.choice(labels)]
-                values[slider.id] = slider.min + slider.step * rng.randrange(
-                    round((slider.max - slider.min) / slider.step)
+                if place % DRAGS_A_SLIDER == 0:
+                    self.own = self._own_keys()  # the tape comes round again, but no cache may know it
+                    has_frames = False
+                first = place - place % DRAGS_A_SLIDER
+                messages = (
+                    [] if has_frames else [m for drag in self.tape.drags[first : place + 1] for m in drag.messages]
                 )
-                await self._rerun(socket, values)
-                self.waits.append(1000 * (time.monotonic() - start))
-                await asyncio.sleep(start + pause * rng.uniform(0.8, 1.2) - time.monotonic())
-            listener.cancel()
+                has_frames = await self._drag(messages + self.tape.drags[place].messages * has_frames, place, start)
+                place = (place + 1) % len(self.tape.drags)
+                await asyncio.sleep(start + PAUSE * self.rng.uniform(0.8, 1.2) - time.monotonic())
 
-    async def _rerun(self, socket: websockets.ClientConnection, values: dict) -> None:
+    async def _drag(self, messages: list[BackMsg], place: int, start: float) -> bool:
+        """Whether all its frames came."""
+        shown = 0.0 if not messages else None
+        for message in messages:
+            if not await self._ask(message):
+                await self._ask(self.tape.opening[-1], self.tape.drags[place].link)
+                self.on_release += 1
+                self.waits.append(shown or 1000 * (time.monotonic() - start))
+                return False
+            shown = shown or 1000 * (time.monotonic() - start)
+        if shown:
+            self.waits.append(shown)
+        return True
+
+    async def _ask(self, recorded: BackMsg, link: dict[str, str] | None = None) -> bool:
+        """Whether the server took the request on."""
         message = BackMsg()
-        message.rerun_script.query_string, message.rerun_script.page_name = self.query, self.page
-        for key, value in values.items():
-            message.rerun_script.widget_states.widgets.add(id=key).double_array_value.data.append(round(value, 6))
-        self.plot.clear()
-        await socket.send(message.SerializeToString())
-        await asyncio.wait_for(self.plot.wait(), 60)
+        message.CopyFrom(recorded)
+        del message.rerun_script.cached_message_hashes[:]
+        for widget in message.rerun_script.widget_states.widgets:
+            if widget.json_trigger_value:
+                (event,) = json.loads(widget.json_trigger_value)
+                event["value"]["link"] = (link or event["value"]["link"]) | self.own
+                event["value"]["id"] = str(self.rng.random())
+                widget.json_trigger_value = json.dumps([event])
+        await self.line.send(message.SerializeToString())
+        reply = await asyncio.wait_for(self._reply(), 60)
+        words = zlib.decompress(reply) if len(reply) < SHORT_REPLY else b""
+        self.errors += b'"error"' in words
+        return b'"busy"' not in words
 
-    async def _listen(self, socket: websockets.ClientConnection) -> None:
-        async for raw in socket:
-            message = ForwardMsg.FromString(raw)
-            element = message.delta.new_element
-            if message.HasField("page_info_changed"):
-                self.query = message.page_info_changed.query_string
-            elif element.HasField("slider"):
-                self.sliders[element.slider.label] = element.slider
-            elif element.HasField("exception"):
-                self.errors += 1
-                self.plot.set()
-            elif element.bidi_component.component_name == "nedelko_plot" or len(element.plotly_chart.spec) > 1000:
-                self.plot.set()
+    async def _reply(self) -> bytes:
+        while True:
+            component = ForwardMsg.FromString(await self.line.recv()).delta.new_element.bidi_component  # type: ignore[arg-type]
+            if component.component_name == "line":
+                return component.bytes
 
 
-def browser_student(url: str, probe: str, seconds: float) -> list[float]:
+def real_student(url: str, end: float) -> list[float]:
+    """The frame rate of each of its drags, which last a second."""
+    rates = []
     with chromium() as browser:
-        page, waits, end = visit(browser, url, probe), [], time.monotonic() + seconds
-        page.get_by_role("slider", name="Noise weight").focus()
+        page = visit(browser, f"{url}/?seed=987654&angle=44.5")
+        time.sleep(3 * PAUSE)
         while time.monotonic() < end:
-            page.wait_for_timeout(1000 * PAUSE)
-            waits.append(lap(page, "ArrowLeft" if len(waits) // 35 % 2 else "ArrowRight", probe))
-    return waits
+            key = ("noise_weight", "kappa", "mean_1")[len(rates) // DRAGS_A_SLIDER % 3]
+            rates.append(frames_a_second(slider(page, key), PAUSE / 2))
+            page.wait_for_timeout(500 * PAUSE)
+    return rates
 
 
-def percentiles(waits: list[float]) -> str:
-    return f"{median(waits):.0f} / {quantiles(waits, n=20, method='inclusive')[-1]:.0f}"
-
-
-async def lesson(port: int, seconds: float, heavy: Student | None, memory: Callable[[], float]) -> str:
-    rng = random.Random(time.time())
-    students = [Student(port, f"model={1 + i % 7}&seed={rng.randrange(10**6)}") for i in range(39)]
-    firsts = ["Separation"] * 2 + ["Posterior slope"] * 4 + ["Length of w"]
-    tasks = [student.attend(seconds, ["Noise weight", firsts[i % 7]], rng) for i, student in enumerate(students)]
-    tasks += [heavy.attend(seconds, ["Noise weight"], rng, 5 if heavy.page else PAUSE)] if heavy else []
-    # The browser starts first: on a machine of its own, its start would cost the server nothing.
-    in_browser = asyncio.create_task(asyncio.to_thread(browser_student, f"http://127.0.0.1:{port}", OURS, seconds + 8))
-    await asyncio.sleep(6)
-    running, sizes = asyncio.gather(*tasks), []
+async def lesson(server: Server, tapes: list[Tape], size: int, seconds: float) -> None:
+    process, rng = psutil.Process(server.process.pid), random.Random(size)
+    students = [Student(tapes[i % len(tapes)], random.Random(rng.random())) for i in range(size)]
+    end = time.monotonic() + seconds
+    real = asyncio.create_task(asyncio.to_thread(real_student, server.url, end))
+    running, memory = asyncio.gather(*(student.attend(server.port, end) for student in students)), []
+    process.cpu_percent()
     for timeout in [seconds / 4] * 3 + [None]:
         await asyncio.wait([running], timeout=timeout)
-        sizes.append(f"{memory():.0f}")
+        memory.append(f"{process.memory_info().rss / 2**20:.0f}")
     running.result()
-    waits = [wait for student in students for wait in student.waits]
-    errors = sum(student.errors for student in students)
-    return f"{percentiles(await in_browser)} | {percentiles(waits)} | {len(waits):,} | {errors} | {', '.join(sizes)}"
+    rates, waits = await real, [wait for student in students for wait in student.waits]
+    row(
+        size,
+        f"{median(rates):.0f}, {sum(rates) / len(rates):.0f}, {min(rates):.0f}",
+        f"{median(waits):.0f}, {quantiles(waits, n=20)[-1]:.0f}, {max(waits):.0f}",
+        f"{sum(student.on_release for student in students):,}",
+        sum(student.errors for student in students),
+        f"{process.cpu_percent() / 100:.2f}",
+        ", ".join(memory),
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("baseline", type=Path, help="a Streamlit app with a slider named Noise weight")
-    parser.add_argument("--minutes", type=float, default=20, help="the length of the main run (default: 20)")
+    parser.add_argument("--minutes", type=float, default=3, help="the length of each run (default: %(default)s)")
+    parser.add_argument("--students", type=int, nargs="+", default=[60, 100])
     options = parser.parse_args()
-    with (
-        tempfile.TemporaryDirectory() as empty,
-        serve(streamlit_command(options.baseline.resolve()), Path(empty)) as server,
-    ):
-        alone = Student(server.port)
-        asyncio.run(alone.attend(20, ["Noise weight"], random.Random(0), pause=1))
-        seen = browser_student(server.url, BASELINE, 25)
-    print("| Students | In Chromium, median / 95%, ms | By protocol, ms | Moves | Errors | Memory by quarter, MB |")
-    print(f"|---|---|---|---|---|---|\n| Baseline, 1 | {percentiles(seen)} | {percentiles(alone.waits)} | | | |")
     with serve() as server:
-        process, seconds = psutil.Process(server.process.pid), 60 * options.minutes
-        for name, length, heavy in [
-            (f"40, for {options.minutes:g} minutes", seconds, None),
-            ("40, and one more at N = 10,000", min(seconds, 60), Student(server.port, "n=10000")),
-            (
-                "40, and one more in the experiment",
-                min(seconds, 60),
-                Student(server.port, "repeats=20000", "experiment"),
-            ),
-        ]:
-            row = asyncio.run(lesson(server.port, length, heavy, lambda: process.memory_info().rss / 2**20))
-            print(f"| {name} | {row} |", flush=True)
+        with chromium() as browser:
+            tapes = [record(browser, server.url, model) for model in FIRST_PARAMETER]
+        header(
+            "Students",
+            "One more's frames a second: median, mean, least",
+            "A new slider's first picture, ms: median, 95%, most",
+            "Drags answered on release",
+            "Errors",
+            "Cores used",
+            "Memory by quarter, MB",
+        )
+        for size in options.students:
+            asyncio.run(lesson(server, tapes, size, 60 * options.minutes))
 
 
 if __name__ == "__main__":

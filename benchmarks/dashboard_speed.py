@@ -1,76 +1,129 @@
-"""The dashboard beside a baseline app, in real Chromium: dragging, key presses, pages and start-up."""
+"""The dashboard beside a baseline app, in real Chromium: key presses, dragging, pages and start-up."""
 
 import argparse
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Browser, Locator, Page
+from playwright.sync_api import Browser, Page
 
-from pages.ui.course import COURSE
+from nedelko_core.course.contents import LESSONS
+from nedelko_core.screens.menu import NAMES
 
+from .driving import BASELINE, OURS, PROJECTOR, STOPWATCH, frames_a_second, key_press, rest, slider, visit
 from .harness import ROOT, chromium, serve, streamlit_command
 
-# Each gives a value that changes when a new plot is complete, and is empty until then.
-OURS = """() => { const root = document.querySelector('.nk'), panel = root?.live.panels[0];
-    return panel?.area && panel.image?.source === panel.wantedImage?.source ? root.dataset.drawn : '' }"""
-BASELINE = """() => { const plot = document.querySelector('.js-plotly-plot');
-    return plot?.querySelector('.scatterlayer .trace')
-        ? JSON.stringify(plot.data.at(-1).y) + plot.data[0].z.bdata.slice(0, 99) : '' }"""
-STOPWATCH = """probe => { const read = eval(probe), before = read();
-    window.lap = new Promise((done, fail) => addEventListener('keydown', event => {
-        const poll = () => read() && read() !== before
-            ? setTimeout(() => done(performance.now() - event.timeStamp)) : requestAnimationFrame(poll);
-        setTimeout(() => fail(new Error('the plot did not change')), 20000);
-        requestAnimationFrame(poll);
-    }, {once: true, capture: true})) }"""
-# Moves the slider one stop at every animation frame, and counts the frames that showed a new exact solution.
-DRAG = """() => new Promise(done => { const root = document.querySelector('.nk'), input = root.querySelector('input');
-    let frames = 0, step = 1, start = performance.now(), last;
-    const tick = now => {
-        if (root.dataset.drawn && root.dataset.drawn !== last) frames++;
-        last = root.dataset.drawn;
-        if (now - start > 3000) return done(1000 * frames / (now - start));
-        if (+input.value + step > +input.max || +input.value + step < 0) step = -step;
-        input.value = +input.value + step;
-        input.dispatchEvent(new Event('input'));
-        requestAnimationFrame(tick) };
-    requestAnimationFrame(tick) })"""
-PROJECTOR = {"width": 1366, "height": 768}
+PARTS = ("keys", "grab", "drag", "pages", "start")
+FIRST_PARAMETER = {1: "mean_1", 2: "mean_1", 3: "slope", 4: "slope", 5: "slope", 6: "slope", 7: "slope"}
 
 
-def visit(browser: Browser, url: str, probe: str = OURS) -> Page:
-    page = browser.new_page(viewport=PROJECTOR)
-    page.goto(url)
-    page.wait_for_function(probe, timeout=60_000)
-    return page
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
-def rest(page: Page) -> None:
-    page.wait_for_timeout(250)
-    page.wait_for_selector("[data-test-script-state=notRunning]", timeout=60_000)
-    page.wait_for_timeout(150)
+def header(*cells: str) -> None:
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
 
 
-def lap(page: Page, key: str, probe: str = OURS) -> float:
-    page.evaluate(STOPWATCH, probe)
-    page.keyboard.press(key)
+def keys(browser: Browser, ours: str, baseline: str) -> None:
+    """The baseline's noise slider stands against all of ours but κ."""
+    page = visit(browser, baseline, BASELINE)
+    usual_kappa, usual = (
+        key_press(page, page.get_by_role("slider", name=name).first, BASELINE) for name in ("κ", "Noise weight")
+    )
+    page.close()
+    header("Key press", "Scene", "Baseline, ms", "Nedelko, ms", "Ratio")
+    cases = [("kappa", "model=2"), ("noise_weight", "model=2"), ("n", "model=2"), ("slope", "model=5")]
+    cases += [("noise_weight", "model=7&n=2000"), ("noise_weight", "model=2&n=10000"), ("slope", "model=5&n=inf")]
+    for seed, (key, scene) in enumerate(cases):
+        page = visit(browser, f"{ours}/?{scene}&seed={seed}")
+        wait, like = key_press(page, slider(page, key)), usual_kappa if key == "kappa" else usual
+        row(key, scene, f"{like:.0f}", f"{wait:.0f}", f"{like / wait:.0f}×")
+        page.close()
+
+
+def first_motion(page: Page, key: str, how: str) -> float:
+    """Milliseconds from grabbing a slider that nothing has reached yet, to the first new picture."""
+    control = slider(page, key)
+    box = control.bounding_box()
+    assert box
+    x, y = box["x"] + 0.6 * box["width"], box["y"] + box["height"] / 2
+    page.evaluate(STOPWATCH, [OURS, "keydown" if how == "keys" else "pointerdown"])
+    if how == "keys":
+        control.press("ArrowRight")
+    elif how == "touch":
+        page.touchscreen.tap(x, y)
+    else:
+        page.mouse.click(x, y)
     return page.evaluate("window.lap")
 
 
-def key_press(page: Page, slider: Locator, probe: str = OURS, presses: int = 9) -> float:
-    """The median milliseconds from a key press to the repainted plot. Every press reaches a value not seen before."""
-    laps = []
-    slider.focus()
-    for _ in range(presses):
-        rest(page)
-        laps.append(lap(page, "ArrowRight", probe))
-    return median(laps)
+def grab(browser: Browser, url: str) -> None:
+    ways = ("mouse", "touch", "keys")
+    header("First motion, ms", *ways)
+    for scene in "model=2", "model=5&n=2000", "model=5&n=inf":
+        waits = []
+        for seed, how in enumerate(ways):
+            page = visit(browser, f"{url}/?{scene}&seed={seed}&angle={41 + seed}", touch=how == "touch")
+            rest(page)
+            waits.append(f"{first_motion(page, 'noise_weight', how):.0f}")
+            page.close()
+        row(scene, *waits)
+
+
+def drag(browser: Browser, url: str) -> None:
+    """Each drag starts cold, and lasts two seconds. A cell has the median and the least of 7 models × 4 sliders."""
+    header("Frames a second at N", "Full speed", "The browser's CPU slowed 4×", "The slowest at full speed")
+    for n in "30", "2000", "inf":
+        rates: dict[int, dict[str, float]] = {1: {}, 4: {}}
+        page = visit(browser, url)
+        for slowdown, found in rates.items():
+            page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+            for model, first in FIRST_PARAMETER.items():
+                for key in "noise_weight", first, "kappa", "n" if n == "30" else "balance":
+                    go(page, "explorer", {"model": str(model), "n": n, "angle": str(45 + slowdown / 10)})
+                    found[f"{key} on model {model}"] = frames_a_second(slider(page, key))
+        cells = [f"{median(found.values()):.0f}, {min(found.values()):.0f}" for found in rates.values()]
+        row(n, *cells, min(rates[1], key=rates[1].__getitem__))
+        page.close()
+
+
+def go(page: Page, name: str, link: dict[str, str]) -> float:
+    """Open a page as its menu entry does. Returns the milliseconds until it is drawn."""
+    wait = page.evaluate(
+        """([name, link]) => new Promise(done => { const { player } = document.querySelector('.nk');
+            const start = performance.now();
+            const poll = () => player.store.arrival ? requestAnimationFrame(poll) : done(performance.now() - start);
+            player.go(name, link);
+            requestAnimationFrame(poll) })""",
+        [name, link],
+    )
+    rest(page)
+    return wait
+
+
+def pages(browser: Browser, url: str, names: Sequence[str]) -> None:
+    """On a server that has imported the page. A lesson is timed in free play, where it has all its sliders."""
+    header("Page", "Opens, ms", "Frames a second: median, least", "Its slowest slider")
+    page = visit(browser, url)
+    for name in names:
+        link = {"step": "play"} if name in LESSONS else {}
+        go(page, name, {})
+        wait = go(page, name, link)
+        rates = {}
+        for key in page.locator(".nk-is-slider").evaluate_all("nodes => nodes.map(node => node.dataset.key)"):
+            go(page, name, link)
+            rates[key] = frames_a_second(slider(page, key))
+        summary = f"{median(rates.values()):.0f}, {min(rates.values()):.0f}" if rates else ""
+        row(name, f"{wait:.0f}", summary, min(rates, key=rates.__getitem__, default=""))
 
 
 def start_up(browser: Browser, command: list[str], folder: Path, probe: str) -> float:
-    page, start = browser.new_page(viewport=PROJECTOR), time.perf_counter()
+    page, start = browser.new_page(viewport=PROJECTOR), time.perf_counter()  # type: ignore[arg-type]
     with serve(command, folder) as server:
         page.goto(server.url)
         page.wait_for_function(probe)
@@ -79,83 +132,32 @@ def start_up(browser: Browser, command: list[str], folder: Path, probe: str) -> 
     return seconds
 
 
-def compare(browser: Browser, ours: str, baseline: str) -> None:
-    page = visit(browser, baseline, BASELINE)
-    usual = {
-        name: key_press(page, page.get_by_role("slider", name=name).first, BASELINE) for name in ("κ", "Noise weight")
-    }
-    page.close()
-    cases = [("κ", "2", "κ"), *(("Noise weight", str(k), "Noise weight") for k in range(1, 8))]
-    cases += [
-        ("Sample size", "2", "Noise weight"),
-        ("Separation", "2", "Noise weight"),
-        ("Posterior slope", "5", "Noise weight"),
-        ("Noise weight", "2&n=10000", "Noise weight"),
-        ("Noise weight", "5&n=inf", "Noise weight"),
-    ]
-    print("| Key press | Model | Baseline, ms | Nedelko, ms | Ratio |\n|---|---|---|---|---|")
-    for seed, (name, model, like) in enumerate(cases):
-        page = visit(browser, f"{ours}/?model={model}&seed={seed}")
-        wait = key_press(page, page.get_by_role("slider", name=name).first)
-        model = model.replace("&n=", ", N = ")
-        print(f"| {name} | {model} | {usual[like]:.0f} | {wait:.0f} | {usual[like] / wait:.1f}× |", flush=True)
-        page.close()
-
-
-def drag(browser: Browser, url: str) -> None:
-    print("\n| Dragging κ at N | Frames a second |\n|---|---|")
-    for n in "30", "2000", "10000", "inf":
-        page = visit(browser, f"{url}/?n={n}")
-        rest(page)
-        print(f"| {n} | {page.evaluate(DRAG):.0f} |", flush=True)
-        page.close()
-
-
-def pages(browser: Browser, url: str) -> None:
-    print(
-        "\n| Page | Opens from the menu, ms | Its plot's slider, ms | Its first other slider, ms |\n|---|---|---|---|"
-    )
-    for name in [name for section in COURSE.values() for name, _ in section if name != "explorer"]:
-        visit(browser, f"{url}/{name}").close()  # a warm server has imported what the page needs
-        page = visit(browser, url)
-        rest(page)
-        link = page.locator(f"a[href$='/{name}']").first
-        for section in page.get_by_test_id("stTopNavSection").all():
-            if not link.is_visible():
-                section.click()
-                page.wait_for_timeout(300)
-        link.focus()
-        laps = [lap(page, "Enter")]
-        rest(page)
-        for slider in page.locator(".nk-slider input"), page.get_by_test_id("stSidebar").get_by_role("slider"):
-            moves_plot = slider.count() and slider.first.is_visible()
-            laps.append(key_press(page, slider.first, presses=2) if moves_plot else None)
-        print(f"| {name} | {' | '.join('–' if wait is None else f'{wait:.0f}' for wait in laps)} |", flush=True)
-        page.close()
+def start(browser: Browser, baseline: list[str], empty: Path) -> None:
+    runs = [(start_up(browser, baseline, empty, BASELINE), start_up(browser, [], ROOT, OURS)) for _ in range(5)]
+    usual, ours = map(median, zip(*runs, strict=True))
+    print(f"\nServer start to first plot: baseline {usual:.2f} s, Nedelko {ours:.2f} s, {usual / ours:.2f}×")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("baseline", type=Path, help="a Streamlit app with sliders named κ and Noise weight")
-    parser.add_argument("--only", nargs="+", choices=["keys", "drag", "pages", "start"])
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--pages", nargs="+", choices=NAMES, default=[name for name in NAMES if name != "explorer"])
     options = parser.parse_args()
-    parts, baseline = options.only or ["keys", "drag", "pages", "start"], streamlit_command(options.baseline.resolve())
+    baseline = streamlit_command(options.baseline.resolve())
     with chromium() as browser, tempfile.TemporaryDirectory() as empty:
         with serve() as ours:
-            if "keys" in parts:
+            if "keys" in options.only:
                 with serve(baseline, Path(empty)) as theirs:
-                    compare(browser, ours.url, theirs.url)
-            if "drag" in parts:
+                    keys(browser, ours.url, theirs.url)
+            if "grab" in options.only:
+                grab(browser, ours.url)
+            if "drag" in options.only:
                 drag(browser, ours.url)
-            if "pages" in parts:
-                pages(browser, ours.url)
-        if "start" in parts:
-            runs = [
-                (start_up(browser, baseline, Path(empty), BASELINE), start_up(browser, [], ROOT, OURS))
-                for _ in range(5)
-            ]
-            usual, new = map(median, zip(*runs, strict=True))
-            print(f"\nServer start to first plot: baseline {usual:.2f} s, Nedelko {new:.2f} s, {usual / new:.2f}×")
+            if "pages" in options.only:
+                pages(browser, ours.url, options.pages)
+        if "start" in options.only:
+            start(browser, baseline, Path(empty))
 
 
 if __name__ == "__main__":

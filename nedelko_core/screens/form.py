@@ -197,7 +197,8 @@ class Form:
             text=self.texts[key][:LONGEST_QUOTED],
             expected=links.expected(kind),
         )
-        self.warnings.append(warning)
+        if warning not in self.warnings:
+            self.warnings.append(warning)
 
 
 def _understood(kind: Kind, given: str | list) -> Any:

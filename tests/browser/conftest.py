@@ -23,7 +23,9 @@ class Tab:
         return self
 
     def player(self, expression):
-        return self.page.evaluate(f"() => {{ const {{ player }} = document.querySelector('.nk'); return {expression} }}")
+        return self.page.evaluate(
+            f"() => {{ const {{ player }} = document.querySelector('.nk'); return {expression} }}"
+        )
 
     def pixel(self, x, y):
         """Where a point of the plane is on screen, from the places of the ticks that Plotly drew."""

@@ -34,7 +34,7 @@ def test_a_newcomer_turns_the_line(visit):
 
 @pytest.mark.parametrize(("n", "label", "key"), [(30, "SVM's κ", "kappa"), ("inf", "Noise weight", "noise_weight")])
 def test_the_picture_follows_a_held_slider_and_the_address_its_release(visit, n, label, key):
-    tab = visit(f"?n={n}")
+    tab = visit(f"?n={n}&methods=svm")
     box, seen, before = tab.slider(label).bounding_box(), set(), tab.link
     tab.page.mouse.move(box["x"] + 9, box["y"] + box["height"] / 2)
     tab.page.mouse.down()

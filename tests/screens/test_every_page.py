@@ -1,6 +1,7 @@
 """What all pages share: links, quizzes, sharing, and freedom from their host."""
 
 import random
+import re
 import subprocess
 import sys
 from urllib.parse import parse_qsl, urlsplit
@@ -63,7 +64,8 @@ def test_a_quiz_gives_nothing_away(app, name, link):
     assert not [mark for mark in marks if mark.get("name") == "Bayes"]
     assert not [method for method in METHODS.values() if method.colour in str(marks)]
     assert not [plot for plot in page.screen.plots if plot.points and plot.points.figures]
-    assert name == "data" or not page.blocks(Table)
+    cells = [cell for table in page.blocks(Table) for row in table.rows for cell in row[1:]]
+    assert name == "data" or not re.search(r"\d", str(cells))
     assert not [code for code in page.set("dialog", "export").blocks(Code) if "nedelko_core" in code.text]
 
 
@@ -95,7 +97,9 @@ def test_a_bad_value_is_told_what_it_should_be(app, key, text, expected):
     assert f"must be {expected}" in warning
 
 
-@pytest.mark.parametrize(("key", "typed", "text"), [("kappa", " 0,37", "0.37"), ("n", "1,500", "1500"), ("n", "∞", "inf")])
+@pytest.mark.parametrize(
+    ("key", "typed", "text"), [("kappa", " 0,37", "0.37"), ("n", "1,500", "1500"), ("n", "∞", "inf")]
+)
 def test_a_value_can_be_typed_as_people_write_it(app, key, typed, text):
     assert app().set(key, typed).link[key] == text
 

@@ -104,7 +104,9 @@ def test_the_mean_risk_is_that_of_a_study(app):
 
 def test_the_cards_can_show_each_classs_errors(app):
     card = app(model="unbalanced", n="inf", numbers="classes").cards["fisher"]
-    assert 0.15 * float(card["misses"]) + 0.85 * float(card["false_alarms"]) == pytest.approx(float(card["risk"]), abs=1e-4)
+    assert 0.15 * float(card["misses"]) + 0.85 * float(card["false_alarms"]) == pytest.approx(
+        float(card["risk"]), abs=1e-4
+    )
     assert card["auc"] == "0.8682"
     assert app(model=1, n="inf", cost=5).cards["logistic"]["cost"] != app(model=1, n="inf").cards["logistic"]["risk"]
     assert app(model=1, n="inf", cost=5).cards["bayes"]["cost"] == "0.3831"

@@ -1,0 +1,98 @@
+"""Random gestures, menus, Back and reloads on every page, checked against a model of what each should leave."""
+
+import random
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from nedelko_core.course.contents import LESSONS
+from nedelko_core.screens.menu import HOME, NAMES
+from nedelko_core.screens.visit import Visit
+
+ACTIONS = 5  # on each page
+TOURS = [NAMES[start::3] for start in range(3)]
+# The experiment's default takes seconds, which would be spent at every gesture.
+FIRST_LINKS = {"experiment": {"repeats": "100", "models": "1,3"}} | {name: {"step": "play"} for name in LESSONS}
+READ_CONTROLS = """() => Object.fromEntries([...document.querySelectorAll('main .nk-control')].map(node => {
+    const field = node.querySelector('select, input:not([type]), input[type=checkbox]');
+    const pressed = [...node.querySelectorAll('[aria-pressed=true]')].map(button => button.textContent);
+    const shown = field?.selectedOptions ? [field.selectedOptions[0].text]
+        : field?.type === 'checkbox' ? [String(+field.checked)] : field ? [field.value] : pressed;
+    return [node.dataset.key, shown] }))"""
+READ_CARDS = """() => [...document.querySelectorAll('.nk-card')]
+    .map(card => [card.dataset.id, card.querySelector('strong').textContent])"""
+
+
+def should_show(control):
+    if control.type in ("slider", "number"):
+        return [control.shown]
+    if control.type in ("switch", "typed"):
+        return [control.text]
+    return [option.label for option in control.options if option.text in control.text.split(",")]
+
+
+def check(tab):
+    """The controls and the cards on screen are those that the address gives when Python opens it afresh."""
+    parts = urlsplit(tab.settle().page.url)
+    visit = Visit(parts.path.strip("/") or HOME, dict(parse_qsl(parts.query, keep_blank_values=True)))
+    sheet = visit.sheet()
+    if sheet.screen.unfinished:
+        *_, last = visit.page.refine(visit.state)
+        sheet = visit.sheet(last)
+    assert not sheet.warnings, tab.page.url
+    public = {control.key: control for control in sheet.controls if control.key not in visit.form.private}
+    shown = {key: texts for key, texts in tab.page.evaluate(READ_CONTROLS).items() if key in public}
+    assert shown == {key: should_show(public[key]) for key in shown}, tab.page.url
+    cards = [[card.id, card.headline.value] for card in sheet.screen.cards]
+    assert tab.page.evaluate(READ_CARDS) == cards, tab.page.url
+    assert not tab.page.locator(".nk-notice.nk-error").count(), tab.page.url
+
+
+def gesture(tab, rng):
+    """A burst of one to three, with no wait between them."""
+    tab.page.evaluate("document.querySelectorAll('main .nk-controls details').forEach(fold => { fold.open = true })")
+    kinds = "input[type=range], select, input[type=checkbox], button:enabled:not(.nk-play)"
+    targets = tab.page.locator("main .nk-control:not([data-key=search], [data-key=repeats])").locator(kinds)
+    targets = targets.or_(tab.page.locator(".nk-handle")).filter(visible=True)
+    for _ in range(rng.randint(1, 3)):
+        if not (found := targets.element_handles()):
+            return
+        rng.choice(found).evaluate(
+            """(node, draw) => {
+                const send = kind => node.dispatchEvent(new Event(kind, { bubbles: true }));
+                if (node.type === 'range') { node.value = +node.value + (draw < 0.5 ? -2 : 1); send('input') }
+                else if (node.options) { node.selectedIndex = draw * node.options.length; send('change') }
+                else if (node.matches('.nk-handle')) node.dispatchEvent(new KeyboardEvent('keydown', { key: 'ArrowUp' }));
+                else node.click() }""",
+            rng.random(),
+        )
+
+
+@pytest.mark.parametrize("tour", TOURS, ids=range(len(TOURS)))
+def test_the_controls_the_cards_and_the_address_always_agree(visit, tour):
+    rng, tab = random.Random(tour[0]), visit()
+    left = {}  # each page's address as it was last seen
+    for name in tour:
+        came_from = tab.page.url
+        tab.player(f"player.go({name!r}, {FIRST_LINKS.get(name, {})})")
+        check(tab)
+        for action in rng.choices(["gesture", "menu and back", "back and forward", "reload"], [16, 3, 3, 1], k=ACTIONS):
+            here = tab.page.url
+            if action == "gesture":
+                gesture(tab, rng)
+            elif action == "reload":
+                tab.page.reload()
+                left.clear()
+            elif action == "back and forward" and here != came_from:
+                tab.page.go_back()
+                check(tab)
+                tab.page.go_forward()
+            elif action == "menu and back" and (others := sorted(left.keys() - {name})):
+                other = rng.choice(others)
+                tab.page.locator(f".nk-menu a[href='{left[other]}']").evaluate("link => link.click()")
+                check(tab)
+                tab.page.go_back()
+            check(tab)
+            assert action == "gesture" or tab.page.url == here
+        parts = urlsplit(tab.page.url)
+        left[name] = tab.player(f"player.host.address.href({name!r}, {dict(parse_qsl(parts.query))})")

@@ -1,0 +1,97 @@
+"""The Streamlit host's own logic: turns, tuning and the address for the room."""
+
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+
+import pytest
+from streamlit import config, net_util
+
+from nedelko_core.pacing import checkpoint
+from pages import turns
+from pages.classroom import shared_root
+from pages.turns import Urgency
+
+
+def test_long_work_gives_way_to_a_picture_at_a_checkpoint():
+    started, shown, done = threading.Event(), threading.Event(), []
+
+    def long_work():
+        with turns.turn(Urgency.LONG):
+            started.set()
+            deadline = time.monotonic() + 20
+            while not shown.is_set() and time.monotonic() < deadline:
+                checkpoint()
+            done.append("long")
+
+    worker = threading.Thread(target=long_work)
+    worker.start()
+    started.wait()
+    with turns.turn(Urgency.PICTURE):
+        done.append("picture")
+    shown.set()
+    worker.join()
+    assert done == ["picture", "long"]
+
+
+def test_the_queue_puts_pictures_first_and_leaves_nobody_out(monkeypatch):
+    monkeypatch.setattr(turns, "OVERDUE", 60)
+    order = []
+
+    def work(urgency):
+        with turns.turn(urgency):
+            order.append(urgency)
+
+    workers = [threading.Thread(target=work, args=[urgency]) for urgency in (Urgency.LONG, Urgency.PICTURE)]
+    with turns.turn(Urgency.PICTURE):
+        for worker in workers:
+            worker.start()
+        while len(turns._waiting) < len(workers):
+            time.sleep(0.001)
+        assert not order
+        time.sleep(turns.BUSY)
+        assert turns.is_busy()
+    for worker in workers:
+        worker.join()
+    assert order == [Urgency.PICTURE, Urgency.LONG]
+    assert not turns.is_busy()
+
+
+def test_frames_that_take_too_long_are_ended():
+    with pytest.raises(turns.Late), turns.turn(Urgency.FRAMES, allowed=0.05):
+        for _ in range(10_000):
+            time.sleep(0.002)
+            with suppress(Exception):
+                checkpoint()
+    assert not turns._running
+
+
+def test_only_the_one_call_tunes_the_process():
+    script = """
+import gc, sys, threadpoolctl
+import pages.line, pages.runtime, nedelko_core as nk
+nk.study({"": nk.paper_model(1)}, {"": nk.Fisher()}, repeats=10)
+assert (sys.getswitchinterval(), gc.get_freeze_count()) == (0.005, 0)
+pages.runtime.tune()
+assert sys.getswitchinterval() == 0.001 and gc.get_freeze_count()
+assert {pool["num_threads"] for pool in threadpoolctl.threadpool_info()} == {1}
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    ("root", "bound", "expected", "has_remark"),
+    [
+        ("http://localhost:8501", "0.0.0.0", "http://192.0.2.7:8501/", False),
+        ("http://127.0.0.1:9000/base", None, "http://192.0.2.7:9000/base/", False),
+        ("http://localhost:8501", "127.0.0.1", "http://localhost:8501/", True),
+        ("https://example.org/~/+", None, "https://example.org/", False),
+    ],
+)
+def test_a_shared_link_works_from_the_room_or_says_why_not(monkeypatch, root, bound, expected, has_remark):
+    monkeypatch.setattr(net_util, "get_internal_ip", lambda: "192.0.2.7")
+    monkeypatch.setattr(config.get_config_options()["server.address"], "_get_val_func", lambda: bound)
+    address, remark = shared_root(root)
+    assert (address, bool(remark)) == (expected, has_remark)

@@ -24,6 +24,9 @@ SPARE_COLOURS = ("#0e9aa7", "#2f74e8", "#8c6d46", "#1fa352", "#d957b4", "#8b909a
 LOG_TICKS = {"n": (4, 10, 30, 100, 300, 1000), "dimensions": (2, 5, 10, 30, 100)}
 DODGE = 0.6  # the share of a column's width that its methods spread over
 BINS = 80
+# In pixels. A player can point only into a plot whose margins are fixed.
+LEFT_MARGIN = 84  # holds −0.00005 beside the axis's title
+SLANTED_NAMES_MARGIN = 104
 
 
 class Style(NamedTuple):
@@ -71,7 +74,7 @@ def overview(results: Results) -> Plot:
         x_axis = _columns(_("Model"), [str(model) for model, _n in cells])
     else:
         x_axis = _columns(_("Model"), [f"{model}, N = {short(n)}" for model, n in cells])
-    return _fitted_chart(x_axis, study.scoring.mean_label, marks)
+    return _fitted_chart(x_axis | {"automargin": True}, study.scoring.mean_label, marks)
 
 
 def differences(results: Results, labels: Labels | None = None) -> Plot:
@@ -91,6 +94,9 @@ def differences(results: Results, labels: Labels | None = None) -> Plot:
         ]
     ticks = [model if model.isdigit() else label(model, labels) for model in results.models]
     plot = _fitted_chart(_columns(_("Model"), ticks), _less(looks[first]), marks)
+    if columns > 2 and not all(model.isdigit() for model in results.models):
+        plot.layout["margin"] |= {"b": SLANTED_NAMES_MARGIN}
+        plot.layout["xaxis"] |= {"autotickangles": [0, -30], "ticklabeloverflow": "allow"}
     return _with_tips(plot, regions)
 
 
@@ -163,8 +169,8 @@ def _sweep_tips(
     curves = [(style.name, sweep.means(results, curve, less)[0]) for curve, style in looks.items() if curve != less]
     tips = []
     for index, value in enumerate(sweep.values):
-        figures = joined((composed("{a} {b}", a=name, b=fixed(means[index])) for name, means in curves), ", ")
-        tips.append((edges[index], edges[index + 1], composed("{at}: {figures}", at=short(value), figures=figures)))
+        figures = joined((composed("{a} {b}", a=name, b=fixed(means[index])) for name, means in curves), "\n")
+        tips.append((edges[index], edges[index + 1], composed("{at}:\n{figures}", at=short(value), figures=figures)))
     return tips
 
 
@@ -179,12 +185,14 @@ def _sweep_axis(sweep: Sweep, title: str) -> dict[str, Any]:
 
 def _columns(title: str, names: Sequence[str]) -> dict[str, Any]:
     places = list(range(len(names)))
-    return axis(title, (-0.5, len(names) - 0.5), tickvals=places, ticktext=list(names), showgrid=False, automargin=True)
+    return axis(title, (-0.5, len(names) - 0.5), tickvals=places, ticktext=list(names), showgrid=False)
 
 
 def _fitted_chart(x_axis: dict[str, Any], title: str, marks: list[Trace]) -> Plot:
     heights = (np.array(mark["y"], dtype=float) for mark in marks)
-    return chart(x_axis, axis(title, span(*heights), automargin=True), marks=marks)
+    plot = chart(x_axis, axis(title, span(*heights), exponentformat="none"), marks=marks)
+    plot.layout["margin"] |= {"l": LEFT_MARGIN}
+    return plot
 
 
 def _with_tips(plot: Plot, columns: Sequence[tuple[float, float, str]]) -> Plot:

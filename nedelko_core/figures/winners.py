@@ -22,6 +22,7 @@ LEAD_STEPS = (0.001, 0.003, 0.01, 0.03)  # at each of these a winner's colour ge
 OPACITIES = (0.2, 0.33, 0.46, 0.6, 0.75)
 UNDECIDED_OPACITY = 0.06
 HALF_CELL = 0.48  # a little under a half, so that cells stand apart
+UPRIGHT_TICKS_MARGIN = 72  # pixels: on a phone, long values stand on end
 MOST_NUMBERED = 20  # cells along an axis; with more, their numbers would run together
 
 
@@ -60,6 +61,8 @@ def winners_plot(winners: Winners, labels: Labels | None = None, titles: Sequenc
         marks.append(layers.label(0, 0, "", INK, size=11) | {"x": x_places, "y": y_places, "text": texts})
     x_title, y_title = titles or plan.axes
     plot = chart(_grid_axis(x_title, across), _grid_axis(y_title, up), marks=marks)
+    if max(map(len, plot.layout["xaxis"]["ticktext"])) > 3:
+        plot.layout["margin"] |= {"b": UPRIGHT_TICKS_MARGIN}
     plot.regions = regions
     return plot
 
@@ -68,7 +71,7 @@ def with_hover(plot: Plot) -> Any:
     """The Plotly figure, which shows the regions' tips on hover."""
     x = [(region.left + region.right) / 2 for region in plot.regions]
     y = [(region.bottom + region.top) / 2 for region in plot.regions]
-    tips = [escape(region.tip, quote=False) for region in plot.regions]
+    tips = [escape(region.tip, quote=False).replace("\n", "<br>") for region in plot.regions]
     figure = plot.figure().update_traces(hoverinfo="skip")
     return figure.add_scatter(x=x, y=y, mode="markers", opacity=0, hovertext=tips, hoverinfo="text", showlegend=False)
 
@@ -80,19 +83,19 @@ def cell_tip(cell: Cell, looks: dict[str, Style]) -> str:
     if math.isnan(verdict.lead):
         return _("No winner: every method's mean is infinite.")
     facts = {"method": looks[cell.leader].name, "lead": fixed(verdict.lead)}
-    means = joined((composed("{a} {b}", a=looks[key].name, b=fixed(mean)) for key, mean in cell.means.items()), ", ")
+    means = [composed("{a}: {b}", a=looks[key].name, b=fixed(mean)) for key, mean in cell.means.items()]
     if cell.contest.n == math.inf:
-        outcome = _("{method} wins by {lead}.", **facts) if verdict.wins else _("A tie.")
-        return joined([outcome, _("At N = ∞: {means}.", means=means)])
-    facts |= {"low": fixed(verdict.low), "high": fixed(verdict.high)}
+        outcome = _("{method} wins by {lead}", **facts) if verdict.wins else _("A tie")
+        return joined([outcome, *means], "\n")
     if verdict.wins:
-        outcome = _("{method} wins by {lead} (from {low} to {high}).", **facts)
-    elif verdict.settled:
-        outcome = _("No winner can be named: {method} is ahead by {lead} (from {low} to {high}).", **facts)
+        lines = [_("{method} wins by {lead}", **facts)]
     else:
-        outcome = _("Still open: {method} is ahead so far.", **facts)
-    samples = counted("From {count:,} sample: {means}.", "From {count:,} samples: {means}.", cell.repeats, means=means)
-    return joined([outcome, samples])
+        lines = [_("No winner can be named") if verdict.settled else _("Still open")]
+        lines.append(_("{method} is ahead by {lead}", **facts))
+    if math.isfinite(verdict.high):
+        lines.append(_("(from {low} to {high})", low=fixed(verdict.low), high=fixed(verdict.high)))
+    lines.append(counted("Means over {count:,} sample:", "Means over {count:,} samples:", cell.repeats))
+    return joined([*lines, *means], "\n")
 
 
 def _thousandths(lead: float) -> str:
@@ -116,4 +119,4 @@ def _grid_axis(title: str, values: Sequence[Any]) -> dict[str, Any]:
         "tickvals": list(range(0, len(values), every)),
         "ticktext": [value_text(value) for value in values[::every]],
     }
-    return axis(title, (-0.5, len(values) - 0.5), False, showgrid=False, automargin=True, **ticks)
+    return axis(title, (-0.5, len(values) - 0.5), False, showgrid=False, **ticks)

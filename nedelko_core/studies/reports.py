@@ -127,8 +127,10 @@ def latex(results: Results, labels: Labels | None = None) -> str:
 
 
 def value_text(value: Any) -> str:
-    """A value on an axis of a map."""
-    return value if isinstance(value, str) else short(value)
+    """A value on an axis of a map. An endless fraction, such as a third, is cut short."""
+    if isinstance(value, str):
+        return value
+    return short(value if float(f"{value:.6g}") == value else float(f"{value:.3g}"))
 
 
 def _report(results: Results | Winners) -> Report:

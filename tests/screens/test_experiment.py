@@ -167,7 +167,7 @@ def test_a_click_on_the_map_shows_the_cells_own_numbers(app):
     page = app("experiment", show="map", repeats=100, methods="fisher,svm")
     region = next(region for region in page.screen.plots[0].regions if "SVM κ=0.0001 wins" in region.tip)
     _bayes, fisher, svm = rows(app(region.page, **region.link))[0]
-    assert f"Fisher {fisher:.4f}, SVM κ=0.0001 {svm:.4f}" in region.tip
+    assert f"Fisher: {fisher:.4f}\nSVM κ=0.0001: {svm:.4f}" in region.tip
     assert len(pd.read_csv(io.BytesIO(page.download("summary")["content"]))) == 144
 
 

@@ -1,6 +1,8 @@
 """The `nedelko` command."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -11,14 +13,18 @@ from ..text import terminal_text
 from ..version import __version__
 from .output import use_utf8
 
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 COMMAND_MODULES = "study", "fit", "search", "homework", "export", "site"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     use_utf8()
+    has_own_process = arguments is None
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if not arguments or (arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")):
         return serve(arguments)
+    if has_own_process:
+        _collect_garbage_rarely()
 
     parser = argparse.ArgumentParser(
         prog="nedelko",
@@ -43,6 +49,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print("\nnedelko: interrupted", file=sys.stderr)
         return 130
     return 0
+
+
+def _collect_garbage_rarely() -> None:
+    """Walking the libraries' objects, as they load and again at exit, would take a fifth of a short command's time."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def serve(options: list[str]) -> int:

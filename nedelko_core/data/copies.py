@@ -1,5 +1,6 @@
 """Copies of a row. In different folds they would let a rule be tested on what it was fitted to."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +41,9 @@ def find_copies(X: Array, y: Array, widths: list[int]) -> Copies:
 
     They are natural if chance would give about as many equal pairs, were the columns independent.
     """
-    if len(np.unique(sum(X.T))) == len(y):  # copies have equal sums, and this is quick to see
+    # Copies have equal weighted sums, which other rows seldom have, and that is quick to see.
+    sums = sum(column * math.sqrt(place + 1) for place, column in enumerate(X.T))
+    if len(np.unique(sums)) == len(y):
         return Copies(0, None)
     groups = _group_numbers(np.column_stack([X, y]))
     sizes = np.bincount(groups)

@@ -29,6 +29,7 @@ def _spelling(mark: str) -> str:
 
 _SPELLINGS = {mark: _spelling(mark) for mark in THOUSANDS_MARK}
 _ANY_SPELLING = "|".join(_SPELLINGS.values())
+_NUMBER = re.compile(_ANY_SPELLING)
 _MISSING = from_texts(MISSING_SPELLINGS)
 _NAN = from_texts(["nan"])[0]
 _LONGEST_NUMBER = 400  # characters; enough for any float written out in full
@@ -43,7 +44,7 @@ class Readings(NamedTuple):
 
 
 def looks_numeric(cell: str) -> bool:
-    return len(cell) <= _LONGEST_NUMBER and re.match(_ANY_SPELLING, _without_ornaments(cell)) is not None
+    return len(cell) <= _LONGEST_NUMBER and bool(_NUMBER.match(cell) or _NUMBER.match(_without_ornaments(cell)))
 
 
 def read_numbers(cells: Cells) -> Readings:

@@ -30,6 +30,12 @@ class LeftOut(NamedTuple):
     lines: Array
 
     @property
+    def summary(self) -> str:
+        return counted(
+            "{count:,} row left out ({why}).", "{count:,} rows left out ({why}).", len(self.lines), why=self.reason
+        )
+
+    @property
     def notice(self) -> str:
         return counted(
             "{count:,} row left out ({reason}): line {lines}.",

@@ -40,7 +40,9 @@ def about_table(state: DataState) -> list[Block]:
     data = state.analysis.data
     rows = counted("{count:,} row", "{count:,} rows", len(data.y))
     features = counted("{count:,} feature", "{count:,} features", len(data.features))
-    remarks = [_("Fitted: {rows} and {features}.", rows=rows, features=features), *data.notices]
+    briefly = {left_out.notice: left_out.summary for left_out in data.left_out}  # their lines are listed below
+    remarks = [_("Fitted: {rows} and {features}.", rows=rows, features=features)]
+    remarks += [briefly.get(notice, notice) for notice in data.notices]
     if state.analysis.seek_copies and data.copies.notice:
         remarks.append(data.copies.notice)
     if isinstance(state.test, Dataset):

@@ -9,10 +9,10 @@ COURSE: tuple[tuple[str, tuple[str, ...]], ...] = (
     (
         _("The three methods"),
         (
-            # "basics",
-            # "fisher",
-            # "logistic",
-            # "svm",
+            "basics",
+            "fisher",
+            "logistic",
+            "svm",
         ),
     ),
     (

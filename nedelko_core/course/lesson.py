@@ -47,6 +47,7 @@ class Lesson:
     render: Callable[[Sequence[Any]], list[Screen]]
     refine: Callable[[Any], Iterator[Screen]] | None = None
     numbered_step_key: str = ""  # the key that a number in `step` stands for, if released links used it so
+    play: tuple[str, ...] | None = None  # the controls of free play, if some keys belong to one step alone
 
     def page(self) -> Page:
         return Page(self.lead, self.read, self.screens, self.refine, self.guide)
@@ -65,7 +66,7 @@ class Lesson:
         form.value("guess", GUESS, None)
         form.offer("guess", GUESS, "", lambda letter: {"guess": letter}, place="inline")
         step = next((step for step in self.steps if step.name == name), None)
-        with form.staged(step.scene if step else {}, step.controls if step else None):
+        with form.staged(step.scene if step else {}, step.controls if step else self.play):
             return replace(self.state.read(form), step=name)
 
     def screens(self, states: Sequence[Any]) -> list[Screen]:

@@ -68,7 +68,8 @@ def odd_fits(results: Results) -> str:
 
 INFINITE_LOG_LOSS = _(
     "A mean of ∞: on some sample the fit was certain of itself, as when the classes are separable or only one is "
-    "present, and an error made with certainty has infinite log-loss. A penalty cures the first. A larger N makes both rare."
+    "present, and an error made with certainty has infinite log-loss. A penalty cures the first. "
+    "A larger N makes both rare."
 )
 
 

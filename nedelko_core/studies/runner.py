@@ -76,7 +76,7 @@ class Study:
         object.__setattr__(self, "scoring", Score(score, cost))
         largest = max((size for size in self.n if size < math.inf), default=0)
         for name, model in self.models.items():
-            _check_model(name, model, largest)
+            _check_model(name, model, largest, self.scoring)
         for name, method in self.methods.items():
             _check_method(name, method, largest, math.inf in self.n, self.scoring)
         check_size(len(self.models) * len(self.methods) * len(self.n) * self.repeats)
@@ -211,9 +211,11 @@ def _sizes(n: Any) -> tuple[float, ...]:
     return sizes
 
 
-def _check_model(name: str, model: Any, n: float) -> None:
+def _check_model(name: str, model: Any, n: float, score: Score) -> None:
     if not isinstance(model, Distribution):
         raise ValueError(f"models[{name!r}] must be a distribution, not {model!r}")
+    if score.score == "auc" and not model.class_shares().all():
+        raise ValueError(_("A distribution with only one class has no AUC"))
     if n * model.dimensions > MAX_SAMPLE_NUMBERS:
         most = MAX_SAMPLE_NUMBERS // model.dimensions
         raise ValueError(f"n: with {model.dimensions} features a sample has up to {most:,} points, not {n:,}")

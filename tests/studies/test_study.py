@@ -122,6 +122,7 @@ def test_scikit_learn_classifiers_and_kernels_can_be_columns():
         ({"n_jobs": 0}, "n_jobs"),
         ({"models": {}}, "models"),
         ({"score": "accuracy"}, "score must be one of"),
+        ({"score": "auc", "models": {"a": nk.Mixture([nk.Part(1, nk.Normal(), nk.Coin(1))])}}, "only one class"),
         ({"cost": 5}, 'only with score = "cost"'),
         ({"score": "log_loss"}, "svm does not estimate"),
         ({"methods": {"a": KNeighborsClassifier()}, "n": math.inf}, "a cannot be fitted to a distribution"),

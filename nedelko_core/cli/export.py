@@ -39,6 +39,8 @@ def _export(options: Namespace) -> None:
     visit = Visit(name, dict(parse_qsl(address.query, keep_blank_values=True)))
     if warnings := visit.warnings():
         raise ValueError(f"mend the link first, as the page would say: {' '.join(warnings)}")
+    if visit.page.private and not visit.sheet().screen.plots:
+        raise ValueError(f"/{name} has no picture at this link")
     sliders = options.slider or list(sliders_among(visit.own_controls))[:1]
     sliders = [key for key in sliders if key not in NO_SLIDER]
     path = options.output or Path(summary.file_name(visit, "html", sliders))

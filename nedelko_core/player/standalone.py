@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 from ..figures.plot import Plot, Region
 from ..formats.links import Link, query
 from ..screens import legend, menu, summary
-from ..screens.blocks import Block, Download, Markdown, Notice, PageLink, Text
+from ..screens.blocks import Block, Download, Group, Markdown, Notice, PageLink, Text
 from ..screens.controls import Control
 from ..screens.guide import Guide
 from ..screens.screen import Key, Screen
@@ -55,7 +55,8 @@ def standalone(sheet: Sheet, cell: Cell, buttons: Mapping[str, bool], around: Su
     notes = _notes(sheet, cell, around)
     settings = summary.settings(cell.visit, apart_from=cell.options)
     keys = still_legend(screen)
-    below = cleaner.clean(screen.below)
+    # Under a private page's picture stand a visitor's own rows, with names and columns that were never fitted.
+    below = [] if cell.visit.page.private else cleaner.clean(screen.below)
     if settings and screen.plots:
         keys.append(legend.remark(settings))
     elif settings:
@@ -176,6 +177,9 @@ class _Cleaner:
                 return Markdown(WRITTEN_LINK.sub(self._written_link, translate(node.source, self.language)))
             case list() | tuple():
                 return [cleaned for item in node if (cleaned := self.clean(item)) is not None]
+            case Group():
+                blocks = self.clean(node.blocks)
+                return replace(node, blocks=blocks) if blocks else None
         if is_dataclass(node) and not isinstance(node, Plot | type):
             return replace(node, **{name: self.clean(value) for name, value in vars(node).items()})
         return node

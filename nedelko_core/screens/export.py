@@ -58,6 +58,8 @@ class Exporting:
 
     def blocks(self, visit: "Visit", screen: Screen) -> list[Block]:
         own = [block.folded() if isinstance(block, Script) else block for block in screen.exports]
+        if visit.page.private and not screen.plots:
+            return own or [Text(_("There is no picture to export yet."))]
         # A lesson's screen has lost its facts by now, and a quiz's its answers.
         shown = None if visit.page.guide or visit.form.concealed else screen
         moving = [Group([Field("export_slider"), Field("export_second")], "columns"), self._page(visit, shown)]

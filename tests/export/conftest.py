@@ -1,0 +1,55 @@
+import base64
+import json
+import re
+import zlib
+
+import numpy as np
+import pytest
+
+ARRAY_TYPES = {"bytes": "u1", "bits": "u1", "integers": "<i4", "singles": "<f4", "doubles": "<f8"}
+
+
+def decoded(deflated):
+    """A message for the player, read without the player."""
+    raw = zlib.decompress(deflated)
+    end = 4 + int.from_bytes(raw[:4], "little")
+    head = json.loads(raw[4:end])
+
+    def resolved(node):
+        if isinstance(node, list):
+            return [resolved(item) for item in node]
+        if not isinstance(node, dict):
+            return node
+        if "$piece" in node:
+            return resolved(head["pieces"][node["$piece"]])
+        if "$array" in node:
+            count = -(-node["length"] // 8) if node["$array"] == "bits" else node["length"]
+            return np.frombuffer(raw, ARRAY_TYPES[node["$array"]], count, end + node["start"])
+        return {key: resolved(value) for key, value in node.items()}
+
+    return resolved(head["message"])
+
+
+class Recorded:
+    """The sheets in an exported page, or in a step's script."""
+
+    def __init__(self, text):
+        index = decoded(base64.b64decode(re.search(r'(?:id="nk-recording">|\.recording = ")([\w+/=]+)', text)[1]))
+        self.start, self.cells, self.presses = index["start"], index["cells"], index["presses"]
+        self.sheets = [sheet for reel in index["reels"] for sheet in decoded(reel.tobytes())["sheets"]]
+
+    def at(self, **settings):
+        return self.sheets[self.cells.index(self.start | settings)]
+
+    def risks(self, **settings):
+        return {card["name"]: card["headline"]["value"] for card in self.at(**settings)["screen"]["cards"]}
+
+
+@pytest.fixture
+def recorded():
+    return Recorded
+
+
+@pytest.fixture
+def decode():
+    return decoded

@@ -1,0 +1,166 @@
+"""One HTML file: from the command, from the dialog and from a notebook."""
+
+import html
+import math
+from dataclasses import replace
+
+import pytest
+
+import nedelko_core as nk
+from nedelko_core.cli import main
+from nedelko_core.methods import METHODS
+from nedelko_core.player import documents
+from nedelko_core.player.standalone import UNFINISHED
+from nedelko_core.screens.blocks import Download
+from nedelko_core.screens.visit import Visit
+
+HOSTILE = "</script><img src=x onerror=alert(1)>"
+
+
+@pytest.fixture
+def export(tmp_path, recorded):
+    def run(link, *sliders):
+        path = tmp_path / "scene.html"
+        assert main(["export", link, *(f"--slider={key}" for key in sliders), "--output", str(path)]) == 0
+        assert path.stat().st_size < 6e6
+        return recorded(path.read_text("utf-8"))
+
+    return run
+
+
+def test_every_stop_is_the_exact_solution(export):
+    file = export("http://localhost:8501/?model=2&n=40&seed=3&kappa=0.23", "noise_weight")
+    assert [float(cell["noise_weight"]) for cell in file.cells] == [step / 100 for step in range(51)]
+    for weight in "0", "0.1", "0.37":
+        model = nk.paper_model(2, noise_weight=float(weight))
+        X, y = model.sample(40, seed=3)
+        risks = file.risks(noise_weight=weight)
+        assert risks["Fisher"] == f"{model.risk(nk.Fisher().fit(X, y)):.4f}"
+        assert risks["SVM"] == f"{model.risk(nk.SVM(0.23).fit(X, y)):.4f}"
+
+
+def test_other_controls_are_told_and_not_offered(export):
+    sheet = export("/?model=1&n=inf&kappa=0.23&yours=1", "kappa").at()
+    (slider,) = sheet["controls"]
+    assert (slider["key"], slider["options"][slider["index"]]["text"]) == ("kappa", "0.23")
+    assert "Sample size N: ∞" in sheet["screen"]["legend"][-1]["meaning"]
+    assert not sheet["screen"]["handles"]
+    assert "drag" not in str(sheet["screen"]["legend"]) + sheet["lead"].lower()
+    assert not sheet["screen"]["aside"]
+
+
+def test_two_sliders_are_thinned_only_when_they_must_be_and_say_so(export, monkeypatch, capsys):
+    monkeypatch.setattr(documents, "MOST_SHEETS", 40)
+    file = export("/?noise_weight=0.13", "noise_weight", "kappa")
+    weights = list(dict.fromkeys(cell["noise_weight"] for cell in file.cells))
+    assert weights == ["0", "0.13", "0.2", "0.3", "0.4", "0.5"]
+    assert len(file.cells) == 36
+    remark = "keeps 6 of the 51 stops of the slider “Noise weight”"
+    assert remark in capsys.readouterr().err
+    assert remark in file.at()["screen"]["below"][0]["text"]
+
+
+def test_a_large_sample_fits_the_limit(export):
+    assert 10 < len(export("/?n=10000&methods=fisher", "noise_weight").cells) < 51
+
+
+@pytest.mark.parametrize("link", ["/?quiz=1&hide=model&model=5", "/?quiz=1&revealed=1&hide=model&model=5"])
+def test_a_quiz_stays_one(export, link):
+    file = export(link + "&yours=1&from=1_2&to=3_1", "kappa")
+    assert file.start["revealed"] == "0"
+    for cell, sheet, presses in zip(file.cells, file.sheets, file.presses, strict=True):
+        if cell["revealed"] == "0":
+            assert not sheet["screen"]["cards"]
+            assert not [method for method in METHODS.values() if method.colour in str(sheet["screen"])]
+            assert presses["reveal"] == cell | {"revealed": "1"}
+    assert "Model" not in str(file.at()["screen"]["legend"])
+    untouched = Visit("explorer", {"model": "5", "yours": "1"}).sheet().screen
+    assert file.risks(revealed="1") == {card.name: card.headline.value for card in untouched.cards}
+
+
+def test_long_work_is_finished_or_said_not_to_be(export, monkeypatch, app):
+    screen = export("/?numbers=all&methods=fisher", "none").at()["screen"]
+    shown = app(numbers="all", methods="fisher").screen.cards[-1].figures[-1].value
+    assert screen["cards"][-1]["figures"][-1]["value"] == shown != "…"
+    assert not screen["notices"]
+    monkeypatch.setitem(documents.MOST_REFINING, 0, 0)
+    screen = export("/?numbers=all&methods=fisher", "none").at()["screen"]
+    assert ([notice["text"] for notice in screen["notices"]], screen["unfinished"]) == ([UNFINISHED], False)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["/nowhere"], "no page /nowhere"),
+        (["/homework"], "no picture"),
+        (["/?n=many"], "n=many"),
+        (["/", "--slider=colour"], "It has: kappa, n, noise_weight"),
+        (["/?hide=kappa", "--slider=kappa"], "no slider"),
+        (["/", "--slider=n", "--slider=n"], "two different"),
+        (["/", "--slider=n", "--slider=kappa", "--slider=noise_weight"], "two different"),
+        (["/", "--output=scene.gif"], "writes HTML"),
+        (["/", "--output=missing/scene.html"], "cannot write"),
+    ],
+)
+def test_bad_input_is_named_and_nothing_is_written(arguments, complaint, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["export", *arguments]) == 2
+    assert complaint in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+def test_too_much_work_is_refused_in_the_dialog(app, monkeypatch):
+    monkeypatch.setattr(documents, "MOST_SECONDS", 1e-6)
+    page = app().set("dialog", "export")
+    assert "would take more than" in page._ask(download="html")["refusals"][0].text
+
+
+def test_the_dialog_remembers_its_choices_and_keeps_them_out_of_the_address(app, recorded):
+    page = app(lang="ru").set("dialog", "export").set("export_slider", "noise_weight").set("export_quiz", 1)
+    page.set("dialog", None).set("dialog", "export")
+    file = page.download("html")
+    assert file["name"] == "explorer_noise_weight_model-2_n-30_seed-0_kappa-0.2.html"
+    scene = recorded(file["content"].decode())
+    assert (scene.start, scene.at()["language"]) == ({"noise_weight": "0.1", "revealed": "0"}, "ru")
+    assert "export" not in page.sheet.address
+
+
+def test_a_file_of_ones_own_data_holds_names_as_text_and_no_unfitted_column(app, recorded):
+    rows = [f"Student {i},{i % 7},{i * i % 11},{HOSTILE if i % 2 else 'plain'}" for i in range(20)]
+    page = app("data").set("data", "file").upload("file", "\n".join(["name,a,b,class", *rows]).encode())
+    text = page.set("dialog", "export").download("html")["content"].decode()
+    sheet = recorded(text).at()
+    assert HOSTILE not in text
+    assert HOSTILE in [key["meaning"] for key in sheet["screen"]["legend"]]
+    assert "Student" not in str(sheet)
+
+
+def test_the_homeworks_secret_is_in_no_scene(app):
+    downloads = app("homework").set("dialog", "export").blocks(Download)
+    assert "html" not in [download.id for download in downloads]
+
+
+@pytest.mark.parametrize(
+    ("scenario", "sliders", "key"),
+    [
+        (nk.Scenario(nk.paper_model(1), (nk.SVM(0), nk.SVM(0.2)), n=math.inf), "noise_weight", "noise_weight"),
+        (nk.Scenario(nk.paper_model(3), (nk.Fisher(), nk.Kernel(nk.SVM(0.037))), n=11, seed=10**9 + 5), None, "kappa"),
+        (nk.Scenario(nk.paper_model(2), (nk.Fisher(),), n=12_345), ["1.ridge"], "1.ridge"),
+    ],
+)
+def test_a_notebook_shows_the_very_scenario(scenario, sliders, key, recorded):
+    picture = nk.explore(scenario, sliders)
+    assert html.unescape(picture._repr_html_().split('srcdoc="')[1].split('"')[0]) == picture.html
+    assert len(repr(picture)) < 100
+    file = recorded(picture.html)
+    assert list(file.start) == [key]
+    risks = list(file.risks().values())[1:]
+    assert risks == [f"{scenario.fit(method).risk[0]:.4f}" for method in scenario.methods]
+
+
+def test_a_notebook_refuses_what_it_cannot_draw():
+    scenario = nk.Scenario(nk.paper_model(1))
+    with pytest.raises(ValueError, match="two features"):
+        nk.explore(replace(scenario, model=nk.ManyFeatures(5)))
+    with pytest.raises(ValueError, match="no slider"):
+        nk.explore(scenario, "colour")

@@ -103,7 +103,7 @@ def test_the_static_course(open_file, tmp_path, monkeypatch):
     tab.page.go_back()
     tab.page.wait_for_url("**/ru/outlier.html*")
     tab.settle().page.go_back()
-    assert tab.settle().link.keys() == link.keys() != tab.link.items()
+    assert tab.settle().risk() == risk("outlier", step="play")
 
 
 def test_a_picture_has_every_panel_key_and_number_and_names_stay_text(visit, open_file, tmp_path):
@@ -131,11 +131,15 @@ def test_a_picture_has_every_panel_key_and_number_and_names_stay_text(visit, ope
 
 
 def test_an_animation_turns_the_line(visit):
-    tab = visit("?model=1&n=inf&methods=svm,perceptron&focus=none").press("Export")
-    tab.page.locator("[data-key=export_slider] select").select_option("perceptron_epochs")
+    tab = visit("?model=1&n=inf&methods=svm&focus=none").press("Export")
+    tab.page.locator("[data-key=export_slider] select").select_option("norm")
     gif = Image.open(io.BytesIO(saved(tab.settle(), "GIF")))
-    assert gif.n_frames == tab.player("player.store.control('perceptron_epochs').options.length")
-    assert len(where(gif, nk.SVM.colour, within=30)[0]) > 1000
+    assert gif.n_frames == 2
+    for norm in 1, 2:
+        gif.seek(norm - 1)
+        x, y = where(gif.crop((0, 0, 850, 720)), nk.SVM.colour, within=30)  # the plot, without the keys
+        w = nk.SVM(0.2, norm=norm).fit_distribution(nk.paper_model(1)).w
+        assert np.polyfit(y, x, 1)[0] == pytest.approx(w[1] / w[0], abs=0.01)
 
 
 def test_printed_marks_stay_on_their_axes(visit):

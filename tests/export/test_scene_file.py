@@ -94,7 +94,7 @@ def test_long_work_is_finished_or_said_not_to_be(export, monkeypatch, app):
         (["/nowhere"], "no page /nowhere"),
         (["/homework"], "no picture"),
         (["/?n=many"], "n=many"),
-        (["/", "--slider=colour"], "It has: kappa, n, noise_weight"),
+        (["/", "--slider=colour"], "It has: n, noise_weight"),
         (["/?hide=kappa", "--slider=kappa"], "no slider"),
         (["/", "--slider=n", "--slider=n"], "two different"),
         (["/", "--slider=n", "--slider=kappa", "--slider=noise_weight"], "two different"),

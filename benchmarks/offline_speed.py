@@ -1,0 +1,97 @@
+"""Files that need no server, in real Chromium: their size and frame rate, and a static lesson's first plot."""
+
+import argparse
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import Browser
+
+from nedelko_core.cli import main as nedelko
+from nedelko_core.player import site
+
+from .harness import chromium, serve, streamlit_command
+
+PROJECTOR = {"width": 1366, "height": 768}
+SCENES = [
+    ("/?model=2", "kappa"),
+    ("/?model=2", "noise_weight"),
+    ("/?model=5&n=inf", "noise_weight"),
+    ("/?model=2&n=2000", "noise_weight"),
+    ("/?model=2&n=10000", "noise_weight"),
+]
+LESSON = "outlier"
+RUNS = 3
+OUR_PLOT = ".nk[data-idle] .xtick"  # the marks come first, and then the axes
+BASELINE_PLOT = ".js-plotly-plot .scatterlayer .trace"
+# Moves the slider one stop at every animation frame, and counts the frames by which the picture had followed.
+DRAG = """() => new Promise(done => {
+    const root = document.querySelector('.nk'), input = root.querySelector('[type=range]');
+    let frames = 0, step = 1, start = performance.now(), last;
+    input.dispatchEvent(new PointerEvent('pointerdown'));
+    const tick = now => {
+        const shown = root.querySelector('.nk-value').value;
+        if (last !== undefined && shown !== last) frames++;
+        last = shown;
+        if (now - start > 2000) return done(1000 * frames / (now - start));
+        if (+input.value + step > +input.max || +input.value + step < 0) step = -step;
+        input.value = +input.value + step;
+        input.dispatchEvent(new Event('input'));
+        requestAnimationFrame(tick) };
+    requestAnimationFrame(now => { start = now; tick(now) }) })"""
+
+
+def files(browser: Browser, folder: Path) -> None:
+    print("| Scene | Slider | Written in, s | MB | Stops | Frames a second |\n|---|---|---|---|---|---|")
+    for link, slider in SCENES:
+        path = folder / "scene.html"
+        start = time.process_time()
+        assert nedelko(["export", link, "--slider", slider, "--output", str(path)]) == 0
+        seconds = time.process_time() - start
+        page = browser.new_page(viewport=PROJECTOR)
+        page.goto(path.as_uri())
+        page.wait_for_selector(OUR_PLOT, state="attached")
+        stops = int(page.get_by_role("slider").get_attribute("max") or 0) + 1
+        size = path.stat().st_size / 1e6
+        print(f"| {link} | {slider} | {seconds:.1f} | {size:.1f} | {stops} | {page.evaluate(DRAG):.0f} |", flush=True)
+        page.close()
+
+
+def first_plot(browser: Browser, folder: Path, baseline: Path) -> None:
+    around = site.surroundings()
+    for path, text in (site.shared_files(around) | site.sheet_files(LESSON, around)).items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text, encoding="utf-8")
+    ours, theirs = [], []
+    for _ in range(RUNS):
+        page = browser.new_page(viewport=PROJECTOR)  # in a new context, with nothing cached
+        start = time.perf_counter()
+        page.goto((folder / "en" / f"{LESSON}.html").as_uri(), wait_until="commit")
+        page.wait_for_function("selector => document.querySelector(selector)", arg=OUR_PLOT)
+        ours.append(time.perf_counter() - start)
+        page.close()
+
+        page = browser.new_page(viewport=PROJECTOR)
+        start = time.perf_counter()
+        with serve(streamlit_command(baseline), folder) as server:
+            page.goto(server.url)
+            page.wait_for_function("selector => document.querySelector(selector)", arg=BASELINE_PLOT, timeout=120_000)
+            theirs.append(time.perf_counter() - start)
+            page.close()
+    usual, new = median(theirs), median(ours)
+    print(f"\nCold start to first plot: baseline {usual:.2f} s, a static lesson {new:.2f} s, {usual / new:.1f}×")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("baseline", type=Path, nargs="?", help="a Streamlit app with a plot, to compare the start with")
+    options = parser.parse_args()
+    with chromium() as browser, tempfile.TemporaryDirectory() as folder:
+        files(browser, Path(folder))
+        if options.baseline:
+            first_plot(browser, Path(folder), options.baseline.resolve())
+
+
+if __name__ == "__main__":
+    main()

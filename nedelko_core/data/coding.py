@@ -80,5 +80,13 @@ def design_matrix(coding: Sequence[Feature], values: list[Array], lines: Array) 
                 most=LARGEST,
             )
             raise TooLarge(message)
+        if 0 < abs(column[row]) < 1 / LARGEST:
+            raise ValueError(
+                _(
+                    "every value of {name} is below {least:g} in size: rescale it",
+                    name=feature.column,
+                    least=1 / LARGEST,
+                )
+            )
         columns += feature.code(column)
     return np.array(columns, dtype=float).T

@@ -64,7 +64,7 @@ def column_names(header: list[str], data: Rows, grid: Grid, first_line: int) -> 
             return [*names, ""]  # a label without a heading
     message = _(
         "the header names {named} columns, but line {line} has {width}. "
-        "If the numbers have decimal commas, part the columns with semicolons",
+        "If the numbers have decimal commas, part the columns with semicolons; if not, give every column a heading",
         named=len(names),
         line=first_line,
         width=width,
@@ -109,7 +109,8 @@ def _first_row_of_levels(rows: Rows) -> int:
 def _is_header_of_numbers(rows: Rows, width: int) -> bool:
     """Such a header shows only over the columns of classes, where its cell is not one of them."""
     first, data = rows[0], rows[1:]
-    if width > 3 and first[:width] == [str(number) for number in range(width)]:
+    is_unlike_data = width > 3 or not any(row[0].isdecimal() for row in data)
+    if is_unlike_data and first[:width] == [str(number) for number in range(width)]:
         return True  # as pandas numbers them
     is_new = []
     for index in range(width):

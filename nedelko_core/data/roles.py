@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import Array
 from ..text import listed
 from ..words import _
 from . import vocabulary
@@ -200,9 +201,9 @@ def _looks_like_classes(column: Column) -> bool:
     return len(levels.names) <= 2 * rows / 3
 
 
-def _are_few(counts: np.ndarray) -> bool:
+def _are_few(counts: Array) -> bool:
     """Whether levels with these counts are a category's: they are few, and they recur."""
-    return len(counts) <= min(MAX_LEVELS, 2 * counts.sum() / 3) and (counts > 1).sum() >= 2
+    return len(counts) == 2 or (len(counts) <= min(MAX_LEVELS, 2 * counts.sum() / 3) and (counts > 1).sum() >= 2)
 
 
 def _is_mostly_numbers(column: Column) -> bool:
@@ -217,7 +218,9 @@ def _has_many_words(column: Column) -> bool:
 
 
 def _is_note(column: Column) -> bool:
-    return (column.heading or "").lower() in vocabulary.NOTES
+    """By its name, or by a lone remark of several lines beside a filler such as "ok"."""
+    has_remark = len(column.words) == 2 and any("\n" in text and count == 1 for text, count in column.words.items())
+    return has_remark or (column.heading or "").lower() in vocabulary.NOTES
 
 
 def _words_of(name: str) -> set[str]:

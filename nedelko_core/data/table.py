@@ -105,6 +105,8 @@ def table_of(grid: Grid, decimal: str | None = None, header: int | None = None) 
     else:
         headings = [*column_names(shown[layout.header], shown[layout.start :], grid, int(grid.lines[start]))]
         rows.kept[top[layout.header]] = False
+        if headings[-1] == "":
+            remarks.append(_("The header is one name short, so the last column is taken to have none."))
 
     rows.drop(np.arange(len(grid.lines)) < start, _("above the data"))
     rows.drop(grid.columns[0].matches(r"^(#|//|%)(\s|$)"), _("a comment"))

@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Array
 from .grid import Cells, Grid
 from .numbers import looks_numeric, read_numbers
-from .vocabulary import MISSING, SUBTOTAL, SUMMARY, TOTAL
+from .vocabulary import MENTIONS_TOTAL, MISSING, SUBTOTAL, SUMMARY, TOTAL
 
 FOOTER_ROWS = 6  # summaries stand among so many last rows
 ROUNDING = 1e-6  # how far, relatively, a printed total may be from the sum
@@ -21,6 +21,7 @@ def find_totals(grid: Grid, rows: Array) -> Array:
     for column, last_cells in zip(grid.columns, footer, strict=True):
         if any(cell and not looks_numeric(cell) for cell in last_cells):
             is_total[rows] |= _named_totals(column[rows], in_footer)
+            is_total[rows] |= _subtotals(grid, rows, column[rows].matches(MENTIONS_TOTAL) & ~is_total[rows])
     if not is_total[rows[-1]]:
         is_total[rows[-1]] = _sums_the_rest(grid, rows)
     return is_total
@@ -50,19 +51,30 @@ def _named_totals(cells: Cells, in_footer: Array) -> Array:
     return found | totals if totals.sum() == 1 else found
 
 
+def _subtotals(grid: Grid, rows: Array, is_named: Array) -> Array:
+    """The rows that are named so, if each of them sums up the rows since the one before."""
+    ends = np.flatnonzero(is_named) + 1
+    blocks = zip([0, *ends], ends, strict=False)
+    return is_named & all(end - start > 1 and _adds_up(grid, rows[start:end]) for start, end in blocks)
+
+
 def _sums_the_rest(grid: Grid, rows: Array) -> bool:
-    """Whether each number of the last row is its column's sum, and none of its words is met above."""
-    has_new_number = False
-    for column in grid.columns:
-        (last,) = column[rows[-1:]].shown()
-        if looks_numeric(last):
-            readings = read_numbers(column[rows])
-            if not any(_ends_with_sum(values) for values in (readings.point, readings.comma)):
-                return False
-            has_new_number = has_new_number or _last_is_new(column[rows])
-        elif last and not _last_is_new(column[rows]):
-            return False
-    return has_new_number and len(rows) > 4  # 1, 2, 3 is no sum
+    """Whether the last row adds up, has a number that is not met above, and has no word that is."""
+    if len(rows) < 5 or not _adds_up(grid, rows):  # 1, 2, 3 is no sum
+        return False
+    (last,) = grid.rows(rows[-1:])
+    is_new = np.array([_last_is_new(column[rows]) for column in grid.columns])
+    is_number = np.array([looks_numeric(cell) for cell in last])
+    is_word = np.array([cell != "" for cell in last]) & ~is_number
+    return bool(is_new[is_number].any() and is_new[is_word].all())
+
+
+def _adds_up(grid: Grid, rows: Array) -> bool:
+    """Whether the last of these rows has numbers, and each is the sum of those above it."""
+    (last,) = grid.rows(rows[-1:])
+    columns = [column for column, cell in zip(grid.columns, last, strict=True) if looks_numeric(cell)]
+    readings = (read_numbers(column[rows]) for column in columns)
+    return bool(columns) and all(_ends_with_sum(each.point) or _ends_with_sum(each.comma) for each in readings)
 
 
 def _last_is_new(cells: Cells) -> bool:
@@ -71,4 +83,4 @@ def _last_is_new(cells: Cells) -> bool:
 
 def _ends_with_sum(values: Array) -> bool:
     with np.errstate(over="ignore", invalid="ignore"):
-        return bool(values[-1] != 0 and abs(np.nansum(values[:-1]) - values[-1]) <= ROUNDING * abs(values[-1]))
+        return bool(abs(np.nansum(values[:-1]) - values[-1]) <= ROUNDING * abs(values[-1]))

@@ -7,18 +7,25 @@ def _words(text: str) -> frozenset[str]:
 
 SPREADSHEET_ERRORS = _words("#n/a #div/0! #value! #num! #ref! #name? #null! #н/д #дел/0! #знач! #число!")
 DASHES = _words("- – — --")
-MISSING = {"", *SPREADSHEET_ERRORS, *DASHES, *_words("na n/a n.a. <na> nan null none ? . н/д inf -inf infinity")}
+MISSING = {
+    "",
+    *SPREADSHEET_ERRORS,
+    *DASHES,
+    *_words("na n/a n.a. <na> nan null none missing ? . н/д inf -inf infinity"),
+}
 MISSING_SPELLINGS = sorted({*MISSING, *map(str.upper, MISSING)})
 YES_OR_NO = _words("yes no y n true false да нет")
 
 # A cell that makes its row a sum of others. A summary's word may also be a class, as in good, average and poor.
 TOTAL = r"^((grand|sub)[ -]?)?totals?:?$|^(общий |под)?итог[ои]?:?$|^всего:?$"
 SUBTOTAL = r"^sub[ -]?total|^подытог|^итого"
+MENTIONS_TOTAL = r"\btotals?\b|итог|всего"  # as in "East Total"; such a row must also add up
 SUMMARY = r"^(sum|mean|average|avg|median|sd|std|min|max|count|сумма|среднее|медиана):?$"
 
 UNITS = _words(
     "m cm mm km µm nm in ft g kg mg lb lbs t s ms sec min h hours days months years yr y l ml % ° °c °f k $ € usd eur "
-    "mmhg bpm hz v unit units text м см мм км г кг мг с мин ч лет л мл руб шт"
+    "mmhg bpm hz v metres meters centimetres kilograms grams seconds minutes percent unit units text "
+    "float int integer string continuous discrete м см мм км г кг мг с мин ч лет л мл руб шт"
 )
 
 # The words of a column's name.

@@ -120,6 +120,11 @@ def test_totals_are_in_neither_class(fitted, footer):
     assert "a total or a summary" in result["said"]
 
 
+def test_subtotals_are_known_by_adding_up(fitted):
+    assert fitted("x,y / 1,no / 2,no / 3,Total / 4,yes / 5,yes / 9,Total")["rows"] == 4
+    assert fitted("x,y / 1,no / 2,no / 3,no Total / 4,yes / 5,yes / 9,yes Total / 12,Grand Total")["rows"] == 4
+
+
 def test_a_class_may_be_called_total_or_average(fitted):
     assert fitted("x,y / 1,partial / 2,total / 3,partial / 4,total")["rows"] == 4
     assert fitted("x,y / 1,good / 2,average / 3,good / 4,average")["rows"] == 4
@@ -160,8 +165,10 @@ def test_a_space_in_the_label(fitted, separator, header):
     assert (result["positive"], cut(result)) == ("Class 2", pytest.approx(3))
 
 
-def test_a_line_break_in_a_quoted_last_cell(fitted):
-    result = fitted('x,y,note / 1,a,"fine, but\nlate" / 2,a,ok / 3,b,ok / 4,b,ok / ,b,ok')
+@pytest.mark.parametrize("name", ["note", "text"])
+@pytest.mark.parametrize("cell", ["fine, but\nlate", "1, 2, 3\n4, 5, 6"])
+def test_a_line_break_in_a_quoted_last_cell(fitted, name, cell):
+    result = fitted(f'x,y,{name} / 1,a,"{cell}" / 2,a,ok / 3,b,ok / 4,b,ok / ,b,ok')
     assert (result["label"], result["features"], cut(result)) == ("y", ["x"], pytest.approx(2.5))
     assert result["left_out"][0]["lines"] == [7]
 

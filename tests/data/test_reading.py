@@ -120,13 +120,16 @@ def test_an_ambiguous_number_needs_a_choice():
         (b"x,y\n1,a\n2,a\n", "only one class"),
         (b"x,y\n0,5,a\n1,5,b\n", "decimal commas"),
         (b'x,y\n1,"a\n2,b\n3,b\n', "line 2 opens a quotation mark"),
+        (b'x,y\n1,"a\n2,b\n3,"b"\n4,a\n', "line 2 opens a quotation mark"),
+        (b"x,y\n1e-320,a\n9e-320,b\n", "rescale"),
+        (b"1," * 100_000, "longer than the limit"),
         (b"PK\x03\x04 not a workbook", "xlsx"),
         (bytes(range(256)), "not"),
         (b"1" * (MAX_BYTES + 1), "50 MB"),
         (b"1,a\n2,b\n" * 101_000, "200,000 rows"),
         (b"1," * 201 + b"a\n" + b"2," * 201 + b"b\n", "limit is 200"),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_refusals_name_their_cause(content, cause):
     with pytest.raises(ValueError, match=cause):

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections import Counter
-from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -41,7 +40,7 @@ def read_delimited(text: str, separator: str | None = None) -> Grid:
     width = _usual_width(_split(sample, separator))
     regular, irregular = _parse(text, separator, width)
     columns = _merge(regular, irregular)
-    lines = _line_numbers(columns, separator) if '"' in text else np.arange(len(columns[0])) + 1
+    lines = _line_numbers(columns, text, separator) if '"' in text else np.arange(len(columns[0])) + 1
     if not text.isascii() or any(mark in text for mark in ' \t"' if mark != separator):
         columns = [pc.utf8_trim_whitespace(column) for column in columns]
     return Grid([Cells(column) for column in columns], lines, separator=separator)
@@ -180,18 +179,16 @@ def _without_empty_end(row: list[str]) -> list[str]:
     return row
 
 
-def _line_numbers(columns: list[pa.StringArray], separator: str) -> Array:
-    """A quoted cell may hold line breaks. One that holds whole rows has lost its closing quotation mark."""
+def _line_numbers(columns: list[pa.StringArray], text: str, separator: str) -> Array:
+    """A quoted cell may hold line breaks. Arrow lets one run on if it is never closed, so such rows are checked."""
     breaks = np.sum([to_numpy(pc.count_substring(column, "\n")) for column in columns], axis=0)
-    lines = np.arange(len(breaks)) + 1 + np.cumsum(breaks) - breaks
+    numbers = np.arange(len(breaks)) + 1 + np.cumsum(breaks) - breaks
+    lines = text.split("\n") if breaks.any() else []
     for row in np.flatnonzero(breaks):
-        for cell in (column[row].as_py() for column in columns):
-            later_lines = [line for line in cell.split("\n")[1:] if line]
-            if later_lines and all(_is_a_row(line, separator, len(columns)) for line in islice(later_lines, 3)):
-                raise ValueError(_("line {line} opens a quotation mark that is not closed", line=int(lines[row])))
-    return lines
-
-
-def _is_a_row(line: str, separator: str, width: int) -> bool:
-    cells = line.split(separator)
-    return len(cells) >= width and any(looks_numeric(cell) for cell in cells)
+        checkpoint()
+        first = int(numbers[row])
+        try:
+            next(csv.reader(lines[first - 1 : first + breaks[row]], delimiter=separator, strict=True))
+        except csv.Error:
+            raise ValueError(_("line {line} opens a quotation mark that is not closed", line=first)) from None
+    return numbers

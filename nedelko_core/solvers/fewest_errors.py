@@ -14,7 +14,7 @@ from ..arrays import Array
 from ..pacing import checkpoint
 from ..rules import LinearRule, Status
 from ..words import _
-from .batch import Batch
+from .batch import Batch, overwrite
 from .logistic import logistic
 
 MAX_POINTS = 2000
@@ -90,12 +90,13 @@ def _plane_by_plane(batch: Batch) -> LinearRule:
         return np.vecdot(rule.predict(X) != batch.y, batch.weights) > 0
 
     for feature, unit in enumerate(np.eye(X.shape[-1])):
-        if not errs(rule).any():
+        imperfect = errs(rule)  # a rule with no errors stays, whatever the rest of its batch needs
+        if not imperfect.any():
             break
         plane = np.stack([rule.decision(X), X[..., feature]], axis=-1)
         step = fewest_errors(Batch.of(plane, batch.y, batch.weights))
         w = step.w[:, :1] * rule.w + step.w[:, 1:] * unit
-        rule = LinearRule(w, step.w[:, 0] * rule.w0 + step.w0)
+        rule = overwrite(rule, imperfect, LinearRule(w, step.w[:, 0] * rule.w0 + step.w0)[imperfect])
     return LinearRule(rule.w, rule.w0, np.where(errs(rule), int(Status.UNCONVERGED), 0))
 
 

@@ -1,9 +1,12 @@
 """Fits at N = ∞ on far, thin, badly scaled and separable parts."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
 import nedelko_core as nk
+from nedelko_core.pacing import paced
 
 
 def awkward_mixture(seed):
@@ -131,3 +134,21 @@ def test_the_perceptron_takes_true_gradient_steps(number, steps, rate):
     for _ in range(steps):
         theta -= rate * integrals.expansion(theta[:, :2], theta[:, 2], nk.Sigmoid()).gradient
     assert nk.Perceptron(steps, rate).fit_distribution(model).w == pytest.approx(theta[0, :2] / scale, abs=3e-4)
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        nk.Perceptron(500).fit_distribution,
+        nk.SVM(0.2).fit_distribution,
+        nk.LeastError().fit_distribution,
+        nk.Distribution.bayes_risk,
+        lambda model: model.auc(nk.LinearRule(np.ones((500, 2)))),
+        lambda model: model.risk(model.odds_rule()),
+    ],
+    ids=range(6),
+)
+def test_long_work_can_be_ended(work):
+    parts = [nk.Part(1, nk.Normal((index, index % 3)), nk.Posterior((1, index - 6))) for index in range(12)]
+    with pytest.raises(TimeoutError), paced(Mock(side_effect=[None] * 5 + [TimeoutError])):
+        work(nk.Mixture(parts))

@@ -154,3 +154,8 @@ class Criterion:
         rounding = width / self.scale
         size = np.hypot(w, rounding)
         return w * w / (size + rounding), w / size, (rounding / size) ** 2 / size
+
+
+def spread_of(theta: Array) -> Array:
+    """The standard deviation of f, for whitened θ (B, d + 1)."""
+    return np.linalg.norm(theta[:, :-1], axis=-1)

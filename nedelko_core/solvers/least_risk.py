@@ -26,9 +26,10 @@ POINT_RADIUS = 1e-8  # in the search, a point mass is a disc this small, so that
 LEVELS = np.array([-2, -1, -0.35, 0.35, 1, 2])  # cuts are tried between these, in a part's own standard deviations
 EVEN_ANGLES = 48  # in half a turn
 NARROW = 0.25  # in radians: the even angles cannot be trusted to find a range of lines that is narrower
-FINALISTS = 2000
-STARTS = 12
+FINALISTS = 2000  # the best lines of the scan, which are sorted into kinds
+STARTS = 12  # the best kinds, which are polished
 STEPS = 0.5 * 4.0 ** -np.arange(14)  # the turns and shifts that one round of polishing tries
+CLEAR = 1.5  # in standard deviations: a line that is further from a part's centre hardly cuts it
 MAX_ROUNDS = 200
 LEAST_GAIN = 1e-13
 SHARPNESS = (1e2, 1e4, 1e6)  # of the smooth steps that stand in for an error, beyond the plane
@@ -161,7 +162,7 @@ class _Search:
     def _first_of_each_kind(self, lines: Array) -> Array:
         """Indices, in order. Lines are of a kind if they pass each part on the same side, and about as closely."""
         offsets, spreads = self._shadows(lines[:, :-1])
-        passes = np.digitize((offsets + lines[:, -1:]) / spreads, [-1.5, 0, 1.5])
+        passes = np.digitize((offsets + lines[:, -1:]) / spreads, [-CLEAR, 0, CLEAR])
         return np.sort(np.unique(passes, axis=0, return_index=True)[1])
 
     def _neighbours(self, lines: Array, steps: Array) -> Array:

@@ -34,6 +34,7 @@ ERRORS = cards.Quantity("errors", _("errors"), _("How many points of the sample 
 MEAN_RISK = replace(cards.MEAN_RISK, label=_("mean risk"), meaning=_("The risk, averaged over many samples."))
 PATIENT_KEYS = legend.classes(names=(_("ill, y = +1"), _("healthy, y = −1")))
 ERROR_KEY = Key("x-thin-open", INK, _("error"))
+LINES_SHOWN = 20
 
 
 def direction(degrees: ArrayLike) -> Array:
@@ -78,6 +79,16 @@ def between(one: LinearRule, other: LinearRule, view: View, colour: str, opacity
     ends = np.array([layers.segment(rule.w[0], rule.w[1], rule.w0, view) for rule in (one, other)])
     x, y = ends.reshape(4, 2)[[0, 1, 3, 2]].T
     return layers.area(x, y, colour, opacity)
+
+
+def so_far(stops: Sequence[float], value: float) -> list[float]:
+    """A slider's stops up to its value. A chart that showed the rest would give a prediction's answer away."""
+    return [*(stop for stop in stops if stop < value), value]
+
+
+def some_lines(rules: LinearRule, view: View, colour: str) -> Trace:
+    """The first few lines of a batch. A constant rule has none."""
+    return layers.lines(rules[np.flatnonzero(rules.norm)[:LINES_SHOWN]], view, colour, width=1.3, opacity=0.75)
 
 
 def mistakes(rule: Rule, sample: Sample) -> Array:

@@ -112,10 +112,10 @@ class Plot:
             layout["xaxis"] = layout["xaxis"] | {"constrain": "domain"}
         if self.shading:
             layout["images"] = [self.shading.layout_image()]
-        return Figure(_escaped({"data": self.traces + [_as_trace(mark) for mark in self.marks], "layout": layout}))
+        return Figure(_escaped({"data": self.traces + [as_trace(mark) for mark in self.marks], "layout": layout}))
 
 
-def _as_trace(mark: Trace) -> Trace:
+def as_trace(mark: Trace) -> Trace:
     """A mark with a boolean array under "only" shows just those of its points."""
     trace = dict(mark)
     rows = trace.pop("only", slice(None))

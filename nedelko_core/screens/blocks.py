@@ -82,6 +82,14 @@ class PageLink(Block):
 
 
 @dataclass(frozen=True)
+class Tile(PageLink):
+    """A way to a page, with a picture and a line about it."""
+
+    text: str = ""
+    picture: str = ""  # a data: address
+
+
+@dataclass(frozen=True)
 class Download(Block):
     """A file that is made only when it is asked for. `id` must be unique on its screen.
 
@@ -136,7 +144,7 @@ class Group(Block):
     """Blocks side by side, in columns, as a text and its picture, in a box, or folded away under their title."""
 
     blocks: Sequence[Block]
-    look: Literal["row", "columns", "illustrated", "box", "fold"] = "row"
+    look: Literal["row", "columns", "illustrated", "path", "box", "fold"] = "row"
     title: str = ""
 
 

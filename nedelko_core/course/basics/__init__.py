@@ -27,14 +27,17 @@ from .mathematics import MODEL, NEAREST_MEAN, PATIENTS, REPEATS, nearest_mean_ru
 
 INTERCEPT = Number(_("Intercept w₀"), _("It moves the line without turning it."), steps(-1, 1, 0.25))
 FACTOR = Number(_("Multiply w and w₀ by"), _("All the weights are multiplied by this number."), steps(0.5, 2.5, 0.1))
+HIGHEST_DEGREE = 6  # the first at which the curve makes no error on the patients
 DEGREE = Number(
-    _("Degree"), _("Degree 1 gives a line. Each further degree lets the curve bend more."), steps(1, 6, 1), whole=True
+    _("Degree"),
+    _("Degree 1 gives a line. Each further degree lets the curve bend more."),
+    steps(1, HIGHEST_DEGREE, 1),
+    whole=True,
 )
-VIEW = View.around(4.5)
+VIEW = View.around(5)
 YOURS, FITTED = "#d957b4", "#e07b1a"
 FEW_ERRORS = 4  # the first task's goal
 NEAR_BAYES = 0.001
-LINES_SHOWN = 20
 SIZES = primer.SIZE.stops
 SIZE_SPAN = (0.9 * SIZES[0], 1.1 * SIZES[-1])
 SIZE_AXIS = axis(_("sample size N"), SIZE_SPAN, log=True, tickvals=[4, 10, 30, 100, 300])
@@ -105,20 +108,22 @@ def _risk(state: State) -> Screen:
     line, sample = state.line, state.scenario.sample
     assert sample
     risk = MODEL.risk(line)
-    errors = running_error(line, state.seed)
-    error = errors[state.n - 1]
+    errors = running_error(line, sample)
+    error = errors[-1]
     marks = [
         primer.level(risk, SIZE_SPAN, INK, _("risk"), "dash"),
         layers.curve(np.arange(1.0, len(errors) + 1), errors, YOURS, _("training error"), width=2),
         *charts.spot(state.n, error, YOURS),
     ]
-    picture = stage.picture(MODEL, VIEW, sample, _your_marks(line, sample), bayes=False)
+    picture = stage.picture(
+        MODEL, VIEW, sample, [layers.lines(line, VIEW, YOURS), primer.crosses(line, sample)], bayes=False
+    )
     return Screen(
-        plots=[picture, charts.chart(SIZE_AXIS, axis(_("share of errors"), (-0.02, 0.8)), marks)],
+        plots=[picture, charts.chart(SIZE_AXIS, axis(_("share of errors"), (-0.02, 1.02)), marks)],
         cards=[_your_card(line, sample)],
         legend=[*legend.POINTS_ON_DENSITIES, primer.ERROR_KEY, *stage.outside(sample, VIEW)],
         arrangement="stacked",
-        facts={"risk": fixed(risk, 3), "error": fixed(error, 3), "answer": "b"},
+        facts={"risk": fixed(risk), "error": fixed(error, 3), "answer": "b"},
     )
 
 
@@ -137,11 +142,11 @@ def _bayes(state: State) -> Screen:
 
 
 def _overfitting(state: State) -> Screen:
-    degrees = list(DEGREE.stops)
+    degrees = list(range(1, state.degree + 1))
     fits = [polynomial_fit(degree) for degree in degrees]
-    fit, first = polynomial_fit(state.degree), fits[0]
+    first, fit = fits[0], fits[-1]
     risk, error = fit.risk[0], fit.training_error[0]
-    span = (degrees[0] - 0.3, degrees[-1] + 0.3)
+    span = (0.7, HIGHEST_DEGREE + 0.3)
     curves = [
         layers.curve(degrees, [each.risk[0] for each in fits], INK, _("risk"), "dash", width=2),
         layers.curve(degrees, [each.training_error[0] for each in fits], FITTED, _("training error"), width=2),
@@ -164,7 +169,7 @@ def _overfitting(state: State) -> Screen:
             "line_risk": fixed(first.risk[0], 3),
             "line_error": fixed(first.training_error[0], 3),
             "overfits": error < first.training_error[0] and risk > first.risk[0],
-            "answer": "c" if fits[-1].risk[0] > first.risk[0] else "a",
+            "answer": "c" if polynomial_fit(HIGHEST_DEGREE).risk[0] > first.risk[0] else "a",
         },
     )
 
@@ -173,12 +178,13 @@ def _method(state: State) -> Screen:
     rules, mean_risk = nearest_mean_rules(state.n)
     colour = NEAREST_MEAN.colour
     limit = MODEL.risk(NEAREST_MEAN.fit_distribution(MODEL))
+    sizes = primer.so_far(SIZES, state.n)
     curves = [
         primer.level(MODEL.bayes_risk(), SIZE_SPAN),
-        layers.curve(SIZES, [nearest_mean_rules(n)[1] for n in SIZES], colour),
+        layers.curve(sizes, [nearest_mean_rules(int(n))[1] for n in sizes], colour),
         *charts.spot(state.n, mean_risk, colour),
     ]
-    lines = boundary(rules[:LINES_SHOWN], VIEW, colour, width=1.3, opacity=0.7)
+    lines = primer.some_lines(rules, VIEW, colour)
     headline = primer.MEAN_RISK(fixed(mean_risk, 3))
     return Screen(
         plots=[
@@ -189,7 +195,7 @@ def _method(state: State) -> Screen:
         legend=legend.DENSITIES,
         arrangement="stacked",
         facts={
-            "shown": LINES_SHOWN,
+            "shown": primer.LINES_SHOWN,
             "repeats": REPEATS,
             "limit": fixed(limit, 3),
             "least": fixed(MODEL.bayes_risk(), 3),
@@ -242,9 +248,9 @@ SCREENS = {
     PLAY: _play,
 }
 STEPS = [
-    Step("rule", ("angle", "intercept"), {"angle": "50", "intercept": "1"}),
+    Step("rule", ("angle", "intercept"), {"angle": "40", "intercept": "0.5"}),
     Step("margin", ("factor", "angle")),
-    Step("risk", ("n", "seed")),
+    Step("risk", ("n", "seed"), {"angle": "-10"}),
     Step("bayes", ("angle", "intercept"), {"angle": "20", "intercept": "0.5"}),
     Step("overfitting", ("degree",)),
     Step("method", ("n",), {"n": "10"}),

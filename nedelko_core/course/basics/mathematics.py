@@ -20,10 +20,9 @@ LARGEST = int(SIZE.stops[-1])
 REPEATS = 400  # the mean risk's standard error is then at most 0.007, and 0.002 at N = 30
 
 
-def running_error(rule: LinearRule, seed: int) -> Array:
+def running_error(rule: LinearRule, sample: Sample) -> Array:
     """The training error on the first 1, 2, … points of a sample."""
-    wrong = mistakes(rule, Sample.plain(*MODEL.sample(LARGEST, seed)))
-    return wrong.cumsum() / np.arange(1, LARGEST + 1)
+    return mistakes(rule, sample).cumsum() / np.arange(1, len(sample.y) + 1)
 
 
 @cache

@@ -45,7 +45,7 @@ THICKNESS = Number(
 SMALL_RIDGE = replace(
     RIDGE, help=_("It is added to the diagonal of S."), stops=(0.0, *decades(0.01, 100, marks=(1, 2, 5)))
 )
-GAP = cards.Quantity("gap", _("gap"), _("The distance between the two classes' mean projections."))
+GAP = cards.Quantity("gap", _("gap between the means"), _("The distance between the two classes' mean projections."))
 DEVIATION = cards.Quantity("deviation", _("spread v"), _("The standard deviation of the projections within a class."))
 RATIO = cards.Quantity("ratio", "Δ", _("The gap divided by the spread."))
 MEAN_KEY = Key("diamond", INK, _("class mean"), given=True)
@@ -62,7 +62,6 @@ ROW_HEIGHTS = PATIENTS.y * 0.5 + np.linspace(-0.22, 0.22, len(PATIENTS.y))  # sp
 CLOUD_SIZE = 200
 THIN, AGREEING = 1.0, 5.0  # the task on covariance: the most thickness, and degrees between the lines
 RIDGE_GAIN = 0.005
-LINES_SHOWN = 20
 RIDGE_ZERO = 0.003  # where λ = 0 stands on the logarithmic axis
 
 
@@ -99,8 +98,8 @@ def _projection(state: State) -> Screen:
     best = ANGLES[EVERY_WAY.ratio.argmax()]
     return Screen(
         plots=[_shadows_on_plane(w, shadows), _shadows_chart(shadows)],
-        cards=[Card("yours", _("The cut"), Fisher.colour, primer.ERRORS(str(errors)), [GAP(fixed(shadows.gap, 2))])],
-        legend=[*legend.POINTS, MEAN_KEY],
+        cards=[Card("yours", _("The cut"), Fisher.colour, primer.ERRORS(str(errors)))],
+        legend=[*primer.PATIENT_KEYS, MEAN_KEY, primer.ERROR_KEY],
         arrangement="stacked",
         facts={"errors": errors, "best": fixed(best, 0), "answer": "c" if best < -MODEL.angle / 2 else "a"},
     )
@@ -121,11 +120,11 @@ def _ratio(state: State) -> Screen:
     return Screen(
         plots=[
             _shadows_on_plane(w, shadows),
-            charts.chart(angle_axis, axis("", (0, 3.6)), curves, small=True),
+            charts.chart(angle_axis, axis("", (0, 3.6)), curves),
             _shadows_chart(shadows, spread=True),
         ],
         cards=[Card("yours", _("The cut"), Fisher.colour, headline, figures)],
-        legend=[*legend.POINTS, MEAN_KEY],
+        legend=[*primer.PATIENT_KEYS, MEAN_KEY, primer.ERROR_KEY],
         arrangement="stacked",
         facts={
             "ratio": headline.value,
@@ -143,6 +142,7 @@ def _shadows_on_plane(w: Array, shadows: Shadows) -> Plot:
     over = [
         *primer.class_dots(feet[:, 0], feet[:, 1], y, size=4.5),
         boundary(midway_rule(PATIENTS, w), VIEW, Fisher.colour),
+        primer.crosses(midway_rule(PATIENTS, w), PATIENTS),
         *primer.weights_arrow(2.9 * w, w, INK),
         _mean_marks(PATIENTS),
     ]
@@ -161,7 +161,7 @@ def _shadows_chart(shadows: Shadows, spread: bool = False) -> Plot:
         layers.dots(shadows.means, [0.5, -0.5], INK, "diamond", 11),
     ]
     rows = axis(_("class"), (-1, 1), tickvals=[-0.5, 0.5], ticktext=["−1", "+1"], showgrid=False)
-    return charts.chart(axis(_("projection w·x"), (-6, 6)), rows, marks, small=spread)
+    return charts.chart(axis(_("projection w·x"), (-6, 6)), rows, marks)
 
 
 def _mean_marks(sample: Sample) -> Trace:
@@ -202,7 +202,7 @@ def _normal(state: State, fisher: Fit) -> Screen:
     model, sample = state.scenario.model, fisher.sample
     excess = max(fisher.risk[0] - model.bayes_risk(), 0)
     return Screen(
-        plots=[stage.picture(model, VIEW, sample, fit_marks(fisher, VIEW, band=False))],
+        plots=[stage.picture(model, VIEW, sample, fit_marks(fisher, VIEW))],
         cards=[cards.fit_card("fisher", fisher, view=VIEW), cards.bayes_card(model)],
         legend=[*(legend.POINTS_ON_DENSITIES if sample else legend.DENSITIES), *stage.outside(sample, VIEW)],
         facts={
@@ -217,25 +217,26 @@ def _ridge(state: State) -> Screen:
     rules, mean_risk = ridge_rules(state.ridge)
     ridges = SMALL_RIDGE.stops
     risks = [ridge_rules(ridge)[1] for ridge in ridges]
+    passed = primer.so_far(ridges, state.ridge)
     curves = [
-        layers.curve(np.maximum(ridges, RIDGE_ZERO), risks, Fisher.colour),
+        layers.curve(np.maximum(passed, RIDGE_ZERO), [ridge_rules(ridge)[1] for ridge in passed], Fisher.colour),
         *charts.spot(max(state.ridge, RIDGE_ZERO), mean_risk, Fisher.colour),
     ]
     ticks = {"tickvals": [RIDGE_ZERO, 0.1, 1, 10, 100], "ticktext": ["0", "0.1", "1", "10", "100"]}
     ridge_axis = axis(_("ridge λ"), (0.7 * RIDGE_ZERO, 1.4 * ridges[-1]), log=True, **ticks)
-    lines = boundary(rules[:LINES_SHOWN], VIEW, Fisher.colour, width=1.3, opacity=0.8)
+    lines = primer.some_lines(rules, VIEW, Fisher.colour)
     headline = primer.MEAN_RISK(fixed(mean_risk, 3))
     return Screen(
         plots=[
             stage.picture(ROUNDER_MODEL, VIEW, marks=[lines]),
-            charts.chart(ridge_axis, axis(headline.label, charts.span(risks)), curves),
+            charts.chart(ridge_axis, axis(headline.label, (0.2, 0.27)), curves),
         ],
         cards=[Card("fisher", Fisher.label, Fisher.colour, headline), cards.bayes_card(ROUNDER_MODEL)],
         legend=legend.DENSITIES,
         arrangement="stacked",
         facts={
             "n": FEW_POINTS,
-            "shown": LINES_SHOWN,
+            "shown": primer.LINES_SHOWN,
             "repeats": REPEATS,
             "plain": fixed(risks[0], 3),
             "least": fixed(min(risks), 3),

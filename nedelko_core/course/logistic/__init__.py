@@ -28,8 +28,8 @@ from .mathematics import LABELS, RESULTS, Bells, fitted, log_loss, margins_of, m
 
 MEAN = Number(_("Class means ±μ"), _("The classes lie at plus and minus this, along x₁."), steps(0.1, 2, 0.1))
 SHARE = replace(BALANCE, label=_("Share of the ill π₊"), help=_("The chance of class +1, before any test."))
-SLOPE = Number(_("Weight w"), _("How steeply the curve rises."), (*steps(0, 2, 0.1), 2.5, 3, 4, 5, 6, 8))
-INTERCEPT = Number(_("Intercept w₀"), _("It moves the curve sideways."), steps(-1.5, 1.5, 0.25))
+SLOPE = Number(_("Weight w"), _("How steeply the curve rises."), steps(0, 3, 0.1))
+INTERCEPT = Number(_("Intercept w₀"), _("It moves the curve sideways."), steps(-1.5, 1, 0.25))
 APART = Number(_("Pull the classes apart"), _("Each class moves this far toward its own side."), steps(0, 1.5, 0.1))
 LIKELIHOOD = cards.Quantity(
     "likelihood", _("likelihood"), _("The probability that the curve gives to all the sample's labels together.")
@@ -46,6 +46,7 @@ EVEN_POINTS = (0.9, 1.1)  # the goal of the task on log-odds
 NEARLY_BEST = 0.97  # of the greatest likelihood
 SURE = 0.9  # the probability on a dashed line
 STEEPEST = 12  # where the chart of the criterion ends
+MARGINS = np.linspace(-5.5, 11, 100)  # as far as the slider takes any patient
 SLOPES = np.linspace(0, STEEPEST, 97)
 
 
@@ -78,8 +79,9 @@ def _bells(state: State) -> Screen:
     for heights, colour in zip(bells.heights(GRID), (BLUE, GREEN), strict=True):
         marks += layers.given([layers.ribbon(GRID, 0 * GRID, heights, colour), layers.curve(GRID, heights, colour)])
     marks.append(charts.upright(bells.even_point, (0, 1), INK, "dot"))
+    top = 0.5 * max(state.share, 1 - state.share)
     return Screen(
-        plots=[charts.chart(RESULT_AXIS, axis(_("share × density"), (0, 0.4)), marks), _posterior_chart(bells)],
+        plots=[charts.chart(RESULT_AXIS, axis(_("share × density"), (0, top)), marks), _posterior_chart(bells)],
         legend=[*legend.classes(("shade", "shade"), (_("ill"), _("healthy"))), legend.BAYES],
         facts={"at_one": fixed(sigmoid(bells.slope + bells.intercept), 3), "answer": "a"},
     )
@@ -152,14 +154,12 @@ def _likelihood(state: State) -> Screen:
 def _loss(state: State) -> Screen:
     margins = margins_of(state.slope, state.intercept)
     losses = log_loss(margins)
-    span = (-15, 15) if np.abs(margins).max() > 7.5 else (-7.5, 7.5)
-    grid = np.linspace(*span, 121)
     marks = [
         charts.upright(0, (-1, 20), GREY),
-        layers.curve(grid, log_loss(grid), COLOUR),
+        layers.curve(MARGINS, log_loss(MARGINS), COLOUR),
         *primer.class_dots(margins, losses, LABELS),
     ]
-    loss_chart = charts.chart(axis(_("margin M"), span), axis(_("loss L"), (-0.04 * span[1], span[1])), marks)
+    loss_chart = charts.chart(axis(_("margin M"), MARGINS[[0, -1]]), axis(_("loss L"), (-0.2, 5.5)), marks)
     headline = CRITERION(fixed(losses.mean(), 3))
     return Screen(
         plots=[loss_chart, _sigmoid_chart(state.slope, state.intercept)],
@@ -230,7 +230,7 @@ STEPS = [
     Step("bells", ("mean",), {"mean": "0.7"}),
     Step("odds", ("mean", "share"), {"mean": "0.7"}),
     Step("likelihood", ("slope", "intercept")),
-    Step("loss", ("slope",), {"slope": "0.5"}),
+    Step("loss", ("slope",), {"slope": "0.7"}),
     Step("separable", ("apart",)),
     Step("plane", ("n", "seed")),
 ]

@@ -47,7 +47,7 @@ SUPPORT = cards.Quantity("support", _("support vectors"), _("The points with a m
 COLOUR = SVM.colour
 VIEW, WIDE_VIEW = View.around(3.8), View.around(5)
 BAND_KEY = Key("dash", COLOUR, _("edge of the band"))
-SLACK_KEY = Key("solid", INK, _("slack"))
+SLACK_KEY = Key("solid", INK, _("slack: the way back to the edge"))
 STRAY = 3.7  # the push in the steps on κ: the sample is still separable, but only just
 NEARLY_BEST = 0.995
 MARGIN_SPAN = (-2.5, 4.5)
@@ -88,7 +88,7 @@ def _band(state: State) -> Screen:
     return Screen(
         plots=[primer.sample_plot(sample, VIEW, marks, [primer.crosses(line, sample)])],
         cards=[Card("yours", _("Your line"), COLOUR, width)],
-        legend=[*legend.POINTS, BAND_KEY if parts else primer.ERROR_KEY],
+        legend=[*primer.PATIENT_KEYS, BAND_KEY if parts else primer.ERROR_KEY],
         facts={"parts": parts, "width": width.value, "solved": bool(high - low >= NEARLY_BEST * 2 * HALF_WIDTH)},
     )
 

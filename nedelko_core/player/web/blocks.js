@@ -62,6 +62,11 @@ const BLOCK_VIEWS = {
   PageLink: ({ page, label, link, primary }, player) =>
     linkView(page, link, player, { class: classes("nk-button", primary && "nk-primary") }, label),
 
+  Tile: ({ page, label, link, text, picture }, player) => {
+    const inside = [h("img", { src: picture, alt: "" }), h("b", null, label), h("span", null, text)];
+    return linkView(page, link, player, { class: "nk-tile" }, inside);
+  },
+
   Download: ({ id, label }, { store }) => {
     const busy = store.errands.some((errand) => errand.download === id);
     const onclick = () => busy || store.download(id);

@@ -35,6 +35,7 @@ class Recording:
     texts: Mapping[str, str]  # in base 64, by language
     cells: Sequence[Cell]
     seconds: float
+    is_stuck: bool  # whether there is a task, and no cell solves it
 
     @property
     def size(self) -> int:
@@ -63,6 +64,8 @@ class Recorder:
             self._check(most >= least)
             cells = self._cells(most)
             made = trial if _settings(cells) == _settings(trial.cells) else self._recorded(cells)
+            if made.is_stuck:
+                made = self._recorded(cells, solvable=False)
             if made.size <= self.budget.size:
                 return made
             self._check(most > 1)
@@ -97,11 +100,12 @@ class Recorder:
         sides = [self.start, self.start.after("reveal", "pressed")][: self._sides]
         return [cell for side in sides for cell in grid.cells(side, self.keys, most, self.fewest_stops)]
 
-    def _recorded(self, cells: Sequence[Cell]) -> Recording:
+    def _recorded(self, cells: Sequence[Cell], solvable: bool = True) -> Recording:
         began = time.thread_time()
         presses = _presses(cells)
         buttons = {key for pressed in presses for key in pressed}
         reels: dict[str, list[bytes]] = {language: [] for language in self.languages or [self.start.language]}
+        verdicts = set()
         for first in range(0, len(cells), REEL):
             batch = cells[first : first + REEL]
             screens = self.finisher.screens([cell.visit for cell in batch])
@@ -110,7 +114,10 @@ class Recorder:
                 for cell, screen, pressed in zip(batch, screens, presses[first:], strict=False):
                     checkpoint()
                     sheet = _in_language(cell.visit, language).sheet(screen)
-                    sheets.append(standalone(sheet, cell, {key: key in pressed for key in buttons}, self.around))
+                    if sheet.guide and sheet.guide.task:
+                        verdicts.add(sheet.guide.task.solved)
+                    working = {key: key in pressed for key in buttons}
+                    sheets.append(standalone(sheet, cell, working, self.around, solvable))
                 packed.append(encode({"sheets": sheets}, language, TIGHTEST))
         index = {
             "start": grid.settings_of(self.start, {key for cell in cells for key in cell.options}),
@@ -120,7 +127,7 @@ class Recorder:
             "reel_length": REEL,
         }
         texts = {language: as_text(index | {"reels": packed}, language) for language, packed in reels.items()}
-        return Recording(texts, cells, time.thread_time() - began)
+        return Recording(texts, cells, time.thread_time() - began, is_stuck=verdicts - {None} == {False})
 
 
 def as_text(message: Mapping[str, Any], language: str) -> str:

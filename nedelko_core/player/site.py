@@ -7,6 +7,7 @@ from urllib.parse import quote, urlsplit
 
 from ..course.contents import LESSONS
 from ..course.lesson import PLAY
+from ..formats.links import FOREIGN_KEYS
 from ..screens import menu
 from ..screens.visit import Visit
 from ..words import LANGUAGES
@@ -19,7 +20,7 @@ FILES = "nedelko-files"  # the folder of all that is not a page
 FIRST = "start"
 PAGES = (FIRST, *LESSONS)
 ROOM = 42_000_000  # bytes for all the sheets, which with Plotly and the pages keeps a site under 50 MB
-STEP_BUDGET = Budget(sheets=400, size=0, seconds=2)
+STEP_BUDGET = Budget(sheets=1000, size=0, seconds=3)
 MOST_REFINING = 10  # seconds for one screen
 FEWEST_STOPS_IN_PLAY = 7  # free play offers fewer controls rather than coarser ones
 
@@ -48,7 +49,8 @@ def shared_files(around: Surroundings) -> Files:
     for language in LANGUAGES:
         entries = list(_entries(menu.menu(language), around, language))
         for name, steps in around.pages.items():
-            page = documents.page_text(name, language, entries, {"steps": steps, "files": f"../{FILES}"})
+            facts = {"steps": steps, "files": f"../{FILES}", "foreign": FOREIGN_KEYS}
+            page = documents.page_text(name, language, entries, facts)
             html = documents.filled("lesson.html", language, menu.title(name, language), files=FILES, page=page)
             files[PurePosixPath(language, f"{name}.html")] = html
     return files

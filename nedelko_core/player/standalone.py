@@ -20,6 +20,7 @@ from .session import MOST_HOVERED
 
 WRITTEN_LINK = re.compile(r"\[([^\]]*)\]\((/[^)\s]*)\)")  # in Markdown, as from the app's root
 UNFINISHED = _("This was saved before its work was finished, so its numbers are not final.")
+NO_SOLUTION = _("This task needs a setting that only the live app has.")
 NO_DRAGGING = _("Dragging and clicking on the plot work only in the live app, and not in this copy.")
 
 
@@ -48,11 +49,13 @@ def outward(label: str) -> str:
     return composed("{label} ↗", label=label)
 
 
-def standalone(sheet: Sheet, cell: Cell, buttons: Mapping[str, bool], around: Surroundings) -> Sheet:
-    """`buttons` holds those that the copy has, and whether each works in this cell."""
+def standalone(sheet: Sheet, cell: Cell, buttons: Mapping[str, bool], around: Surroundings, solvable: bool) -> Sheet:
+    """`buttons` holds those that the copy has, and whether each works in this cell. `solvable` tells whether
+    any cell solves the step's task.
+    """
     cleaner = _Cleaner(around, sheet.language)
     screen = sheet.screen
-    notes = _notes(sheet, cell, around)
+    notes = _notes(sheet, cell, around, solvable)
     settings = summary.settings(cell.visit, apart_from=cell.options)
     keys = still_legend(screen)
     # Under a private page's picture stand a visitor's own rows, with names and columns that were never fitted.
@@ -95,16 +98,14 @@ def still_legend(screen: Screen) -> list[Key]:
 
 
 def thinning_remarks(cell: Cell) -> list[str]:
-    return [
-        _(
-            "To fit, this copy keeps {kept} of the {total} stops of the slider “{label}”.",
-            kept=len(cell.options[control.key]),
-            total=cell.thinned[control.key],
-            label=control.label,
-        )
+    counts = [
+        _("{label} ({kept} of {total})", label=control.label, kept=len(cell.options[control.key]), total=total)
         for control in cell.visit.own_controls
-        if control.key in cell.thinned
+        if (total := cell.thinned.get(control.key))
     ]
+    if not counts:
+        return []
+    return [_("To fit, this copy keeps only some stops: {sliders}.", sliders=joined(counts, ", "))]
 
 
 def _controls(
@@ -122,12 +123,14 @@ def _controls(
     return kept
 
 
-def _notes(sheet: Sheet, cell: Cell, around: Surroundings) -> list[Block]:
+def _notes(sheet: Sheet, cell: Cell, around: Surroundings, solvable: bool) -> list[Block]:
     """What the copy lacks."""
     notes: list[Block] = []
     has_gestures = sheet.screen.handles or any(control.type == "gesture" for control in sheet.controls)
     if sheet.guide and has_gestures:  # only a lesson's words ask for them
         notes.append(Notice(NO_DRAGGING))
+    elif not solvable:
+        notes.append(Notice(NO_SOLUTION))
     remarks = thinning_remarks(cell)
     if sheet.guide and around.pages and _lacks_controls(cell.visit.own_controls, cell.options):
         remarks.append(_("The live app has more controls here."))
@@ -135,7 +138,7 @@ def _notes(sheet: Sheet, cell: Cell, around: Surroundings) -> list[Block]:
         notes.append(Text(joined(remarks), "caption"))
     if notes and around.app:
         address = around.in_app(sheet.page, cell.visit.public_link, sheet.language)
-        notes.append(PageLink(address, outward(_("Open this in the live app"))))
+        notes.append(Group([PageLink(address, outward(_("Open this in the live app")))]))
     return notes
 
 
@@ -157,7 +160,7 @@ class _Cleaner:
         if not self.around.pages or (cleaned.next and cleaned.next.page in self.around.pages):
             return replace(cleaned, more=more)
         if cleaned.next:
-            more.append(cleaned.next)
+            more.append(Group([cleaned.next]))
         return replace(cleaned, more=more, next=self._after(guide.steps[0].page))
 
     def plot(self, plot: Plot) -> Plot:

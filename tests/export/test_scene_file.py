@@ -55,7 +55,7 @@ def test_two_sliders_are_thinned_only_when_they_must_be_and_say_so(export, monke
     weights = list(dict.fromkeys(cell["noise_weight"] for cell in file.cells))
     assert weights == ["0", "0.13", "0.2", "0.3", "0.4", "0.5"]
     assert len(file.cells) == 36
-    remark = "keeps 6 of the 51 stops of the slider “Noise weight”"
+    remark = "keeps only some stops: Noise weight (6 of 51), SVM's κ (6 of"
     assert remark in capsys.readouterr().err
     assert remark in file.at()["screen"]["below"][0]["text"]
 

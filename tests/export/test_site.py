@@ -79,3 +79,11 @@ def test_every_link_leads_within_the_site_or_to_the_live_app(name, app_address, 
         for target in targets([sheet["screen"], sheet["guide"]]):
             is_outside = target.startswith("https://") and (bool(app_address) or not target.startswith(APP))
             assert is_outside or target.partition(".html")[0] in site.PAGES
+
+
+@pytest.mark.parametrize(("keys", "is_told"), [(None, False), ([], True)])
+def test_a_task_that_the_copy_cannot_solve_says_so(keys, is_told, recorded):
+    recorder = Recorder(Visit("svm", {"step": "width"}), replace(site.STEP_BUDGET, size=site.ROOM), Finisher(0), keys)
+    sheets = recorded(f'.recording = "{recorder.record().texts["en"]}"').sheets
+    assert any(sheet["guide"]["task"]["solved"] for sheet in sheets) != is_told
+    assert ("only the live app has" in str(sheets[0]["guide"]["more"])) == is_told

@@ -52,7 +52,7 @@ function fileHost({ name, words }) {
   };
 }
 
-function siteHost({ name, words, site: { steps, files } }) {
+function siteHost({ name, words, site: { steps, files, foreign } }) {
   const address = new Address({ pageAt: () => name, pathOf: (page) => (page.includes("://") ? page : `${page}.html`) });
   const recordings = new Map();
   const recordingOf = async (step) => {
@@ -62,19 +62,22 @@ function siteHost({ name, words, site: { steps, files } }) {
     }
     return recordings.get(step);
   };
+  const isForeign = (key) => foreign.some((start) => key.startsWith(start));
+  const own = (link) => Object.fromEntries(Object.entries(link).filter(([key]) => !isForeign(key)));
   // As in course/lesson.py, a link that sets a scene but names no step opens on free play.
   const stepOf = ({ step, lang: _language, ...scene }) => {
     if (steps.includes(step)) return step;
     return steps[Number(step) - 1] ?? steps.at(Object.keys(scene).length ? -1 : 0);
   };
-  const ask = async (request) => {
+  const ask = async (asked) => {
+    const request = { ...asked, link: own(asked.link) };
     const language = request.changes?.find(({ key }) => key === "lang")?.value ?? words.language;
     if (language !== words.language) location.assign(`../${language}/${address.href(name, request.link)}`);
     const step = stepOf(request.link);
     return recordedReply(await recordingOf(step), steps.length > 1 ? { step } : {}, request, words);
   };
   // The marks need no Plotly, so they are not kept waiting for it.
-  const plotly = recordingOf(stepOf(address.current().link)).then(() => loadScript(`${files}/plotly.min.js`));
+  const plotly = recordingOf(stepOf(own(address.current().link))).then(() => loadScript(`${files}/plotly.min.js`));
   return { address, ask, holds: (page) => page === name, plotly: plotly.then(() => window.Plotly) };
 }
 

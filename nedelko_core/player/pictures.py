@@ -26,6 +26,7 @@ FRAME_SIZE = 1280, 720
 FRAME_MS = 100
 SHORTEST_RUN_MS = 4000  # a slider with few stops lingers on each
 REST_MS = 1200  # at each end
+LONGEST_NOTES = 160  # letters; more of the cards' notes would crowd out the plot
 SETTLED_PALETTE = 4000  # pixels that may still change colour; with no such refining, thin lines lose their own
 
 
@@ -68,9 +69,9 @@ def _title(visit: Visit) -> str:
 
 def _frame(visit: Visit, screen: Screen, apart_from: Sequence[str] = ()) -> dict[str, Any]:
     keys = still_legend(screen)
-    keys += [
-        legend.remark(composed("{name}: {note}", name=card.name, note=card.note)) for card in screen.cards if card.note
-    ]
+    notes = [composed("{name}: {note}", name=card.name, note=card.note) for card in screen.cards if card.note]
+    if sum(map(len, notes)) <= LONGEST_NOTES:
+        keys += map(legend.remark, notes)
     if screen.unfinished:
         keys.append(legend.remark(UNFINISHED))
     return {

@@ -80,7 +80,7 @@ class Exporting:
             Painting(kind, kind.upper(), file_name(visit, kind), media_type, scene)
             for kind, media_type in (("png", "image/png"), ("svg", "image/svg+xml"))
         ]
-        return Group([Group([Field("export_size", labelled=False), *buttons])], "box", _("A picture"))
+        return Group([Group([Field("export_size", labelled=False), Group(buttons)])], "box", _("A picture"))
 
     def _page(self, visit: "Visit", shown: Screen | None) -> Block:
         def html() -> str:

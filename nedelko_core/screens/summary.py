@@ -4,34 +4,23 @@ import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from ..words import composed, joined
+from ..words import _, composed, joined
 from .controls import Control
 
 if TYPE_CHECKING:
     from .visit import Visit
 
 VALUED = ("slider", "number", "menu", "buttons", "several", "switch", "upload")  # a typed text may be a secret
-NOT_OF_THE_SCENE = ("lang", "hide", "bare", "revealed", "guess", "view", "edits", "cleared", "parts", "from", "to")
-LONGEST_NAME = 90
+LONGEST_NAME = 110
 
 
 def settings(visit: "Visit", apart_from: Collection[str] = ()) -> str:
-    """What the controls say. One that is folded away is named only if it was changed, and a hidden one never."""
-    told = []
-    for control in visit.own_controls:
-        if control.type not in VALUED or control.key in apart_from or not control.text:
-            continue
-        is_in_sight = not control.group and control.place != "inline"
-        if not is_in_sight and control.key not in visit.form.link:
-            continue
-        if control.type != "switch":
-            told.append(setting(control))
-        elif control.text == "1":
-            told.append(control.label)
-    return joined(told, " · ")
+    return joined(map(setting, _telling(visit, apart_from)), " · ")
 
 
 def setting(control: Control) -> str:
+    if control.type == "switch":
+        return control.label if control.text == "1" else _("{label}: off", label=control.label)
     texts = control.text.split(",") if control.type == "several" else [control.text]
     labels = [option.label for option in control.options if option.text in texts]
     return composed(
@@ -40,8 +29,20 @@ def setting(control: Control) -> str:
 
 
 def file_name(visit: "Visit", ending: str, sliders: Collection[str] = ()) -> str:
-    """As in explorer_kappa_model-2_n-30.gif. A slider that moves has no value, and a hidden key is left out."""
-    left_out = (*NOT_OF_THE_SCENE, *visit.form.hidden, *sliders)
-    parts = [f"{key}-{text}" for key, text in visit.public_link.items() if key not in left_out]
-    name = re.sub(r"[^\w.-]+", "+", "_".join([visit.name, *sliders, *parts]))
+    """As in explorer_kappa_model-2_n-30.gif, where a slider that moves has no value."""
+    step = [visit.form.link["step"]] if visit.page.guide else []
+    values = [f"{control.key}-{control.text}" for control in _telling(visit, sliders)]
+    name = re.sub(r"[^\w.-]+", "+", "_".join([visit.name, *step, *sliders, *values]), flags=re.ASCII)
     return f"{name[:LONGEST_NAME]}.{ending}"
+
+
+def _telling(visit: "Visit", apart_from: Collection[str]) -> list[Control]:
+    """The controls worth naming: one that is folded away, or a switch that is off, only if it was changed."""
+    found = []
+    for control in visit.own_controls:
+        is_off = control.type == "switch" and control.text == "0"
+        is_plain = not control.group and control.place != "inline" and not is_off
+        has_value = control.type in VALUED and control.text != ""
+        if has_value and control.key not in apart_from and (is_plain or control.key in visit.form.link):
+            found.append(control)
+    return found

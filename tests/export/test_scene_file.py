@@ -119,7 +119,7 @@ def test_the_dialog_remembers_its_choices_and_keeps_them_out_of_the_address(app,
     page = app(lang="ru").set("dialog", "export").set("export_slider", "noise_weight").set("export_quiz", 1)
     page.set("dialog", None).set("dialog", "export")
     file = page.download("html")
-    assert file["name"] == "explorer_noise_weight_model-2_n-30_seed-0_kappa-0.2.html"
+    assert file["name"] == "explorer_noise_weight_model-2_n-30_seed-0_mean_1-1_kappa-0.2.html"
     scene = recorded(file["content"].decode())
     assert (scene.start, scene.at()["language"]) == ({"noise_weight": "0.1", "revealed": "0"}, "ru")
     assert "export" not in page.sheet.address

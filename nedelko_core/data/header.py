@@ -90,10 +90,10 @@ def _first_data_row(rows: Rows) -> int:
         start -= 1
 
     # A short row above a row of names is a title, even with a number in it, as in "Year, 2024".
-    is_names = (words[:, of_numbers].all(1) & (filled >= np.median(filled)))[start : len(rows) // 2 + 1]
-    if is_names.any() and filled[: start + is_names.argmax()].max() < filled[start + is_names.argmax()]:
-        start += int(is_names.argmax())
-        return start + int(is_data[start:].argmax()) if is_data[start:].any() else start + 1
+    is_names = words[:, of_numbers].all(1) & (filled >= np.median(filled))
+    for row in range(start + 1, len(rows) // 2 + 1):
+        if is_names[row] and filled[:row].max() < filled[row] and is_data[row:].any():
+            return row + int(is_data[row:].argmax())
     return start
 
 

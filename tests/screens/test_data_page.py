@@ -181,7 +181,7 @@ def test_the_roc_and_the_confusion_matrix_agree_with_the_cards(app):
     assert np.trapezoid(curve["y"], curve["x"]) == pytest.approx(float(card["auc"]), abs=5e-4)
 
 
-def test_a_sliders_frames_are_what_its_stops_show(app, own):
+def test_a_sliders_frames_are_what_its_stops_show(own):
     frame = own(THREE).frames("kappa")["1"]
     assert frame.screen.cards == own(THREE).set("kappa", 1).screen.cards
 

@@ -29,7 +29,7 @@ def by_name(link: Link) -> Link:
             named[key] = options[int(text)]
         return named.setdefault(key, options[default])
 
-    take("label", list(columns), -1)
+    named.pop("label", None)  # only the last column could be the label
     positive = take("positive", classes, -1)
     take("negative", [*(other for other in classes if other != positive), THE_REST], -2)
     across = take("x1", features, -2)

@@ -134,7 +134,7 @@ def _complete_rows(
     """The labels and the features' values of the rows that have them all; which rows those are; and the others."""
     label = table.column(classes.label).places_among((classes.positive, *classes.negatives))
     values = [feature.read(table.column(feature.column)) for feature in coding]
-    gaps = np.isnan(values) & (label >= 0)
+    gaps = np.array([np.isnan(column) for column in values]) & (label >= 0)
     holed = listed(feature.column for feature, rows in zip(coding, gaps, strict=True) if rows.any())
     dropped = [
         (label == NO_VALUE, _("no {label}", label=classes.label)),
@@ -143,7 +143,9 @@ def _complete_rows(
     ]
     kept = (label >= 0) & ~gaps.any(0)
     left_out = [LeftOut(reason, table.lines[rows]) for rows, reason in dropped if rows.any()]
-    return np.where(label[kept] == 0, 1, -1), [column[kept] for column in values], kept, left_out
+    if not kept.all():
+        values = [column[kept] for column in values]
+    return np.where(label[kept] == 0, 1, -1), values, kept, left_out
 
 
 def _with_columns_of(model: Table, table: Table) -> Table:

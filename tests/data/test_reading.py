@@ -64,6 +64,11 @@ def test_the_same_data(content):
     assert data.y.tolist() == [-1] * 3 + [1] * 3
 
 
+def test_a_file_of_many_megabytes_is_read_whole():
+    data = Dataset.of(read_table("Title\nx,y\n" + "0.123456789012345,a\n9.5,b\n" * 99_000 + "7.25,b"))
+    assert (len(data.y), data.X[-1, 0], data.lines[-1]) == (198_001, 7.25, 198_003)
+
+
 @pytest.mark.parametrize("encoding", ["cp1251", "utf-8", "utf-16"])
 def test_cyrillic_names(encoding):
     data = Dataset.of(read_table(RUSSIAN.encode(encoding)))

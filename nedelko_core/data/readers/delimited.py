@@ -125,34 +125,29 @@ def _parse(text: str, separator: str, width: int) -> tuple[pa.Table, dict[int, l
     set_aside: dict[int, str] = {}
 
     def keep_for_later(row: arrow_csv.InvalidRow) -> str:
-        checkpoint()
         set_aside[row.number - 1] = row.text
         return "skip"
 
-    batches = []
+    content = (text if text.endswith("\n") else text + "\n").encode(errors="replace")
+    regular = arrow_csv.read_csv(
+        pa.BufferReader(content),
+        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content) + 1),
+        arrow_csv.ParseOptions(
+            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=keep_for_later
+        ),
+        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
+    checkpoint()
     try:
-        for batch in arrow_csv.open_csv(
-            pa.BufferReader(text.encode(errors="replace") + b"\n"),
-            arrow_csv.ReadOptions(column_names=names, use_threads=False),
-            arrow_csv.ParseOptions(
-                delimiter=separator,
-                newlines_in_values=True,
-                ignore_empty_lines=False,
-                invalid_row_handler=keep_for_later,
-            ),
-            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-        ):
-            checkpoint()
-            batches.append(batch)
         irregular = {place: next(csv.reader(io.StringIO(row), delimiter=separator)) for place, row in set_aside.items()}
-    except (pa.ArrowInvalid, csv.Error):
+    except csv.Error:
         raise ValueError(_("a cell is too long to be read; is a quotation mark left open?")) from None
-    return pa.Table.from_batches(batches, pa.schema(dict.fromkeys(names, pa.string()))), irregular
+    return regular, irregular
 
 
 def _merge(regular: pa.Table, irregular: dict[int, list[str]]) -> list[pa.StringArray]:
     """All rows as columns, in the file's order, with short rows padded and without empty columns at the end."""
-    columns = [pa.concat_arrays([blank_texts(0), *column.chunks]) for column in regular.columns]
+    columns = [column.chunk(0) if len(column) else blank_texts(0) for column in regular.columns]  # it was one block
     while len(columns) > 1 and not pc.max(pc.binary_length(columns[-1])).as_py():
         columns.pop()
     rows = [_without_empty_end(row) for row in irregular.values()]

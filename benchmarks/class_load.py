@@ -94,11 +94,10 @@ class Student:
                 if place % DRAGS_A_SLIDER == 0:
                     self.own = self._own_keys()  # the tape comes round again, but no cache may know it
                     has_frames = False
-                first = place - place % DRAGS_A_SLIDER
-                messages = (
-                    [] if has_frames else [m for drag in self.tape.drags[first : place + 1] for m in drag.messages]
-                )
-                has_frames = await self._drag(messages + self.tape.drags[place].messages * has_frames, place, start)
+                # Frames that were refused are asked for again at the next drag.
+                first = place if has_frames else place - place % DRAGS_A_SLIDER
+                messages = [message for drag in self.tape.drags[first : place + 1] for message in drag.messages]
+                has_frames = await self._drag(messages, place, start)
                 place = (place + 1) % len(self.tape.drags)
                 await asyncio.sleep(start + PAUSE * self.rng.uniform(0.8, 1.2) - time.monotonic())
 

@@ -6,7 +6,8 @@ from playwright.sync_api import Browser, Locator, Page
 
 # Each gives a value that changes when a new plot is complete, axes and all, and is empty until then.
 OURS = """() => { const player = document.querySelector('.nk')?.player;
-    return player?.drawn && player.panels.every(panel => panel.drawn) ? player.drawn.page + player.drawn.address : '' }"""
+    return player?.drawn && player.panels.every(panel => panel.drawn)
+        ? player.drawn.page + player.drawn.address : '' }"""
 BASELINE = """() => { const plot = document.querySelector('.js-plotly-plot');
     return plot?.querySelector('.scatterlayer .trace')
         ? JSON.stringify(plot.data.at(-1).y) + plot.data[0].z.bdata.slice(0, 99) : '' }"""

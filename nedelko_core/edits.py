@@ -1,8 +1,8 @@
 """Changes that a student makes to a sample by hand. They form a log, so undoing one is dropping the last."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,9 @@ from .distributions import Distribution
 from .parameters import Number, Pair
 from .text import exact
 
-MAX_EDITS, MAX_POINT = 200, 10**6
+MAX_EDITS = 200
+MAX_POINT = 10**6
+NEW = "new"  # in a link, in the place of a point's id
 _COORDINATE = Number("", "")
 
 
@@ -35,7 +37,24 @@ class Sample(NamedTuple):
 
 @dataclass(frozen=True)
 class Edit:
-    """Give a point this label, or with 0 delete it; and with `at`, move it. `point=None` adds a new one."""
+    """One change to a sample.
+
+    Parameters
+    ----------
+    point : int or None
+        A drawn point's index; −1, −2, … for the added ones in their order; or None to add a point.
+    label : {1, -1, 0}
+        The point's label from now on. 0 deletes it.
+    at : (float, float), optional
+        Its new place. An added point must have one.
+
+    Examples
+    --------
+    >>> import nedelko_core as nk
+    >>> edits = (nk.Edit(0, 0), nk.Edit(None, 1, (4, 2)))
+    >>> nk.Scenario(nk.paper_model(1), n=3, edits=edits).sample.ids.tolist()
+    [1, 2, -1]
+    """
 
     point: int | None
     label: int
@@ -50,22 +69,39 @@ class Edit:
             Number("", "", low=-MAX_EDITS, high=MAX_POINT, whole=True).check("an edit's point", self.point)
 
 
+def numbered(edits: Sequence[Edit]) -> Iterator[tuple[int, Edit]]:
+    """Each edit with the id of its point. One that names an added point that does not exist yet is left out."""
+    newest = 0
+    for edit in edits:
+        if edit.point is None:
+            newest -= 1
+            yield newest, edit
+        elif edit.point >= newest:
+            yield edit.point, edit
+
+
 def edited_sample(model: Distribution, n: int, seed: int, edits: Sequence[Edit]) -> Sample:
     """The model's sample with the edits made. An edited point stays even when n falls below its index."""
-    drawn = max([n, *(edit.point + 1 for edit in edits if edit.point is not None)])
+    if not edits:
+        return Sample.plain(*model.sample(n, seed))
+    made = list(numbered(edits))
+    if len(made) < len(edits):
+        raise ValueError("an edit names an added point that does not exist")
+    drawn = max(n, 1 + max(point for point, _edit in made))
     added = sum(edit.point is None for edit in edits)
-    X, y = model.sample(drawn, seed)
+
     # Added points go at the end, last first, where their negative ids index them.
-    X, y = np.vstack([X, np.zeros((added, X.shape[1]))]), np.append(y, np.zeros(added, dtype=int))
-    ids, edited, newest = np.append(np.arange(drawn), np.arange(-added, 0)), np.zeros(len(y), dtype=bool), 0
-    for edit in edits:
-        newest -= edit.point is None
-        point = newest if edit.point is None else edit.point
-        if point < newest:
-            raise ValueError(f"an edit names the added point {point}, which does not exist")
-        y[point], edited[point] = edit.label, True
+    X, y = model.sample(drawn, seed)
+    X = np.pad(X, ((0, added), (0, 0)))
+    y = np.pad(y, (0, added))
+    ids = np.append(np.arange(drawn), np.arange(-added, 0))
+    edited = np.zeros(len(y), dtype=bool)
+    for point, edit in made:
+        y[point] = edit.label
+        edited[point] = True
         if edit.at is not None:
             X[point] = edit.at
+
     kept = (y != 0) & (edited | (ids < n))
     if not kept.any():
         raise ValueError("the edits delete every point of the sample")
@@ -74,15 +110,19 @@ def edited_sample(model: Distribution, n: int, seed: int, edits: Sequence[Edit])
 
 def edits_to_text(edits: Sequence[Edit]) -> str:
     """As in `new_1_0.5_2~3_-1~7_0`: each edit's point, label, and perhaps place."""
-    rows = ((edit.point if edit.point is not None else "new", edit.label, *map(exact, edit.at or ())) for edit in edits)
-    return "~".join("_".join(map(str, row)) for row in rows)
+    rows = []
+    for edit in edits:
+        point = NEW if edit.point is None else str(edit.point)
+        rows.append("_".join([point, str(edit.label), *map(exact, edit.at or ())]))
+    return "~".join(rows)
 
 
 def edits_from_text(text: str) -> tuple[Edit, ...]:
     edits = []
     for row in filter(None, text.split("~")):
-        point, label, *at = row.split("_")
-        edits.append(Edit(None if point == "new" else int(point), int(label), tuple(map(float, at)) or None))  # type: ignore[arg-type]
+        point, label, *coordinates = row.split("_")
+        at: Any = tuple(map(float, coordinates)) or None  # `Edit` checks that there are two
+        edits.append(Edit(None if point == NEW else int(point), int(label), at))
     if len(edits) > MAX_EDITS:
         raise ValueError(f"there can be up to {MAX_EDITS} edits")
     return tuple(edits)

@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 
 SWITCH_INTERVAL = 0.001  # seconds; Windows would round a shorter one down to 0
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # glibc's names
+OBJECTS_BEFORE_COLLECTING = 50_000
 LARGE_BLOCK = 2**20
 
 
@@ -25,6 +26,8 @@ def tune() -> None:
     sys.setswitchinterval(SWITCH_INTERVAL)
     # Later collections need not walk the libraries.
     gc.freeze()
+    # A slider's frames make thousands of objects that die together. Collecting halfway through only ages them.
+    gc.set_threshold(OBJECTS_BEFORE_COLLECTING)
     # Each request has a new thread, and glibc would let each thread's heap keep its largest arrays.
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK)

@@ -11,7 +11,6 @@ from ..formats.files import write_distribution
 from ..methods import METHODS
 from ..studies.search import FAMILIES, default_rivals, search
 from .output import PROGRESS_BAR, check_outputs, write_whole
-from .tuning import keep_freed_memory
 
 
 def register(commands: Any) -> None:
@@ -34,7 +33,6 @@ def register(commands: Any) -> None:
 
 def _search(options: Namespace) -> None:
     check_outputs([options.output])
-    keep_freed_memory()
     rivals = {key: METHODS[key]() for key in options.rivals or default_rivals(options.method) if key != options.method}
     settings = {
         name: getattr(options, name) for name in ("n", "trail", "family", "generations", "repeats", "confirm", "seed")

@@ -15,7 +15,6 @@ from ..studies import Results, Study, WinnerMap, reports, spreadsheets
 from ..studies.paper_table import ERRATUM, paper_study
 from ..text import terminal_text
 from .output import PROGRESS_BAR, check_outputs, write_whole
-from .tuning import keep_freed_memory
 
 
 def register(commands: Any) -> None:
@@ -48,7 +47,6 @@ def _study(options: Namespace) -> None:
 
 def _run(plan: Study | WinnerMap, options: Namespace, inputs: list[Path]) -> None:
     check_outputs([options.csv, options.replicates], inputs)
-    keep_freed_memory()
     if options.scheduler:
         logging.disable()  # Dask logs a traceback for each lost connection, where our one line will do
     with tqdm(**PROGRESS_BAR) as bar:

@@ -149,7 +149,8 @@ def _screen(state: BuildState, fits: Sequence[Fit]) -> Screen:
 
 def _handle(index: int, part: Part, is_chosen: bool) -> Handle:
     label = _("Part {number}", number=index + 1)
-    return Handle(f"handle_{index + 1}", part.shape.centre, label, INK if is_chosen else GREY, on_top=is_chosen)
+    x, y = part.shape.centre
+    return Handle(f"handle_{index + 1}", (x, y), label, INK if is_chosen else GREY, on_top=is_chosen)
 
 
 def _ways_on(model: Mixture) -> Group:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..distributions import Distribution
-from ..edits import MAX_EDITS, Edit, edited_sample, edits_from_text, edits_to_text
+from ..edits import MAX_EDITS, Edit, edited_sample, edits_from_text, edits_to_text, numbered
 from ..formats.links import Changes, Custom
 from ..words import _
 from .controls import Button, Gesture
@@ -67,13 +67,7 @@ def _after(
 
 def _without_orphans(log: tuple[Edit, ...], form: Form) -> tuple[Edit, ...]:
     """A link may hold an edit of an added point that was never added. Only that edit is dropped."""
-    kept = []
-    newest = 0
-    for edit in log:
-        if edit.point is None:
-            newest -= 1
-        if edit.point is None or edit.point >= newest:
-            kept.append(edit)
+    kept = [edit for _point, edit in numbered(log)]
     if len(kept) < len(log):
         form.warnings.append(_("The link edits an added point that does not exist. That edit is left out."))
         form.link["edits"] = edits_to_text(kept)
@@ -89,10 +83,5 @@ def _leaving_a_point(log: tuple[Edit, ...], n: int) -> tuple[Edit, ...]:
 
 
 def _any_point_left(log: tuple[Edit, ...], n: int) -> bool:
-    labels = {}
-    newest = 0
-    for edit in log:
-        if edit.point is None:
-            newest -= 1
-        labels[newest if edit.point is None else edit.point] = edit.label
+    labels = {point: edit.label for point, edit in numbered(log)}
     return any(labels.values()) or sum(0 <= point < n for point in labels) < n

@@ -81,8 +81,10 @@ def method_settings(form: Form, keys: Collection[str], varied: Collection[str] =
     methods = dict(_DEFAULT_METHODS)
     for key in METHODS:
         for name in _OWN_KEYS[key]:
-            shown = key in keys and prefix(key) + name not in varied
-            methods[key] = form.parameters(methods[key], [name], prefix(key), show=shown)
+            link_key = prefix(key) + name
+            if key in keys or link_key in form.texts:
+                shown = key in keys and link_key not in varied
+                methods[key] = form.parameters(methods[key], [name], prefix(key), show=shown)
     return {key: methods[key] for key in keys}
 
 

@@ -22,6 +22,7 @@ CHUNK_NUMBERS = 240_000  # coordinates in a full chunk's samples
 CHUNK_SAMPLES = 4096
 FIT_OVERHEAD = 20  # what a fit costs besides its points, in points
 INFINITE_POINTS = 20_000  # a fit to a distribution takes about as long as fits to this many
+SPARE_BLOCK = 30 * 2**20  # bytes
 Outcome = tuple[Array, Array]  # scores and flags, each (models, methods, replicates)
 
 
@@ -37,6 +38,9 @@ class Task(NamedTuple):
 
 
 def run_task(task: Task) -> Outcome:
+    # Once it has freed a block this large, glibc reuses smaller ones rather than ask the kernel for each anew. That
+    # saves a quarter of a study's time. The block is never touched, so it takes no memory.
+    np.empty(SPARE_BLOCK, np.uint8)
     shape = len(task.models), len(task.methods), len(task.replicates)
     scores = np.empty(shape, np.float32)  # holds a risk to 3e-8, in half the memory
     flags = np.empty(shape, np.uint8)

@@ -62,7 +62,8 @@ def gesture(tab, rng):
                 const send = kind => node.dispatchEvent(new Event(kind, { bubbles: true }));
                 if (node.type === 'range') { node.value = +node.value + (draw < 0.5 ? -2 : 1); send('input') }
                 else if (node.options) { node.selectedIndex = draw * node.options.length; send('change') }
-                else if (node.matches('.nk-handle')) node.dispatchEvent(new KeyboardEvent('keydown', { key: 'ArrowUp' }));
+                else if (node.matches('.nk-handle'))
+                    node.dispatchEvent(new KeyboardEvent('keydown', { key: 'ArrowUp' }));
                 else node.click() }""",
             rng.random(),
         )

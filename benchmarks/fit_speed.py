@@ -13,7 +13,7 @@ import nedelko_core as nk
 
 ROWS = 100_000
 FEATURES = 20
-RUNS = 5
+RUNS = 7
 PLAIN_SCRIPT = """
 import sys
 import pandas as pd

@@ -46,7 +46,8 @@ class Column:
     @cached_property
     def numbers(self) -> Array:
         """The values that are there."""
-        return self.values[~np.isnan(self.values)]
+        is_number = ~np.isnan(self.values)
+        return self.values if is_number.all() else self.values[is_number]
 
     @cached_property
     def words(self) -> dict[str, int]:

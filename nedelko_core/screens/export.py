@@ -44,7 +44,7 @@ class Exporting:
 
         size = choose("export_size", SIZE)
         others = sliders_among(controls)
-        sliders = []
+        sliders: list[str] = []
         for key, kind in ("export_slider", SLIDER), ("export_second", SECOND_SLIDER):
             options = NO_SLIDER | others if sliders else others | NO_SLIDER  # the first is the default
             chosen = choose(key, replace(kind, options=options), menu=True) if others else ""

@@ -23,8 +23,13 @@ SCENES = [
 ]
 LESSON = "outlier"
 RUNS = 3
-OUR_PLOT = ".nk[data-idle] .xtick"  # the marks come first, and then the axes
+SETTLED = ".nk[data-idle] .xtick"  # Plotly has loaded, and has drawn the axes anew
 BASELINE_PLOT = ".js-plotly-plot .scatterlayer .trace"
+# Notes when the frame ended in which the plot was first painted, with its marks and its axes.
+STOPWATCH = """const watch = () => {
+    if (document.querySelector('.nk')?.player.panels[0]?.area) setTimeout(() => { window.paintedAt = Date.now() });
+    else requestAnimationFrame(watch) };
+    requestAnimationFrame(watch)"""
 # Moves the slider one stop at every animation frame, and counts the frames by which the picture had followed.
 DRAG = """() => new Promise(done => {
     const root = document.querySelector('.nk'), input = root.querySelector('[type=range]');
@@ -51,7 +56,7 @@ def files(browser: Browser, folder: Path) -> None:
         seconds = time.process_time() - start
         page = browser.new_page(viewport=PROJECTOR)
         page.goto(path.as_uri())
-        page.wait_for_selector(OUR_PLOT, state="attached")
+        page.wait_for_selector(SETTLED, state="attached")
         stops = int(page.get_by_role("slider").get_attribute("max") or 0) + 1
         size = path.stat().st_size / 1e6
         print(f"| {link} | {slider} | {seconds:.1f} | {size:.1f} | {stops} | {page.evaluate(DRAG):.0f} |", flush=True)
@@ -63,13 +68,15 @@ def first_plot(browser: Browser, folder: Path, baseline: Path) -> None:
     for path, text in (site.shared_files(around) | site.sheet_files(LESSON, around)).items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_text(text, encoding="utf-8")
-    ours, theirs = [], []
+    painted, settled, theirs = [], [], []
     for _ in range(RUNS):
         page = browser.new_page(viewport=PROJECTOR)  # in a new context, with nothing cached
-        start = time.perf_counter()
+        page.add_init_script(STOPWATCH)
+        start = time.time()
         page.goto((folder / "en" / f"{LESSON}.html").as_uri(), wait_until="commit")
-        page.wait_for_function("selector => document.querySelector(selector)", arg=OUR_PLOT)
-        ours.append(time.perf_counter() - start)
+        page.wait_for_function("selector => window.paintedAt && document.querySelector(selector)", arg=SETTLED)
+        settled.append(time.time() - start)
+        painted.append(page.evaluate("window.paintedAt") / 1000 - start)
         page.close()
 
         page = browser.new_page(viewport=PROJECTOR)
@@ -79,8 +86,10 @@ def first_plot(browser: Browser, folder: Path, baseline: Path) -> None:
             page.wait_for_function("selector => document.querySelector(selector)", arg=BASELINE_PLOT, timeout=120_000)
             theirs.append(time.perf_counter() - start)
             page.close()
-    usual, new = median(theirs), median(ours)
-    print(f"\nCold start to first plot: baseline {usual:.2f} s, a static lesson {new:.2f} s, {usual / new:.1f}×")
+    usual = median(theirs)
+    print(f"\nThe baseline's first plot, from a cold start: {usual:.2f} s")
+    for name, times in ("A static lesson's first plot", painted), ("The same, with Plotly loaded", settled):
+        print(f"{name}: {median(times):.2f} s, {usual / median(times):.1f}×")
 
 
 def main() -> None:

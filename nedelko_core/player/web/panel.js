@@ -4,6 +4,7 @@ import { areaOf, figureOf } from "./axes.js";
 import { keyView } from "./cards.js";
 import { element, h, patch } from "./dom.js";
 import { paintMarks, paintShading } from "./paint.js";
+import { sketchAxes } from "./sketch.js";
 import { Surface } from "./surface.js";
 
 const PLOTLY_CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
@@ -54,6 +55,7 @@ export class Panel {
     this.area = area;
     const pen = this.canvas.getContext("2d");
     if (!isBlank) pen.clearRect(0, 0, this.canvas.width, this.canvas.height);
+    if (area && !this.player.plotly) sketchAxes(pen, plot.layout, area, look);
     if (area) paintMarks(pen, plot.marks, area, look);
     this.showShading(area && plot.shading);
     this.drawAxes();

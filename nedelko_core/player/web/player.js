@@ -31,7 +31,7 @@ export class Player {
     this.listen();
     host.plotly.then((plotly) => {
       this.plotly = plotly;
-      for (const panel of this.panels) panel.drawAxes();
+      for (const panel of this.panels) panel.measure();
       this.draw();
     });
     const travel = () => {

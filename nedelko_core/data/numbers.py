@@ -66,10 +66,10 @@ def _read_plain(text: pa.StringArray) -> Readings | None:
         if pc.any(pc.match_substring(text, ".")).as_py():
             return None
         text = pc.replace_substring(text, ",", ".")
-    is_missing = pc.is_in(text, _MISSING)
-    with suppress(pa.ArrowInvalid):
-        values = _cast(pc.if_else(is_missing, _NAN, text) if is_missing.true_count else text)
-        return Readings(values, values, marks)
+    for has_gaps in False, True:
+        with suppress(pa.ArrowInvalid):
+            values = _cast(pc.if_else(pc.is_in(text, _MISSING), _NAN, text) if has_gaps else text)
+            return Readings(values, values, marks)
     return None
 
 
@@ -99,7 +99,8 @@ def _read_with(mark: str, text: pa.StringArray) -> Array:
 
 def _cast(text: pa.StringArray) -> Array:
     values = to_numpy(text.cast(pa.float64()))
-    return np.where(np.isfinite(values), values, np.nan)
+    is_infinite = np.isinf(values)
+    return np.where(is_infinite, np.nan, values) if is_infinite.any() else values
 
 
 def _without_ornaments(cell: str) -> str:

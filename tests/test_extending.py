@@ -1,4 +1,4 @@
-"""A new method and a new distribution are one file and one line each."""
+"""A new method, distribution, lesson or homework task takes one file or folder, and one line."""
 
 import shutil
 import subprocess
@@ -31,31 +31,108 @@ class Discs(Distribution):
 
 NAMED = {"discs": ("Two discs", Discs())}
 """
+LESSON = """
+from dataclasses import dataclass
+from ...distributions import paper_model
+from ...distributions.base import NOISE_WEIGHT
+from ...figures.plot import View
+from ...screens import cards, stage
+from ...screens.form import setting
+from ...screens.page import one_by_one
+from ...screens.screen import Screen
+from ..lesson import Lesson, LessonState, Step
+
+@dataclass(frozen=True)
+class State(LessonState):
+    noise_weight: float = setting(0.1, NOISE_WEIGHT)
+
+def draw(state):
+    model = paper_model(2, noise_weight=state.noise_weight)
+    facts = {"noisy": state.noise_weight > 0}
+    return Screen([stage.picture(model, View.around(5))], [cards.bayes_card(model)], facts=facts)
+
+PAGE = Lesson("din", State, [Step("first", ("noise_weight",))], one_by_one(draw)).page()
+"""
+WORDS = """
+# Din
+What does noise cost?
+## first: Noise
+It is {% if noisy %}loud{% else %}quiet{% endif %}.
+## play: Free play
+Go on.
+"""
+TASK = """
+from dataclasses import dataclass
+from ..sketch import Sketch
+from ..task import Task
+
+@dataclass(frozen=True)
+class Half(Task):
+    title = "Half the noise"
+    lessons = ("din",)
+    weight: float
+
+    @classmethod
+    def draw(cls, dice):
+        return cls(dice.decimal(0.01, 0.99, 0.001))
+
+    def is_fair(self):
+        return True
+
+    def solve(self):
+        return self.weight / 2
+
+    def question(self):
+        return f"Halve {self.weight}."
+
+    def solution(self):
+        return "Divide."
+
+    def solution_figure(self):
+        return Sketch.plane(1)
+"""
 VISIT = """
 from tests.conftest import App
 import nedelko_core as nk
+from nedelko_core.screens.blocks import Code
+from nedelko_core.screens.menu import menu
 
 page = App(model="discs", gap=0.75, methods="svm,shrunk")
-assert not page.warnings and "Gap" in [widget.label for widget in page.widgets]
-page.test.session_state["export"] = True
-exec(page.run().test.code[0].value, {})
-print(page.cards["Shrunk"]["value"])
+assert not page.warnings and page.controls["gap"].shown == "0.75"
+exec(page.set("dialog", "export").blocks(Code)[-1].text, {})
 study = nk.read_study("repeats = 5\\nmodels.a = {model = 'discs', gap = 1}\\nmethods.b.method = 'shrunk'")
 assert nk.read_study(nk.write_study(study)).run().progress == 1
+
+assert "Din" in str(menu("en")) and "din" in str(App("start").screen)
+assert App("din").set("noise_weight", 0).sheet.guide.text.source == "It is quiet."
+assert "Halve" in str(App("din", step="practice").sheet)
+assert "Half the noise" in str(App("homework").controls)
+print(page.cards["shrunk"]["risk"])
 """
 
 
-def test_the_explorer_its_snippet_and_study_files_pick_them_up(tmp_path):
-    for folder in "nedelko_core", "pages", "tests":
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    shutil.copy(ROOT / "app.py", tmp_path)
-    core = tmp_path / "nedelko_core"
-    for file, text, table, old, new in [
-        ("methods/shrunk.py", METHOD, "methods/__init__.py", "_PLACES = {", '_PLACES = {"shrunk": "shrunk:Shrunk",'),
-        ("distributions/discs.py", DISTRIBUTION, "catalogue.py", "FILES = [", 'FILES = ["discs", '),
+def test_the_pages_the_snippet_and_study_files_pick_them_up(tmp_path):
+    core = shutil.copytree(ROOT / "nedelko_core", tmp_path / "nedelko_core")
+    (tmp_path / "tests").mkdir()
+    shutil.copy(ROOT / "tests" / "conftest.py", tmp_path / "tests")
+    (core / "course" / "din").mkdir()
+    for file, text in [
+        ("methods/shrunk.py", METHOD),
+        ("distributions/discs.py", DISTRIBUTION),
+        ("course/din/__init__.py", LESSON),
+        ("course/din/en.md", WORDS),
+        ("course/din/ru.md", WORDS),
+        ("homework/kinds/half.py", TASK),
     ]:
         (core / file).write_text(text, encoding="utf-8")
-        (core / table).write_text((core / table).read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+    for table, place, line in [
+        ("methods/__init__.py", "_PLACES = {", '"shrunk": "shrunk:Shrunk",'),
+        ("catalogue.py", "FILES = [", '"discs",'),
+        ("course/contents.py", '"outlier",', '"din",'),
+        ("homework/bank.py", "_PLACES = {", '"half": "half:Half",'),
+    ]:
+        source = (core / table).read_text(encoding="utf-8")
+        (core / table).write_text(source.replace(place, place + line), encoding="utf-8")
     done = subprocess.run([sys.executable, "-c", VISIT], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert f"Shrunk: risk {done.stdout.split()[-1]}," in done.stdout

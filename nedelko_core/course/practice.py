@@ -15,27 +15,6 @@ from ..screens.screen import Screen
 from ..words import _
 
 PRACTICE = "practice"  # the step's name
-# The kinds of task that each lesson prepares for. With several, they take turns.
-KINDS_BY_LESSON = {
-    "basics": ("bayes_risk",),
-    "fisher": ("fisher",),
-    "logistic": ("posterior",),
-    "svm": ("hard_margin", "svm_fit"),
-    "losses": ("margins",),
-    "kappa": ("kappa",),
-    "giving_up": ("giving_up",),
-    "margin": ("band",),
-    "outlier": ("outlier",),
-    "likelihood": ("likelihood",),
-    "kernels": ("kernel",),
-    "training": ("gradient_step",),
-    "choosing": ("cross_validation",),
-    "many_classes": ("many_classes",),
-    "findings": ("noise",),
-    "costs": ("threshold",),
-    "features": ("useless_features",),
-    "generative": ("sample_size", "posterior"),
-}
 SEEDS = 10**6
 SEED = Number("", "", low=0, high=SEEDS - 1, whole=True)
 ANSWER = Typed(_("Your answer"), longest=30)
@@ -74,9 +53,9 @@ class Practice(State):
         return cls(lesson, form.language, seed, answer, shown)
 
     def task(self) -> Task:
-        from ..homework.bank import practice_task  # off the way to a lesson's first plot
+        from ..homework.bank import kinds_for, practice_task  # off the way to a lesson's first plot
 
-        kinds = KINDS_BY_LESSON[self.lesson]
+        kinds = kinds_for(self.lesson)
         return practice_task(kinds[self.seed % len(kinds)], self.seed)
 
     def screen(self) -> Screen:

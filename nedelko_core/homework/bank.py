@@ -6,57 +6,44 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from itertools import count
+from pkgutil import resolve_name
 
 from ..pacing import checkpoint
 from .dice import Dice
-from .kinds import (
-    band,
-    bayes_risk,
-    cross_validation,
-    fisher,
-    giving_up,
-    gradient_step,
-    hard_margin,
-    kappa,
-    kernel,
-    likelihood,
-    many_classes,
-    margins,
-    noise,
-    outlier,
-    posterior,
-    sample_size,
-    svm_fit,
-    threshold,
-    useless_features,
-)
 from .task import Task
 
 FORMAT = 1  # while this stays, a secret gives the same variants
 NEIGHBOURS = 59  # so in any 60 variants in a row, no answer is right for two
 
-# A key seeds its kind's variants, so it never changes.
-KINDS: dict[str, type[Task]] = {
-    "bayes_risk": bayes_risk.BayesRisk,
-    "margins": margins.Margins,
-    "fisher": fisher.FisherDirection,
-    "posterior": posterior.Posterior,
-    "hard_margin": hard_margin.HardMargin,
-    "giving_up": giving_up.GivingUp,
-    "outlier": outlier.Outlier,
-    "likelihood": likelihood.Likelihood,
-    "kernel": kernel.KernelScore,
-    "gradient_step": gradient_step.GradientStep,
-    "many_classes": many_classes.ManyClasses,
-    "threshold": threshold.Threshold,
-    "useless_features": useless_features.UselessFeatures,
-    "kappa": kappa.KappaForAngle,
-    "band": band.BandWidth,
-    "noise": noise.NoiseWinner,
-    "sample_size": sample_size.SampleSize,
-    "svm_fit": svm_fit.SvmFit,
-    "cross_validation": cross_validation.CrossValidation,
+# Each kind's key, file and class. A key seeds its kind's variants, so it never changes.
+_PLACES = {
+    "bayes_risk": "bayes_risk:BayesRisk",
+    "margins": "margins:Margins",
+    "fisher": "fisher:FisherDirection",
+    "posterior": "posterior:Posterior",
+    "hard_margin": "hard_margin:HardMargin",
+    "giving_up": "giving_up:GivingUp",
+    "outlier": "outlier:Outlier",
+    "likelihood": "likelihood:Likelihood",
+    "kernel": "kernel:KernelScore",
+    "gradient_step": "gradient_step:GradientStep",
+    "many_classes": "many_classes:ManyClasses",
+    "threshold": "threshold:Threshold",
+    "useless_features": "useless_features:UselessFeatures",
+    "kappa": "kappa:KappaForAngle",
+    "band": "band:BandWidth",
+    "noise": "noise:NoiseWinner",
+    "sample_size": "sample_size:SampleSize",
+    "svm_fit": "svm_fit:SvmFit",
+    "cross_validation": "cross_validation:CrossValidation",
 }
+KINDS: dict[str, type[Task]] = {key: resolve_name(f"{__package__}.kinds.{place}") for key, place in _PLACES.items()}
+
+
+def kinds_for(lesson: str) -> list[str]:
+    """The kinds that a lesson's practice takes in turn: those that name it or, if none does, all that go by hand."""
+    own = [key for key, kind in KINDS.items() if lesson in kind.lessons]
+    return own or [key for key, kind in KINDS.items() if kind.way == "hand"]
 
 
 def has_links(kinds: Iterable[str]) -> bool:

@@ -22,6 +22,7 @@ class Task(ABC):
     """
 
     title: ClassVar[str]
+    lessons: ClassVar[tuple[str, ...]] = ()  # whose practice it serves
     way: ClassVar[str] = "hand"
     decimals: ClassVar[int] = 3  # that the student is asked for
 

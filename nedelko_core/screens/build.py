@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 from ..distributions import Mixture, Part
@@ -18,7 +19,7 @@ from ..formats.mixtures import LABELLINGS, SHAPES, in_plane, parts_to_text
 from ..formats.toml import TOML_MEDIA_TYPE, key_of
 from ..methods import SVM, Fisher, Logistic
 from ..pacing import checkpoint
-from ..parameters import Choice, Parametrised
+from ..parameters import Choice, Number, Parametrised
 from ..scenario import Fit, Scenario, fit_all
 from ..words import _
 from . import cards, legend, settings, stage
@@ -29,7 +30,9 @@ from .page import Page
 from .screen import Handle, Screen
 
 START = Choice(
-    _("Start from"), _("Picking one replaces the parts below."), {key: label for key, (label, model) in STARTERS.items()}
+    _("Start from"),
+    _("Picking one replaces the parts below."),
+    {key: label for key, (label, model) in STARTERS.items()},
 )
 SHAPE = Choice(
     _("Shape"),
@@ -58,7 +61,9 @@ class BuildState:
         start = STARTERS[key][1]
         parts = form.value("parts", settings.PARTS, start.components)
         numbers = {str(number): str(number) for number in range(1, len(parts) + 1)}
-        chosen = int(form.control("part", Choice(_("Part"), _("Which part the controls below change."), numbers), "1")) - 1
+        chosen = (
+            int(form.control("part", Choice(_("Part"), _("Which part the controls below change."), numbers), "1")) - 1
+        )
         if "parts" not in form.hidden:
             form.hideable["parts"] = _("The parts' controls")
             _PartControls(form, parts, chosen).offer()
@@ -90,12 +95,16 @@ class _PartControls:
         self._control("labels", LABELS, labels, lambda key: part.replace(labelling=LABELLINGS[key]()))
         self._sliders(part.labelling, lambda new: part.replace(labelling=new))
         for index in range(len(self.parts)):
-            form.offer(f"handle_{index + 1}", PLACE, None, lambda place, index=index: self._moved(index, place))  # type: ignore[misc]
+            form.offer(f"handle_{index + 1}", PLACE, None, partial(self._moved, index))
 
     def _sliders(self, thing: Parametrised, rebuild: Callable[[Any], Part]) -> None:
+        def changed(key: str, new: float) -> Part:
+            return rebuild(thing.replace(**{key: new}))
+
         for key, (kind, value) in thing.parameters().items():
+            assert isinstance(kind, Number)
             # A file or a handle can take a number past its slider's ends, so a typed one may too.
-            self._control(key, replace(kind, beyond_stops=True), value, lambda new, key=key: rebuild(thing.replace(**{key: new})))  # type: ignore[misc]
+            self._control(key, replace(kind, beyond_stops=True), value, partial(changed, key))
 
     def _control(self, key: str, kind: Any, value: Any, rebuild: Callable[[Any], Part]) -> None:
         self.form.offer(f"part_{key}", kind, value, lambda new: self._with(self.chosen, rebuild(new)))

@@ -160,9 +160,7 @@ def _exports(scenario: Scenario) -> list[Block]:
 
 
 PAGE = Page(
-    _(
-        "Each method draws a line, and its risk is its true chance of error. Drag κ to turn the red line."
-    ),
+    _("Each method draws a line, and its risk is its true chance of error. Drag κ to turn the red line."),
     ExplorerState.read,
     render,
     refine,

@@ -3,7 +3,7 @@
 import pytest
 
 from nedelko_core.course.contents import LESSONS
-from nedelko_core.course.practice import KINDS_BY_LESSON, Practice, verdict
+from nedelko_core.course.practice import Practice, verdict
 from nedelko_core.homework.bank import KINDS, is_for_practice, practice_task
 from nedelko_core.homework.kinds.sample_size import SIZES
 from nedelko_core.player.wire import encode
@@ -46,7 +46,9 @@ def test_no_key_of_the_link_reaches_a_lecturers_variant(app):
 
 def test_every_kind_is_practised_and_shown_in_both_languages():
     shown = set()
-    for lesson, kinds in KINDS_BY_LESSON.items():
+    for lesson in LESSONS:
+        kinds = [key for key, kind in KINDS.items() if lesson in kind.lessons]
+        assert kinds, lesson
         for seed in range(len(kinds)):
             practice = Practice(lesson, "ru", seed, "1", True)
             assert is_for_practice(practice.task())

@@ -19,6 +19,7 @@ class BandWidth(Task):
     """With m = μ/σ and the half-width sσ, SVM at κ = 0 has m = φ(s − m)/Φ(s − m)."""
 
     title = _("The width of SVM's band")
+    lessons = ("margin",)
     way = "app"
     decimals = 2
 

@@ -17,6 +17,7 @@ VALUES = (1, 2, 3, 4)
 @dataclass(frozen=True)
 class BayesRisk(Task):
     title = _("The Bayes risk")
+    lessons = ("basics",)
     decimals = 4
 
     prior: float

@@ -40,6 +40,7 @@ for kappa in 0.01, 0.1, 1:
 @dataclass(frozen=True)
 class CrossValidation(Task):
     title = _("Choose κ by cross-validation")
+    lessons = ("choosing",)
     way = "code"
 
     rows: Rows

@@ -15,6 +15,7 @@ from ..task import Task
 @dataclass(frozen=True)
 class FisherDirection(Task):
     title = _("Fisher's direction")
+    lessons = ("fisher",)
     decimals = 1
 
     points: tuple[Point, ...]

@@ -18,6 +18,7 @@ CONSTANT_COST = 0.8  # two points of five, at a loss of 2 each
 @dataclass(frozen=True)
 class GivingUp(Task):
     title = _("A line against a constant rule")
+    lessons = ("giving_up",)
     decimals = 2
 
     line: Line

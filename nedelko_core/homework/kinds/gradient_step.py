@@ -17,6 +17,7 @@ from ..task import Task
 @dataclass(frozen=True)
 class GradientStep(Task):
     title = _("A step of gradient descent")
+    lessons = ("training",)
 
     line: Line
     points: tuple[Point, ...]

@@ -32,6 +32,7 @@ def line_held_by(first: Point, second: Point, lone: Point) -> Line | None:
 @dataclass(frozen=True)
 class HardMargin(Task):
     title = _("The widest band")
+    lessons = ("svm",)
     decimals = 2
 
     support: tuple[Point, Point, Point]  # two of one class, and one of the other

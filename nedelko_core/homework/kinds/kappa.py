@@ -20,6 +20,7 @@ LARGEST_RIDGE = 1e6  # far past the λ of any κ in that range
 @dataclass(frozen=True)
 class KappaForAngle(Task):
     title = _("Turn the SVM")
+    lessons = ("kappa",)
     way = "app"
     decimals = 2
 

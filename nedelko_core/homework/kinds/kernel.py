@@ -18,6 +18,7 @@ REACH = 3
 @dataclass(frozen=True)
 class KernelScore(Task):
     title = _("A rule with a kernel")
+    lessons = ("kernels",)
 
     points: tuple[Point, ...]
     multipliers: tuple[float, ...]

@@ -21,6 +21,7 @@ def chance(margin: float) -> float:
 @dataclass(frozen=True)
 class Likelihood(Task):
     title = _("A loss as a likelihood")
+    lessons = ("likelihood",)
     decimals = 2
 
     line: Line

@@ -21,6 +21,7 @@ CLASSES = (1, 2, 3)
 @dataclass(frozen=True)
 class ManyClasses(Task):
     title = _("Margins among three classes")
+    lessons = ("many_classes",)
 
     lines: tuple[Line, ...]
     points: tuple[Point, ...]

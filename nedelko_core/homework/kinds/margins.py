@@ -16,6 +16,7 @@ from ..task import Task
 @dataclass(frozen=True)
 class Margins(Task):
     title = _("Margins and losses")
+    lessons = ("losses",)
 
     line: Line
     points: tuple[Point, ...]

@@ -23,6 +23,7 @@ class NoiseWinner(Task):
     """Round noise labelled by a coin acts on both methods as a ridge, so the smaller ridge has the smaller risk."""
 
     title = _("Noise changes the winner")
+    lessons = ("findings",)
     way = "app"
     decimals = 4
 

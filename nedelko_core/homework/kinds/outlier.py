@@ -15,6 +15,7 @@ from ..task import Task
 @dataclass(frozen=True)
 class Outlier(Task):
     title = _("Outliers move Fisher's threshold")
+    lessons = ("outlier",)
 
     mean: float
     deviation: int

@@ -17,6 +17,7 @@ VARIANCES = (1, 2, 4, 5)  # dividing by these gives short decimals
 @dataclass(frozen=True)
 class Posterior(Task):
     title = _("From two normals to a probability")
+    lessons = ("logistic", "generative")
 
     positive: Point
     negative: Point

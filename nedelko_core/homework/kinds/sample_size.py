@@ -23,6 +23,7 @@ class SampleSize(Task):
     """The sample is the Explorer's, so this kind alone rests on `Distribution.sample`, as every link does."""
 
     title = _("How much data does Fisher need?")
+    lessons = ("generative",)
     way = "app"
     decimals = 4
 

@@ -16,6 +16,7 @@ from ..task import Task
 @dataclass(frozen=True)
 class Threshold(Task):
     title = _("A threshold for given costs")
+    lessons = ("costs",)
     decimals = 2
 
     negative: int

@@ -16,6 +16,7 @@ from ..task import Task
 @dataclass(frozen=True)
 class UselessFeatures(Task):
     title = _("The price of useless features")
+    lessons = ("features",)
 
     mean: tuple[float, float]  # on the two useful features
     useful: tuple[int, int]

@@ -7,7 +7,7 @@ from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 from sklearn.linear_model import LogisticRegression
 
 from nedelko_core.screens import blocks
-from nedelko_core.screens.controls import control
+from nedelko_core.screens.controls import Control
 from nedelko_core.screens.data.released_links import THE_REST
 from nedelko_core.screens.data.source import Source
 from tests.data.test_workbooks import DATA, INFO, xlsx
@@ -193,6 +193,11 @@ def test_a_test_file(own):
     assert "no column x" in said(page.upload("test_file", b"z,y\n1,a\n2,b"))
 
 
+def controls_about_the_file():
+    controls = [thing for thing in gc.get_objects() if type(thing) is Control]
+    return [control.key for control in controls if "secret_b" in control.key or control.text == "secret.csv"]
+
+
 def test_nothing_of_a_file_reaches_the_address_or_outlives_its_session(own):
     page = own(THREE).set("positive", "p").set("negative", THE_REST).set("view", [0, 1, 0, 1]).set("decimal", ".")
     page.set("role_secret_b", "left_out").set("label", "kind")
@@ -201,11 +206,12 @@ def test_nothing_of_a_file_reaches_the_address_or_outlives_its_session(own):
     assert not reloaded.warnings
     assert "Give a table" in said(reloaded)
 
-    assert not [key for key in control.cache if "secret" in repr(key)]
+    assert controls_about_the_file()
     source = weakref.ref(Source.of(page.session.files["file"]))
     del page
     gc.collect()
     assert source() is None
+    assert not controls_about_the_file()
 
 
 def test_a_quiz_shows_the_table_but_no_result(app):

@@ -5,6 +5,7 @@ import { Player } from "../nedelko_core/player/web/player.js";
 import { decode } from "../nedelko_core/player/web/wire.js";
 
 const POLL_MS = 15;
+const LOST_MS = 2000;
 
 class Line {
   number = 0;
@@ -13,17 +14,28 @@ class Line {
   constructor() {
     window.addEventListener("nedelko-line", () => this.hear());
     this.hear();
+    setInterval(() => this.repeatIfLost(), LOST_MS);
   }
 
   ask(request) {
     return new Promise((resolve, reject) => {
-      this.waiting = { request: { ...request, id: `${this.tab}-${++this.number}` }, resolve, reject };
+      this.waiting = { request, resolve, reject };
       this.send();
     });
   }
 
   send() {
-    if (this.waiting) window.nedelkoLine?.send("request", this.waiting.request);
+    if (!this.waiting) return;
+    this.waiting.id = `${this.tab}-${++this.number}`;
+    this.waiting.sentAt = performance.now();
+    window.nedelkoLine?.send("request", { ...this.waiting.request, id: this.waiting.id });
+  }
+
+  // Streamlit drops what is sent while the network is down. A request that the server is working on is not lost.
+  repeatIfLost() {
+    const isOld = this.waiting && performance.now() > this.waiting.sentAt + LOST_MS;
+    const isQuiet = document.querySelector("[data-test-connection-state=CONNECTED][data-test-script-state=notRunning]");
+    if (isOld && isQuiet && !this.decoding) this.send();
   }
 
   // The component was drawn anew: with a reply, or by a server that has only just connected and missed the request.
@@ -32,12 +44,13 @@ class Line {
     const bytes = window.nedelkoLine?.data;
     if (!bytes || bytes === this.heard) return;
     this.heard = bytes;
+    this.decoding = true;
     const reply = await decode(bytes);
+    this.decoding = false;
     if (!waiting || waiting !== this.waiting) return;
     if (reply.greeting) {
-      waiting.request = { ...waiting.request, id: `${this.tab}-${++this.number}` };
       this.send();
-    } else if (reply.id === waiting.request.id) {
+    } else if (reply.id === waiting.id) {
       this.waiting = null;
       if (reply.error) waiting.reject(new Error(reply.error));
       else waiting.resolve(reply);

@@ -106,6 +106,26 @@ def test_on_a_slow_line_no_gesture_is_lost_and_no_number_stands_under_another_la
     assert tab.settle().risk() == f"{model.risk(nk.SVM(0.2).fit(*model.sample(30, 1))):.4f}"
 
 
+def test_a_gesture_made_while_the_network_is_down_counts_when_it_is_back(new_tab, server):
+    tab, sockets = new_tab(), []
+    tab.page.route_web_socket("**/_stcore/stream", lambda socket: sockets.append(socket.connect_to_server()))
+    tab.page.goto(server.url)
+    tab.settle().page.route("**/_stcore/health", lambda route: route.abort())
+    sockets[0].close()
+    tab.page.wait_for_selector("[data-test-connection-state]:not([data-test-connection-state=CONNECTED])")
+    tab.page.get_by_role("button", name="New sample").click()
+    tab.page.unroute("**/_stcore/health")
+    assert tab.settle().link["seed"] == "1"
+
+
+def test_the_menu_remembers_a_secret_but_puts_it_in_no_link(visit):
+    tab = visit("homework")
+    secret = tab.page.locator("[data-key=secret] input").input_value()
+    assert secret not in tab.follow("Explorer").page.content()
+    tab.page.get_by_role("button", name="More").click()
+    assert tab.follow("Homework").page.locator("[data-key=secret] input").input_value() == secret
+
+
 def test_building_a_link_for_a_course_page_and_copying_it_over_plain_http(visit):
     tab = visit("?seed=3").press("Share")
     tab.page.get_by_text("Hide the answers until").click()

@@ -1,6 +1,6 @@
 // The bar at the top of every page, and the dialogs that it opens.
 
-import { blockViews, linkView, noticeView } from "./blocks.js";
+import { blockViews, noticeView } from "./blocks.js";
 import { controlView } from "./controls.js";
 import { classes, h } from "./dom.js";
 
@@ -40,10 +40,18 @@ function holdsPage(entry, page) {
   return entry.page === page || entry.entries.some((inner) => holdsPage(inner, page));
 }
 
-// A page opens as it was left, but in the language of today.
+// A page opens as it was left, but in the language now chosen. Its private keys stay out of the link's address.
 function pageView({ page, label }, sheet, player) {
-  const { lang: _language, dialog: _dialog, ...left } = player.store.memory.get(page) ?? {};
-  return linkView(page, left, player, { key: page, "aria-current": page === sheet.page ? "page" : undefined }, label);
+  const inThisLanguage = ({ lang: _lang, dialog: _dialog, ...link }) =>
+    sheet.carried.lang ? { ...link, lang: sheet.carried.lang } : link;
+  const { link = {}, address = "" } = player.store.memory.get(page) ?? {};
+  const props = {
+    key: page,
+    href: player.host.address.href(page, inThisLanguage(Object.fromEntries(new URLSearchParams(address)))),
+    "aria-current": page === sheet.page ? "page" : undefined,
+    onclick: (event) => player.follow(event, page, inThisLanguage(link)),
+  };
+  return h("a", props, label);
 }
 
 function entryView(entry, sheet, player) {

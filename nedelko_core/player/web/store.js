@@ -237,10 +237,10 @@ export class Store {
   }
 
   record() {
-    const { page, link } = this.sheet;
+    const { page, link, address } = this.sheet;
     if (this.recorded === this.sheet) return;
     this.recorded = this.sheet;
-    this.memory.set(page, link);
+    this.memory.set(page, { link, address });
     this.host.address.write(this.sheet, Boolean(this.continues));
     this.continues = undefined;
   }

@@ -1,8 +1,9 @@
-"""The sliders and marks that the four opening lessons share."""
+"""The sliders, marks and helpers that the four opening lessons share."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,9 +16,10 @@ from ..figures.scene import marker_size, points_of, sample_marks
 from ..figures.theme import CLASS_COLOURS, CLASS_SYMBOLS, INK
 from ..parameters import SAMPLE_SIZE, Number, steps
 from ..rules import LinearRule, Rule
+from ..scenario import fit_all
 from ..screens import cards, legend
 from ..screens.form import LINK_SEED
-from ..screens.screen import Key
+from ..screens.screen import Key, Screen
 from ..words import _
 
 # A slider, unlike the usual button, also works in a lesson that was saved as a file.
@@ -30,11 +32,22 @@ SIZE_TO_INFINITY = replace(
     allows_infinity=True,
 )
 DIRECTION = Number(_("Direction of w"), _("In degrees, anticlockwise from the x₁ axis."), steps(-90, 90, 5))
+MEAN = Number(_("Class means ±μ"), _("The classes lie at plus and minus this, along x₁."), steps(0.1, 2, 0.1))
 ERRORS = cards.Quantity("errors", _("errors"), _("How many points of the sample are given the wrong label."))
 MEAN_RISK = replace(cards.MEAN_RISK, label=_("mean risk"), meaning=_("The risk, averaged over many samples."))
 PATIENT_KEYS = legend.classes(names=(_("ill, y = +1"), _("healthy, y = −1")))
 ERROR_KEY = Key("x-thin-open", INK, _("error"))
 LINES_SHOWN = 20
+
+
+def by_step(screens: Mapping[str, Callable[..., Screen]]) -> Callable[[Sequence[Any]], list[Screen]]:
+    """A `render` that calls each step's own function, with the state and the fits of its `scenario`."""
+
+    def render(states: Sequence[Any]) -> list[Screen]:
+        all_fits = fit_all([state.scenario for state in states])
+        return [screens[state.step](state, *fits) for state, fits in zip(states, all_fits, strict=True)]
+
+    return render
 
 
 def direction(degrees: ArrayLike) -> Array:

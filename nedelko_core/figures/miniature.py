@@ -64,7 +64,7 @@ def _shading(plot: Plot, frame: _Frame) -> str:
 
 
 def _line(trace: Trace, places: Array) -> str:
-    there = np.isfinite(places).all(-1)
+    there = np.isfinite(places.sum(-1))
     continues = np.append(False, there[:-1])[there]
     path = "".join(f"{'L' if on else 'M'}{x:g} {y:g}" for on, (x, y) in zip(continues, places[there], strict=True))
     line = trace.get("line", {})

@@ -37,9 +37,7 @@ THE_ARTICLE = _(
     "**The article** is “Линейный классификатор” (“Linear classifier”), on the Russian wiki MachineLearning.ru. It "
     "surveys the ways to train such a classifier."
 )
-OUR_OWN = _(
-    "The lessons' words and pictures are our own. Where our results differ from a source's, the lesson says so."
-)
+OUR_OWN = _("The lessons' words and pictures are our own, and not the sources'.")
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,18 @@
 """A rule, its training error and its risk; the best rule; and methods, which can overfit."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
 from ...arrays import Array
 from ...edits import Sample
 from ...figures import charts, layers
+from ...figures.density import bayes_boundary
 from ...figures.plot import Plot, Trace, View, axis
 from ...figures.scene import boundary, fit_marks
+from ...figures.shading import Shading
 from ...figures.theme import BLUE, GREEN, INK
 from ...parameters import Number, steps
 from ...rules import LinearRule
@@ -26,7 +29,7 @@ from ..lesson import PLAY, Lesson, LessonState, Step
 from .mathematics import MODEL, NEAREST_MEAN, PATIENTS, REPEATS, nearest_mean_rules, polynomial_fit, running_error
 
 INTERCEPT = Number(_("Intercept w₀"), _("It moves the line without turning it."), steps(-1, 1, 0.25))
-FACTOR = Number(_("Multiply w and w₀ by"), _("All the weights are multiplied by this number."), steps(0.5, 2.5, 0.1))
+FACTOR = Number(_("Multiply w and w₀ by"), _("All the weights are multiplied by this number."), steps(0.5, 2, 0.25))
 HIGHEST_DEGREE = 6  # the first at which the curve makes no error on the patients
 DEGREE = Number(
     _("Degree"),
@@ -36,6 +39,8 @@ DEGREE = Number(
 )
 VIEW = View.around(5)
 YOURS, FITTED = "#d957b4", "#e07b1a"
+REGION_KEYS = [Key("shade", BLUE, _("the rule says +1")), Key("shade", GREEN, _("the rule says −1"))]
+REGION_GRID = (208, 160)
 FEW_ERRORS = 4  # the first task's goal
 NEAR_BAYES = 0.001
 SIZES = primer.SIZE.stops
@@ -67,7 +72,7 @@ def _rule(state: State) -> Screen:
     return Screen(
         plots=[primer.sample_plot(PATIENTS, VIEW, _sides(line), _your_marks(line, PATIENTS))],
         cards=[Card("yours", _("Your line"), YOURS, primer.ERRORS(str(errors)))],
-        legend=[*primer.PATIENT_KEYS, primer.ERROR_KEY],
+        legend=[*primer.PATIENT_KEYS, *REGION_KEYS, primer.ERROR_KEY],
         facts={"errors": errors, "goal": FEW_ERRORS, "solved": errors <= FEW_ERRORS},
     )
 
@@ -101,7 +106,7 @@ def _margin_chart(margins: Array, labels: Array) -> Plot:
         *primer.class_sticks(tips * [1, 0], tips, labels, width=1.5),
         *primer.class_dots(places, margins, labels, size=7),
     ]
-    return charts.chart(axis(_("the points, in order of margin"), span), axis(_("margin M"), (-6, 12)), marks)
+    return charts.chart(axis(_("the points, in order of margin"), span), axis(_("margin M"), (-10, 12.5)), marks)
 
 
 def _risk(state: State) -> Screen:
@@ -153,15 +158,16 @@ def _overfitting(state: State) -> Screen:
         *charts.spot(state.degree, risk, INK),
         *charts.spot(state.degree, error, FITTED),
     ]
-    marks = [primer.crosses(fit.rules[0], PATIENTS), boundary(fit.rules, VIEW, FITTED)]
+    marks = [primer.crosses(fit.rules[0], PATIENTS), boundary(fit.rules, VIEW, FITTED), bayes_boundary(MODEL, VIEW)]
+    picture = replace(primer.sample_plot(PATIENTS, VIEW, over=marks), shading=_regions(state.degree))
     figures = [cards.TRAINING_ERROR(fixed(error, 3))]
     return Screen(
         plots=[
-            stage.picture(MODEL, VIEW, PATIENTS, marks),
+            picture,
             charts.chart(axis(_("degree"), span, dtick=1), axis(_("share of errors"), (-0.02, 0.5)), curves),
         ],
         cards=[Card("curve", _("Fitted curve"), FITTED, cards.RISK(fixed(risk, 3)), figures), cards.bayes_card(MODEL)],
-        legend=[*legend.POINTS_ON_DENSITIES, primer.ERROR_KEY],
+        legend=[*legend.POINTS, *REGION_KEYS, primer.ERROR_KEY],
         arrangement="stacked",
         facts={
             "risk": fixed(risk, 3),
@@ -172,6 +178,13 @@ def _overfitting(state: State) -> Screen:
             "answer": "c" if polynomial_fit(HIGHEST_DEGREE).risk[0] > first.risk[0] else "a",
         },
     )
+
+
+@cache
+def _regions(degree: int) -> Shading:
+    grid = VIEW.grid(*REGION_GRID)
+    labels = polynomial_fit(degree).rules[0].predict(grid.reshape(-1, 2)).reshape(grid.shape[:2])
+    return Shading.of(np.array([labels > 0, labels < 0], dtype=float), (BLUE, GREEN), VIEW, strength=0.16)
 
 
 def _method(state: State) -> Screen:

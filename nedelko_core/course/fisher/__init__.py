@@ -1,6 +1,6 @@
 """Fisher's discriminant: the direction along which the classes lie farthest apart for their spread."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,7 +16,7 @@ from ...methods import Fisher, NearestPrototype
 from ...methods.fisher import RIDGE
 from ...parameters import Number, decades, steps
 from ...rules import Status
-from ...scenario import Fit, Scenario, fit_all
+from ...scenario import Fit, Scenario
 from ...screens import cards, legend, stage
 from ...screens.form import setting
 from ...screens.screen import Card, Key, Screen
@@ -86,11 +86,6 @@ class State(LessonState):
         return Scenario(model, ())  # the other steps fit nothing to it
 
 
-def render(states: Sequence[State]) -> list[Screen]:
-    all_fits = fit_all([state.scenario for state in states])
-    return [SCREENS[state.step](state, *fits) for state, fits in zip(states, all_fits, strict=True)]
-
-
 def _projection(state: State) -> Screen:
     w = primer.direction(state.angle)
     shadows = Shadows.of(PATIENTS, w)
@@ -101,7 +96,7 @@ def _projection(state: State) -> Screen:
         cards=[Card("yours", _("The cut"), Fisher.colour, primer.ERRORS(str(errors)))],
         legend=[*primer.PATIENT_KEYS, MEAN_KEY, primer.ERROR_KEY],
         arrangement="stacked",
-        facts={"errors": errors, "best": fixed(best, 0), "answer": "c" if best < -MODEL.angle / 2 else "a"},
+        facts={"errors": errors, "answer": "c" if best < -MODEL.angle / 2 else "a"},
     )
 
 
@@ -112,7 +107,7 @@ def _ratio(state: State) -> Screen:
         layers.curve(ANGLES, EVERY_WAY.gap, INK, GAP.label, "dash", width=1.5),
         layers.curve(ANGLES, EVERY_WAY.deviation, GREY, DEVIATION.label, width=1.5),
         layers.curve(ANGLES, EVERY_WAY.ratio, Fisher.colour, RATIO.label),
-        *charts.spot(state.angle, shadows.ratio, Fisher.colour),
+        *charts.spot(state.angle, float(shadows.ratio), Fisher.colour),
     ]
     angle_axis = axis(_("direction of w, degrees"), (-92, 92), dtick=45)
     headline = RATIO(fixed(shadows.ratio, 2))
@@ -193,7 +188,7 @@ def _covariance(state: State, fisher: Fit, nearest: Fit) -> Screen:
             "s12": fixed(S[0, 1], 2),
             "s22": fixed(S[1, 1], 2),
             "apart": fixed(apart, 1),
-            "solved": state.thickness <= THIN and apart <= AGREEING,
+            "solved": state.thickness <= THIN and round(apart, 1) <= AGREEING,
         },
     )
 
@@ -272,9 +267,9 @@ SCREENS: dict[str, Callable[..., Screen]] = {
 STEPS = [
     Step("projection", ("angle",)),
     Step("ratio", ("angle",)),
-    Step("covariance", ("tilt", "thickness")),
+    Step("covariance", ("tilt", "thickness"), {"seed": "79"}),  # a typical sample: its means are near the true ones
     Step("normal", ("n", "seed"), {"n": "10"}),
     Step("ridge", ("ridge",)),
 ]
 COVER = {"step": "projection", "angle": "-40"}
-PAGE = Lesson("fisher", State, STEPS, render, play=("tilt", "thickness", "ridge", "n", "seed")).page()
+PAGE = Lesson("fisher", State, STEPS, primer.by_step(SCREENS), play=("tilt", "thickness", "ridge", "n", "seed")).page()

@@ -15,7 +15,7 @@ from ...figures.theme import BLUE, GREEN, GREY, INK
 from ...methods import Fisher, Logistic
 from ...parameters import Number, steps
 from ...rules import Status
-from ...scenario import Fit, Scenario, fit_all
+from ...scenario import Fit, Scenario
 from ...screens import cards, legend, stage
 from ...screens.form import setting
 from ...screens.screen import Card, Key, Screen
@@ -26,7 +26,6 @@ from .. import primer
 from ..lesson import PLAY, Lesson, LessonState, Step
 from .mathematics import LABELS, RESULTS, Bells, fitted, log_loss, margins_of, moved_apart, sigmoid
 
-MEAN = Number(_("Class means ±μ"), _("The classes lie at plus and minus this, along x₁."), steps(0.1, 2, 0.1))
 SHARE = replace(BALANCE, label=_("Share of the ill π₊"), help=_("The chance of class +1, before any test."))
 SLOPE = Number(_("Weight w"), _("How steeply the curve rises."), steps(0, 3, 0.1))
 INTERCEPT = Number(_("Intercept w₀"), _("It moves the curve sideways."), steps(-1.5, 1, 0.25))
@@ -43,7 +42,7 @@ SPAN = (-5.5, 5.5)
 GRID = np.linspace(*SPAN, 221)
 RESULT_AXIS = axis(_("test result x"), SPAN, dtick=2)
 EVEN_POINTS = (0.9, 1.1)  # the goal of the task on log-odds
-NEARLY_BEST = 0.97  # of the greatest likelihood
+NEARLY_BEST = 0.95  # of the greatest likelihood
 SURE = 0.9  # the probability on a dashed line
 STEEPEST = 12  # where the chart of the criterion ends
 MARGINS = np.linspace(-5.5, 11, 100)  # as far as the slider takes any patient
@@ -52,7 +51,7 @@ SLOPES = np.linspace(0, STEEPEST, 97)
 
 @dataclass(frozen=True)
 class State(LessonState):
-    mean: float = setting(1.0, MEAN)
+    mean: float = setting(1.0, primer.MEAN)
     share: float = setting(0.5, SHARE)
     slope: float = setting(0.3, SLOPE)
     intercept: float = setting(0.0, INTERCEPT)
@@ -66,11 +65,6 @@ class State(LessonState):
         model = stage.reused(TwoNormals(mean=(self.mean, 0), balance=self.share))
         methods = (Logistic(), Fisher()) if self.step in ("plane", PLAY) else ()
         return Scenario(model, methods, self.n, self.seed)
-
-
-def render(states: Sequence[State]) -> list[Screen]:
-    all_fits = fit_all([state.scenario for state in states])
-    return [SCREENS[state.step](state, *fits) for state, fits in zip(states, all_fits, strict=True)]
 
 
 def _bells(state: State) -> Screen:
@@ -111,11 +105,11 @@ def _posterior_chart(bells: Bells) -> Plot:
         layers.curve(GRID, sigmoid(bells.slope * GRID + bells.intercept), COLOUR),
         charts.upright(bells.even_point, (-1, 2), INK, "dot"),
     ]
-    return _probability_chart(marks, _("probability of illness g"))
+    return _probability_chart(marks)
 
 
-def _probability_chart(marks: Sequence[Trace], title: str) -> Plot:
-    return charts.chart(RESULT_AXIS, axis(title, (-0.06, 1.06), dtick=0.25), marks)
+def _probability_chart(marks: Sequence[Trace]) -> Plot:
+    return charts.chart(RESULT_AXIS, axis(_("probability of illness"), (-0.06, 1.06), dtick=0.25), marks)
 
 
 def _patients_chart(results: Array, curve: Trace, estimates: Array) -> Plot:
@@ -123,7 +117,7 @@ def _patients_chart(results: Array, curve: Trace, estimates: Array) -> Plot:
     heights = (LABELS > 0).astype(float)
     ties = primer.class_sticks(np.c_[results, heights], np.c_[results, estimates], LABELS, width=1.5)
     marks = [*ties, curve, *layers.given(primer.class_dots(results, heights, LABELS, size=11))]
-    return _probability_chart(marks, _("estimated probability of illness"))
+    return _probability_chart(marks)
 
 
 def _sigmoid_chart(slope: float, intercept: float, results: Array = RESULTS) -> Plot:
@@ -159,7 +153,7 @@ def _loss(state: State) -> Screen:
         layers.curve(MARGINS, log_loss(MARGINS), COLOUR),
         *primer.class_dots(margins, losses, LABELS),
     ]
-    loss_chart = charts.chart(axis(_("margin M"), MARGINS[[0, -1]]), axis(_("loss L"), (-0.2, 5.5)), marks)
+    loss_chart = charts.chart(axis(_("margin M"), (MARGINS[0], MARGINS[-1])), axis(_("loss L"), (-0.2, 5.5)), marks)
     headline = CRITERION(fixed(losses.mean(), 3))
     return Screen(
         plots=[loss_chart, _sigmoid_chart(state.slope, state.intercept)],
@@ -235,4 +229,4 @@ STEPS = [
     Step("plane", ("n", "seed")),
 ]
 COVER = {"step": "likelihood", "slope": "1.2", "intercept": "-0.75"}
-PAGE = Lesson("logistic", State, STEPS, render, play=("mean", "share", "n", "seed")).page()
+PAGE = Lesson("logistic", State, STEPS, primer.by_step(SCREENS), play=("mean", "share", "n", "seed")).page()

@@ -1,6 +1,6 @@
 """The support vector machine: the widest band, the slack that softens it, and the points that hold it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,7 +17,7 @@ from ...methods.base import KAPPA, ON_MARGIN
 from ...methods.svm import equivalent_c
 from ...parameters import Number, decades, steps
 from ...rules import LinearRule
-from ...scenario import Fit, Scenario, fit_all
+from ...scenario import Fit, Scenario
 from ...screens import cards, legend, stage
 from ...screens.form import setting
 from ...screens.screen import Card, Key, Screen
@@ -37,7 +37,7 @@ PENALTY = replace(
     help=_("The larger it is, the more a long w costs."),
     stops=decades(0.001, 3, marks=(1, 1.5, 2, 3, 5, 7)),
 )
-MEAN = Number(_("Class means ±μ"), _("The classes lie at plus and minus this, along x₁."), steps(0.5, 4, 0.25))
+MEAN = replace(primer.MEAN, stops=steps(0.5, 4, 0.25))
 WIDTH = replace(cards.WIDTH, meaning=_("The distance between the dashed lines."))
 SLACK = cards.Quantity("slack", _("slack ξ"), _("How far the point's margin falls short of 1."))
 MEAN_SLACK = cards.Quantity("mean_slack", _("mean slack"), _("The hinge loss, averaged over the sample."))
@@ -68,11 +68,6 @@ class State(LessonState):
         """Only free play fits to a drawn sample."""
         methods = (SVM(self.kappa),) if self.step == PLAY else ()
         return Scenario(stage.reused(TwoNormals(mean=(self.mean, 0))), methods, self.n, self.seed)
-
-
-def render(states: Sequence[State]) -> list[Screen]:
-    all_fits = fit_all([state.scenario for state in states])
-    return [SCREENS[state.step](state, *fits) for state, fits in zip(states, all_fits, strict=True)]
 
 
 def _band(state: State) -> Screen:
@@ -256,4 +251,4 @@ STEPS = [
     Step("multipliers", ("kappa",), {"kappa": "0.2"}),
 ]
 COVER = {"step": "support"}
-PAGE = Lesson("svm", State, STEPS, render, play=("kappa", "mean", "n", "seed")).page()
+PAGE = Lesson("svm", State, STEPS, primer.by_step(SCREENS), play=("kappa", "mean", "n", "seed")).page()

@@ -167,6 +167,22 @@ def test_a_phone_keeps_the_plot_and_the_risks_in_sight_of_a_far_control(visit):
     assert 0 <= score.bounding_box()["y"] < plot["y"] + plot["height"] < tab.slider("Noise spread").bounding_box()["y"]
 
 
+def test_on_a_phone_a_held_slider_stays_put_while_the_words_above_it_change(visit):
+    tab = visit("svm?step=support", phone=True)
+    slider, places, heights = tab.page.get_by_role("slider").first, set(), set()
+    tab.page.set_viewport_size({"width": 390, "height": 600})
+    slider.evaluate("input => input.scrollIntoView({ block: 'end' })")
+    box = slider.bounding_box()
+    tab.page.mouse.move(box["x"] + 9, box["y"] + box["height"] / 2)
+    tab.page.mouse.down()
+    for share in 0.1, 0.4, 0.6, 0.99:
+        tab.page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
+        heights.add(tab.settle().page.locator(".nk-step > .nk-prose").bounding_box()["height"])
+        places.add(slider.bounding_box()["y"])
+    assert len(heights) > 1
+    assert max(places) - min(places) < 2
+
+
 def test_dragging_in_a_lesson_and_in_the_builder(visit):
     tab = visit("outlier?step=play")
     assert tab.risk() == "0.4206"

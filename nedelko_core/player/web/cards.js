@@ -44,7 +44,10 @@ export function cardView(card) {
 }
 
 // On a phone the cards are a scroll away, so their headlines also stand over the plot.
+// Risks go two to a row. Any other figure needs its label.
 export function scoreView({ id, name, colour, dash, headline }) {
-  const props = { key: id, class: "nk-score", "data-id": id };
-  return h("span", props, colour && swatch(dash, colour), h("span", null, name), h("strong", null, headline.value));
+  const label = headline.id !== "risk" && h("small", null, headline.label);
+  const props = { key: id, class: classes("nk-score", label && "nk-long"), "data-id": id };
+  const value = h("strong", null, headline.value);
+  return h("span", props, colour && swatch(dash, colour), h("span", null, name), label, value);
 }

@@ -5,7 +5,7 @@
 //   host.holds(page)    whether `ask` can answer for that page; a link to any other is left to the browser
 //   host.plotly         a promise of Plotly
 
-import { element, patch } from "./dom.js";
+import { element, keepingInPlace, patch } from "./dom.js";
 import { pageViews } from "./layout.js";
 import { Painter } from "./painter.js";
 import { Panel } from "./panel.js";
@@ -82,7 +82,10 @@ export class Player {
       );
     this.drawing = true;
     try {
-      this.drawSheet(sheet);
+      // On a phone, a lesson's words stand above its picture, and change their length as a slider moves.
+      const steadied = sheet.guide && sheet !== this.drawn && (this.store.held || this.pressed) && this.panels[0]?.root;
+      if (steadied) keepingInPlace(steadied, () => this.drawSheet(sheet));
+      else this.drawSheet(sheet);
     } finally {
       this.drawing = false;
     }

@@ -1,6 +1,5 @@
 """The plane: the sample, and the methods' boundaries with their bands, over the distribution."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -61,12 +60,9 @@ def plot(scenario: Scenario, contours: bool = False, view: View | None = None) -
     if scenario.sample:
         picture.marks += sample_marks(scenario.sample)
     marked = next((fit for fit in fits if fit.method.has_support_vectors), None)
-    earlier: Counter[str] = Counter()
-    for fit, name in zip(fits, distinct_names(scenario.methods), strict=True):
+    for fit, name, dash in zip(fits, distinct_names(scenario.methods), distinct_dashes(scenario.methods), strict=True):
         *others, line = fit_marks(fit, view, fit.method.has_support_vectors, marked=fit is marked)
-        dash = DASHES[earlier[fit.method.colour] % len(DASHES)]
         picture.marks += [*others, line | {"name": name, "line": line["line"] | {"dash": dash}}]
-        earlier[fit.method.colour] += 1
     picture.marks = [*layers.uncovered(picture.marks, view), bayes_boundary(scenario.model, view)]
     picture.layout["showlegend"] = True
     return picture.figure()
@@ -82,6 +78,12 @@ def distinct_names(methods: Sequence[Method]) -> list[str]:
         words = [composed("{key} = {value}", key=key, value=_shown(settings[key])) for key in differing]
         names.append(joined([method.label, *words], ", "))
     return names
+
+
+def distinct_dashes(methods: Sequence[Method]) -> list[str]:
+    """A dash for each method's line, so that those of one colour differ."""
+    colours = [method.colour for method in methods]
+    return [DASHES[colours[:place].count(colour) % len(DASHES)] for place, colour in enumerate(colours)]
 
 
 def _all_settings(method: Method) -> dict:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ..formats.links import Link
+from ..pacing import checkpoint
 from ..screens.controls import Control, Option
 from ..screens.visit import Visit
 
@@ -137,9 +138,12 @@ def _combinations(start: Visit, options: Mapping[str, Sequence[Option]]) -> list
     for key, values in options.items():
         reached = {}
         for visit in visits:
+            own = settings_of(visit, [key]).get(key)
             for option in values:
+                checkpoint()
                 with suppress(ValueError):  # another control's value rules this one out
-                    after = visit.after(key, option.text)
+                    # Even a change to the same value would reset other keys, such as the edits.
+                    after = visit if option.text == own else visit.after(key, option.text)
                     reached[identity(after)] = after
         visits = list(reached.values())
     return visits

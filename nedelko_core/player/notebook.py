@@ -6,7 +6,7 @@ from html import escape
 from os import PathLike
 from pathlib import Path
 
-from ..figures.scene import distinct_names, home_view
+from ..figures.scene import distinct_dashes, distinct_names, home_view
 from ..methods import SVM, Method
 from ..methods.svm import SVM_KAPPA
 from ..parameters import Parametrised
@@ -108,11 +108,18 @@ def _inner(method: Method) -> Parametrised:
 
 
 def _render(states: Sequence[ExplorerState]) -> list[Screen]:
-    """The Explorer has one method of a kind. Here several may share a label, so the cards give their settings."""
-    screens = []
-    for state, screen in zip(states, explorer.render(states), strict=True):
-        names = dict(zip(state.keys, distinct_names(state.scenario.methods), strict=True))
-        screens.append(
-            replace(screen, cards=[replace(card, name=names.get(card.id, card.name)) for card in screen.cards])
-        )
-    return screens
+    return [_told_apart(screen, state) for screen, state in zip(explorer.render(states), states, strict=True)]
+
+
+def _told_apart(screen: Screen, state: ExplorerState) -> Screen:
+    """The Explorer has one method of a kind. Here several may share a label and a colour, as in `nk.plot`."""
+    methods = state.scenario.methods
+    bayes, *cards = screen.cards
+    (plot,) = screen.plots
+    marks = list(plot.marks)
+    lines = [place for place, mark in enumerate(marks) if mark["mode"] == "lines" and mark["showlegend"]]
+    for place, (name, dash) in enumerate(zip(distinct_names(methods), distinct_dashes(methods), strict=True)):
+        cards[place] = replace(cards[place], name=name, dash=dash)
+        mark = marks[lines[place]]
+        marks[lines[place]] = mark | {"line": mark["line"] | {"dash": dash}}
+    return replace(screen, plots=[replace(plot, marks=marks)], cards=[bayes, *cards])

@@ -145,7 +145,8 @@ def test_the_homeworks_secret_is_in_no_scene(app):
     [
         (nk.Scenario(nk.paper_model(1), (nk.SVM(0), nk.SVM(0.2)), n=math.inf), "noise_weight", "noise_weight"),
         (nk.Scenario(nk.paper_model(3), (nk.Fisher(), nk.Kernel(nk.SVM(0.037))), n=11, seed=10**9 + 5), None, "kappa"),
-        (nk.Scenario(nk.paper_model(2), (nk.Fisher(),), n=12_345), ["1.ridge"], "1.ridge"),
+        (nk.Scenario(nk.paper_model(2), (nk.Fisher(),), n=12_345), ["n"], "n"),
+        (nk.Scenario(nk.paper_model(2), (nk.Fisher(0.5),)), ["1.ridge"], "1.ridge"),
     ],
 )
 def test_a_notebook_shows_the_very_scenario(scenario, sliders, key, recorded):
@@ -156,6 +157,11 @@ def test_a_notebook_shows_the_very_scenario(scenario, sliders, key, recorded):
     assert list(file.start) == [key]
     risks = list(file.risks().values())[1:]
     assert risks == [f"{scenario.fit(method).risk[0]:.4f}" for method in scenario.methods]
+    screen = file.at()["screen"]
+    lines = [mark["line"] for mark in screen["plots"][0]["marks"] if mark["mode"] == "lines" and mark["showlegend"]]
+    keys = {(card["colour"], card["dash"]) for card in screen["cards"]}
+    assert {(line["color"], line["dash"]) for line in lines} == keys
+    assert len(keys) == len(screen["cards"])
 
 
 def test_a_notebook_refuses_what_it_cannot_draw():

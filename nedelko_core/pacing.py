@@ -1,5 +1,6 @@
 """Long loops call `checkpoint`, so that a host can let other visitors in, or end work that nobody waits for."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -21,3 +22,26 @@ def paced(pause: Callable[[], None]) -> Iterator[None]:
         yield
     finally:
         _pause.reset(token)
+
+
+class _Overdue(BaseException):
+    """No `except Exception` on the way may take it for a failed fit."""
+
+
+@contextmanager
+def time_limit(seconds: float, refusal: Exception) -> Iterator[None]:
+    """End the block with `refusal` at the first checkpoint past this much of the thread's own work."""
+    outer = _pause.get()
+    end = time.thread_time() + seconds
+
+    def pause() -> None:
+        if outer:
+            outer()
+        if time.thread_time() > end:
+            raise _Overdue
+
+    try:
+        with paced(pause):
+            yield
+    except _Overdue:
+        raise refusal from None

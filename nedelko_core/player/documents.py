@@ -55,7 +55,7 @@ def scene_file(visit: Visit, sliders: Sequence[str], quiz: bool = False, shown: 
     title = menu.title(start.name, start.language)
     html = filled("scene.html", start.language, title, recording=recording.texts[start.language], **parts)
     unfinished = [UNFINISHED] if any(screen.unfinished for screen in finisher.refined.values()) else []
-    return SceneFile(html, thinning_remarks(recording.cells[0]) + unfinished)
+    return SceneFile(html, thinning_remarks(start, recording.cells[0]) + unfinished)
 
 
 def page_text(name: str, language: str, entries: Sequence[menu.Entry] = (), site: Any = None) -> str:

@@ -1,8 +1,7 @@
 """The states that a copy with no Python can show: every combination of a few controls' values."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..formats.links import Link
@@ -18,14 +17,13 @@ SEEDS = 8  # that stand in for all the others
 
 @dataclass(frozen=True)
 class Cell:
-    visit: Visit
+    """It keeps a link and not a visit, since thousands of those, each with its sample, would fill the memory."""
+
+    link: Link
+    settings: Link
     options: Mapping[str, Sequence[Option]]  # of each control that is offered: those that the grid has
     thinned: Mapping[str, int]  # how many stops each thinned slider has in the app
     defaults: Link  # the settings before any slider was moved
-
-    @property
-    def settings(self) -> Link:
-        return settings_of(self.visit, self.options)
 
 
 def settings_of(visit: Visit, keys: Collection[str]) -> Link:
@@ -36,8 +34,8 @@ def settings_of(visit: Visit, keys: Collection[str]) -> Link:
     return settings
 
 
-def identity(visit: Visit) -> frozenset:
-    return frozenset(visit.form.link.items())
+def identity(link: Link) -> frozenset:
+    return frozenset(link.items())
 
 
 def cells(start: Visit, keys: Collection[str] | None, most: int, fewest_stops: int = FEWEST_STOPS) -> list[Cell]:
@@ -49,7 +47,7 @@ def cells(start: Visit, keys: Collection[str] | None, most: int, fewest_stops: i
     kept = _affordable(wanted, most, fewest_stops)
     left_out = [control for control in wanted if control not in kept]
     choices = {control.key: _options(control) for control in kept if control.type in CHOICES}
-    variants = _combinations(start, choices)
+    variants = list(_combinations(start, choices))
     share = most // len(variants)
     found = []
     # A choice may bring sliders of its own.
@@ -64,7 +62,9 @@ def cells(start: Visit, keys: Collection[str] | None, most: int, fewest_stops: i
         stops = {slider.key: _thinned(slider, count) for slider in sliders}
         thinned = {slider.key: len(slider.options) for slider in sliders if len(slider.options) > count}
         defaults = settings_of(variant, stops)
-        found += [Cell(visit, choices | stops, thinned, defaults) for visit in _combinations(variant, stops)]
+        options = choices | stops
+        for visit in _combinations(variant, stops):
+            found.append(Cell(visit.form.link, settings_of(visit, options), options, thinned, defaults))
     return found
 
 
@@ -133,20 +133,27 @@ def _roughness(stop: Option) -> float:
     return len(digits) - 0.5 if digits.endswith("5") else len(digits)
 
 
-def _combinations(start: Visit, options: Mapping[str, Sequence[Option]]) -> list[Visit]:
-    visits = [start]
+def _combinations(start: Visit, options: Mapping[str, Sequence[Option]]) -> Iterator[Visit]:
+    visits = iter([start])
     for key, values in options.items():
-        reached = {}
-        for visit in visits:
-            own = settings_of(visit, [key]).get(key)
-            for option in values:
-                checkpoint()
-                with suppress(ValueError):  # another control's value rules this one out
-                    # Even a change to the same value would reset other keys, such as the edits.
-                    after = visit if option.text == own else visit.after(key, option.text)
-                    reached[identity(after)] = after
-        visits = list(reached.values())
+        visits = _varied(visits, key, values)
     return visits
+
+
+def _varied(visits: Iterable[Visit], key: str, values: Sequence[Option]) -> Iterator[Visit]:
+    seen = set()
+    for visit in visits:
+        own = settings_of(visit, [key]).get(key)
+        for option in values:
+            checkpoint()
+            try:
+                # Even a change to the same value would reset other keys, such as the edits.
+                after = visit if option.text == own else visit.after(key, option.text)
+            except ValueError:  # another control's value rules this one out
+                continue
+            if identity(after.form.link) not in seen:
+                seen.add(identity(after.form.link))
+                yield after
 
 
 def offered(control: Control, options: Sequence[Option]) -> Control:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ..pacing import checkpoint
+from ..pacing import checkpoint, time_limit
 from ..screens import legend, summary
 from ..screens.form import File
 from ..screens.screen import Screen
@@ -15,6 +15,7 @@ from ..words import _, composed
 from . import grid
 from .documents import MOST_REFINING, MOST_SECONDS
 from .finishing import Finisher
+from .recording import OVERRUN
 from .standalone import UNFINISHED, still_legend
 from .wire import encode
 
@@ -38,17 +39,18 @@ def moving_scene(visit: Visit, key: str, shown: Screen | None) -> bytes:
     """A frame for each stop of a slider, or for as many as the limits allow."""
     start = visit.after("dialog", None)
     finisher = Finisher(MOST_REFINING[1]).knowing(visit, shown)
-    trial = [cell.visit for cell in grid.cells(start, [key], grid.FEWEST_STOPS)]
+    problem = _("This animation would take more than {seconds} seconds. Choose a smaller scene.", seconds=MOST_SECONDS)
+
+    def solved(most: int, seconds: float) -> list[tuple[Visit, Screen]]:
+        visits = [start.at(cell.link) for cell in grid.cells(start, [key], max(most, grid.FEWEST_STOPS))]
+        with time_limit(seconds, ValueError(problem)):
+            return list(zip(visits, finisher.screens(visits), strict=True))
+
     began = time.thread_time()
-    finisher.screens(trial)
-    affordable = int((len(trial) - 1) * MOST_SECONDS / max(time.thread_time() - began, 1e-3))
-    if affordable < len(trial):
-        raise ValueError(
-            _("This animation would take more than {seconds} seconds. Choose a smaller scene.", seconds=MOST_SECONDS)
-        )
-    visits = [cell.visit for cell in grid.cells(start, [key], min(affordable, MOST_FRAMES))]
+    solved(grid.FEWEST_STOPS, MOST_SECONDS)
+    seconds_each = max(time.thread_time() - began, 1e-3) / (grid.FEWEST_STOPS - 1)  # the start may have cost nothing
     frames = []
-    for one, screen in zip(visits, finisher.screens(visits), strict=True):
+    for one, screen in solved(min(int(MOST_SECONDS / seconds_each), MOST_FRAMES), OVERRUN * MOST_SECONDS):
         slider = next(control for control in one.own_controls if control.key == key)
         moving = {"text": summary.setting(slider), "share": slider.index / max(len(slider.options) - 1, 1)}
         frames.append(_frame(one, one.sheet(screen).screen, apart_from=[key]) | {"slider": moving})

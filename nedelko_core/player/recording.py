@@ -4,11 +4,12 @@ import base64
 import math
 import time
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..formats.links import Link
-from ..pacing import checkpoint
+from ..pacing import checkpoint, time_limit
 from ..screens.visit import Visit
 from ..words import _
 from . import grid
@@ -20,6 +21,7 @@ from .wire import encode
 REEL = 64  # sheets that are rendered, packed and unpacked together
 TRIAL = 5  # sheets, from which the cost of the rest is judged
 HOPE = 1.5  # neighbouring sheets have more in common than a trial's, so a larger grid packs better than it promises
+OVERRUN = 2  # times its budget of time, after which the work is broken off
 TIGHTEST = 9  # zlib's level
 
 
@@ -56,20 +58,22 @@ class Recorder:
 
     def record(self) -> Recording:
         least = self.fewest_stops ** len(self.keys or ())
-        first = self._recorded(self._cells(1))
-        self._check(first.seconds * least <= 2 * self.budget.seconds)  # a first sheet also pays for imports
-        trial = self._recorded(self._cells(max(TRIAL, least)))
+        with self._limit(OVERRUN / least):  # a first sheet also pays for imports
+            first = self._recorded(self._cells(1))
+        with self._limit(1):
+            trial = self._recorded(self._cells(max(TRIAL, least)))
         most = max(self._affordable(first, trial), 1)
-        while True:
-            self._check(most >= least)
+        while most >= least:
             cells = self._cells(most)
-            made = trial if _settings(cells) == _settings(trial.cells) else self._recorded(cells)
-            if made.is_stuck:
-                made = self._recorded(cells, solvable=False)
+            with self._limit(OVERRUN):
+                made = trial if _settings(cells) == _settings(trial.cells) else self._recorded(cells)
+                if made.is_stuck:
+                    made = self._recorded(cells, solvable=False)
             if made.size <= self.budget.size:
                 return made
-            self._check(most > 1)
-            most = max(1, int(0.95 * min(most, len(cells) // self._sides) * self.budget.size / made.size))
+            count = min(most, len(cells) // self._sides)
+            most = min(count - 1, math.ceil(0.95 * count * self.budget.size / made.size))
+        raise self._refusal()
 
     @property
     def _sides(self) -> int:
@@ -85,16 +89,18 @@ class Recorder:
         by_size = HOPE * (count - 1) * self.budget.size / max(trial.size - first.size, 1)
         return math.floor(min(self.budget.sheets / self._sides, by_time, by_size))
 
-    def _check(self, fits: bool) -> None:
-        if not fits:
-            raise ValueError(
-                _(
-                    "This would take more than {seconds:g} seconds or {size:.1f} MB, even with few stops. "
-                    "Choose fewer sliders, a smaller sample or quicker methods.",
-                    seconds=self.budget.seconds,
-                    size=self.budget.size / 1e6,
-                )
-            )
+    def _limit(self, budgets: float) -> AbstractContextManager[None]:
+        """Where controls may be left out, slow work makes a smaller grid and is never refused."""
+        return nullcontext() if self.keys is None else time_limit(budgets * self.budget.seconds, self._refusal())
+
+    def _refusal(self) -> ValueError:
+        problem = _(
+            "This would take more than {seconds:g} seconds or {size:.1f} MB, even with few stops. "
+            "Choose fewer sliders, a smaller sample or quicker methods.",
+            seconds=self.budget.seconds,
+            size=self.budget.size / 1e6,
+        )
+        return ValueError(problem)
 
     def _cells(self, most: int) -> list[Cell]:
         sides = [self.start, self.start.after("reveal", "pressed")][: self._sides]
@@ -102,22 +108,23 @@ class Recorder:
 
     def _recorded(self, cells: Sequence[Cell], solvable: bool = True) -> Recording:
         began = time.thread_time()
-        presses = _presses(cells)
+        presses = _presses(self.start, cells)
         buttons = {key for pressed in presses for key in pressed}
         reels: dict[str, list[bytes]] = {language: [] for language in self.languages or [self.start.language]}
-        verdicts = set()
+        verdicts: set[bool | None] = set()
         for first in range(0, len(cells), REEL):
             batch = cells[first : first + REEL]
-            screens = self.finisher.screens([cell.visit for cell in batch])
+            visits = [self.start.at(cell.link) for cell in batch]
+            screens = self.finisher.screens(visits)
             for language, packed in reels.items():
                 sheets = []
-                for cell, screen, pressed in zip(batch, screens, presses[first:], strict=False):
+                for cell, visit, screen, pressed in zip(batch, visits, screens, presses[first:], strict=False):
                     checkpoint()
-                    sheet = _in_language(cell.visit, language).sheet(screen)
-                    if sheet.guide and sheet.guide.task:
-                        verdicts.add(sheet.guide.task.solved)
                     working = {key: key in pressed for key in buttons}
-                    sheets.append(standalone(sheet, cell, working, self.around, solvable))
+                    sheets.append(
+                        standalone(_in_language(visit, language), screen, cell, working, self.around, solvable)
+                    )
+                verdicts |= {sheet.guide.task.solved for sheet in sheets if sheet.guide and sheet.guide.task}
                 packed.append(encode({"sheets": sheets}, language, TIGHTEST))
         index = {
             "start": grid.settings_of(self.start, {key for cell in cells for key in cell.options}),
@@ -145,17 +152,18 @@ def _in_language(visit: Visit, language: str) -> Visit:
     return Visit(visit.name, visit.form.link, replace(visit.visitor, language=language), visit.form.files)
 
 
-def _presses(cells: Sequence[Cell]) -> list[dict[str, Link]]:
+def _presses(start: Visit, cells: Sequence[Cell]) -> list[dict[str, Link]]:
     """For each cell, the settings that each of its buttons leads to, if those are another cell's."""
-    recorded = {grid.identity(cell.visit) for cell in cells}
+    recorded = {grid.identity(cell.link) for cell in cells}
     found = []
     for cell in cells:
         checkpoint()
+        visit = start.at(cell.link)
         presses = {}
-        for control in cell.visit.form.controls:
+        for control in visit.form.controls:
             if control.type == "button" and control.widget.enabled:
-                after = cell.visit.after(control.key, "pressed")
-                leads_on = grid.identity(after) in recorded and grid.identity(after) != grid.identity(cell.visit)
+                after = visit.after(control.key, "pressed")
+                leads_on = grid.identity(after.form.link) in recorded and after.form.link != cell.link
                 if leads_on or control.key == "reveal":
                     presses[control.key] = grid.settings_of(after, cell.options)
         found.append(presses)

@@ -13,7 +13,7 @@ from ..screens.blocks import Block, Download, Group, Markdown, Notice, PageLink,
 from ..screens.controls import Control
 from ..screens.guide import Guide
 from ..screens.screen import Key, Screen
-from ..screens.visit import Sheet
+from ..screens.visit import Sheet, Visit
 from ..words import _, composed, joined, translate
 from .grid import Cell, offered
 from .session import MOST_HOVERED
@@ -49,17 +49,20 @@ def outward(label: str) -> str:
     return composed("{label} ↗", label=label)
 
 
-def standalone(sheet: Sheet, cell: Cell, buttons: Mapping[str, bool], around: Surroundings, solvable: bool) -> Sheet:
+def standalone(
+    visit: Visit, screen: Screen, cell: Cell, buttons: Mapping[str, bool], around: Surroundings, solvable: bool
+) -> Sheet:
     """`buttons` holds those that the copy has, and whether each works in this cell. `solvable` tells whether
     any cell solves the step's task.
     """
+    sheet = visit.sheet(screen)
     cleaner = _Cleaner(around, sheet.language)
     screen = sheet.screen
-    notes = _notes(sheet, cell, around, solvable)
-    settings = summary.settings(cell.visit, apart_from=cell.options)
+    notes = _notes(visit, sheet, cell, around, solvable)
+    settings = summary.settings(visit, apart_from=cell.options)
     keys = still_legend(screen)
     # Under a private page's picture stand a visitor's own rows, with names and columns that were never fitted.
-    below = [] if cell.visit.page.private else cleaner.clean(screen.below)
+    below = [] if visit.page.private else cleaner.clean(screen.below)
     if settings and screen.plots:
         keys.append(legend.remark(settings))
     elif settings:
@@ -97,10 +100,10 @@ def still_legend(screen: Screen) -> list[Key]:
     return [key for key in screen.legend if not screen.handles or key != legend.handle(key.meaning)]
 
 
-def thinning_remarks(cell: Cell) -> list[str]:
+def thinning_remarks(visit: Visit, cell: Cell) -> list[str]:
     counts = [
         _("{label} ({kept} of {total})", label=control.label, kept=len(cell.options[control.key]), total=total)
-        for control in cell.visit.own_controls
+        for control in visit.own_controls
         if (total := cell.thinned.get(control.key))
     ]
     if not counts:
@@ -123,7 +126,7 @@ def _controls(
     return kept
 
 
-def _notes(sheet: Sheet, cell: Cell, around: Surroundings, solvable: bool) -> list[Block]:
+def _notes(visit: Visit, sheet: Sheet, cell: Cell, around: Surroundings, solvable: bool) -> list[Block]:
     """What the copy lacks."""
     notes: list[Block] = []
     has_gestures = sheet.screen.handles or any(control.type == "gesture" for control in sheet.controls)
@@ -131,13 +134,13 @@ def _notes(sheet: Sheet, cell: Cell, around: Surroundings, solvable: bool) -> li
         notes.append(Notice(NO_DRAGGING))
     elif not solvable:
         notes.append(Notice(NO_SOLUTION))
-    remarks = thinning_remarks(cell)
-    if sheet.guide and around.pages and _lacks_controls(cell.visit.own_controls, cell.options):
+    remarks = thinning_remarks(visit, cell)
+    if sheet.guide and around.pages and _lacks_controls(visit.own_controls, cell.options):
         remarks.append(_("The live app has more controls here."))
     if remarks:
         notes.append(Text(joined(remarks), "caption"))
     if notes and around.app:
-        address = around.in_app(sheet.page, cell.visit.public_link, sheet.language)
+        address = around.in_app(sheet.page, visit.public_link, sheet.language)
         notes.append(Group([PageLink(address, outward(_("Open this in the live app")))]))
     return notes
 

@@ -48,7 +48,8 @@ def _shading(model: Distribution, view: View) -> Shading | None:
 
 def _grid_for(part: Part, view: View) -> tuple[int, int]:
     """The coarsest grid on which the part is at least a cell and a half thick."""
-    thickness = min(part.shape.axes) / max(view.width, view.height)  # type: ignore[union-attr]
+    # The least singular value is the shortest axis.
+    thickness = np.linalg.norm(part.shape.root, -2) / max(view.width, view.height)  # type: ignore[union-attr]
     grids = GRIDS[1:] if isinstance(part.shape, Ellipse) else GRIDS
     return next((grid for grid in grids if thickness * grid[0] >= 1.5), GRIDS[-1])
 

@@ -1,5 +1,6 @@
 """The live picture, in a notebook."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from html import escape
@@ -10,7 +11,7 @@ from ..figures.scene import distinct_dashes, distinct_names, home_view
 from ..methods import SVM, Method
 from ..methods.svm import SVM_KAPPA
 from ..parameters import Parametrised
-from ..scenario import Scenario
+from ..scenario import SIZE, Scenario
 from ..screens import explorer
 from ..screens.explorer_state import ExplorerState
 from ..screens.form import Form
@@ -87,7 +88,11 @@ def _read(scenario: Scenario, form: Form) -> ExplorerState:
             methods[place] = form.parameters(method, keys, prefix=f"{place + 1}.")
         if place == svm:
             methods[place] = methods[place].with_penalty(form.control("kappa", SVM_KAPPA, method.penalty))
-    changed = form.parameters(scenario).replace(model=form.parameters(scenario.model), methods=tuple(methods))
+    most = min((method.max_points for method in methods), default=math.inf)
+    sizes = tuple(stop for stop in SIZE.stops if stop <= most and stop < math.inf)  # not every method takes N = ∞
+    model = form.parameters(scenario.model, [key for key in scenario.model.parameters() if key != "dimensions"])
+    n = form.control("n", replace(SIZE, stops=sizes), scenario.n)
+    changed = form.parameters(scenario, ["seed"]).replace(model=model, methods=tuple(methods), n=n)
     return ExplorerState(
         scenario=changed,
         keys=tuple(str(place + 1) for place in range(len(methods))),

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..formats.links import Link
 from ..pacing import checkpoint, time_limit
+from ..screens.screen import Screen
 from ..screens.visit import Visit
 from ..words import _
 from . import grid
@@ -110,20 +111,21 @@ class Recorder:
         began = time.thread_time()
         presses = _presses(self.start, cells)
         buttons = {key for pressed in presses for key in pressed}
-        reels: dict[str, list[bytes]] = {language: [] for language in self.languages or [self.start.language]}
+        starts = {language: _in_language(self.start, language) for language in self.languages or [self.start.language]}
+        reels: dict[str, list[bytes]] = {language: [] for language in starts}
         verdicts: set[bool | None] = set()
         for first in range(0, len(cells), REEL):
             batch = cells[first : first + REEL]
-            visits = [self.start.at(cell.link) for cell in batch]
-            screens = self.finisher.screens(visits)
+            rendered: dict[Any, Screen] = {}  # by state, which for most pages is the same in every language
             for language, packed in reels.items():
+                visits = [starts[language].at(cell.link) for cell in batch]
+                if missing := [visit for visit in visits if visit.state not in rendered]:
+                    rendered |= zip([visit.state for visit in missing], self.finisher.screens(missing), strict=True)
                 sheets = []
-                for cell, visit, screen, pressed in zip(batch, visits, screens, presses[first:], strict=False):
+                for cell, visit, pressed in zip(batch, visits, presses[first:], strict=False):
                     checkpoint()
                     working = {key: key in pressed for key in buttons}
-                    sheets.append(
-                        standalone(_in_language(visit, language), screen, cell, working, self.around, solvable)
-                    )
+                    sheets.append(standalone(visit, rendered[visit.state], cell, working, self.around, solvable))
                 verdicts |= {sheet.guide.task.solved for sheet in sheets if sheet.guide and sheet.guide.task}
                 packed.append(encode({"sheets": sheets}, language, TIGHTEST))
         index = {

@@ -146,6 +146,7 @@ def test_the_homeworks_secret_is_in_no_scene(app):
         (nk.Scenario(nk.paper_model(1), (nk.SVM(0), nk.SVM(0.2)), n=math.inf), "noise_weight", "noise_weight"),
         (nk.Scenario(nk.paper_model(3), (nk.Fisher(), nk.Kernel(nk.SVM(0.037))), n=11, seed=10**9 + 5), None, "kappa"),
         (nk.Scenario(nk.paper_model(2), (nk.Fisher(),), n=12_345), ["n"], "n"),
+        (nk.Scenario(nk.ManyFeatures(2), (nk.QDA(),)), None, "noise_weight"),
         (nk.Scenario(nk.paper_model(2), (nk.Fisher(0.5),)), ["1.ridge"], "1.ridge"),
     ],
 )

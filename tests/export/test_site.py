@@ -6,10 +6,13 @@ from dataclasses import replace
 import pytest
 
 from nedelko_core.cli import main
+from nedelko_core.course.contents import title_of
 from nedelko_core.player import site
 from nedelko_core.player.finishing import Finisher
 from nedelko_core.player.recording import Recorder
+from nedelko_core.player.standalone import NO_DRAGGING
 from nedelko_core.screens.visit import Visit
+from nedelko_core.words import translate
 
 APP = "https://example.org/nedelko/"
 
@@ -40,11 +43,13 @@ def test_both_languages_have_the_apps_own_numbers(write, tmp_path, recorded):
     for language in "en", "ru":
         step = recorded((tmp_path / site.sheets_path("outlier", "play", language)).read_text("utf-8"))
         assert len(step.cells) == 7
+        start = recorded((tmp_path / site.sheets_path("start", "page", language)).read_text("utf-8"))
+        assert title_of("outlier", language) in str(start.sheets)
         for cell, sheet in zip(step.cells, step.sheets, strict=True):
             live = Visit("outlier", cell | {"step": "play", "lang": language}).sheet()
             assert sheet["guide"]["heading"] == live.guide.heading
             assert list(step.risks(**cell).values()) == [card.headline.value for card in live.screen.cards]
-            assert "only in the live app" in sheet["guide"]["more"][0]["text"] or language == "ru"
+            assert sheet["guide"]["more"][0]["text"] == translate(NO_DRAGGING, language)
 
 
 def test_a_folder_keeps_its_other_files(write, tmp_path, capsys):

@@ -23,16 +23,16 @@ COURSE: tuple[tuple[str, tuple[str, ...]], ...] = (
             # "giving_up",
             # "margin",
             "outlier",
-            # "likelihood",
-            # "kernels",
+            "likelihood",
+            "kernels",
         ),
     ),
     (
         _("Training and tuning"),
         (
-            # "training",
-            # "choosing",
-            # "many_classes",
+            "training",
+            "choosing",
+            "many_classes",
         ),
     ),
     (

@@ -67,18 +67,23 @@ def test_terms_are_defined_once_and_before_they_are_used(language):
             assert {key for key, _words in TERM.findall(part)} <= defined, (lesson, part[:30])
 
 
-def scenes(visit, rng):
-    """The step as it opens, each control at its ends, and some random settings of them all."""
+def settings(visit):
+    """The texts that each control can take."""
     controls = [control for control in visit.form.controls if control.place != "inline"]
     values = {control.key: [option.text for option in control.options] for control in controls if control.options}
-    values |= {control.key: ["0", "1"] for control in controls if control.type == "switch"}
+    return values | {control.key: ["0", "1"] for control in controls if control.type == "switch"}
+
+
+def scenes(visit, rng):
+    """The step as it opens, each control at its ends, and some random settings of them all."""
+    values = settings(visit)
     yield visit
     for key, texts in values.items():
         yield from (visit.after(key, text) for text in (texts[0], texts[-1]))
     for _ in range(RANDOM_SCENES):
         changed = visit.after("seed", str(rng.randrange(1000)))
         for key, texts in values.items():
-            changed = changed.after(key, rng.choice(texts))
+            changed = changed.after(key, rng.choice(settings(changed).get(key, texts)))  # stops can depend on a menu
         yield changed
 
 

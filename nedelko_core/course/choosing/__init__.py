@@ -45,6 +45,7 @@ FOLD_ERRORS = Quantity("errors", _("errors on the fold"), _("How many of the rin
 USUAL_N = 30
 TRIALS = 20  # samples on which the prediction about luck is settled
 COSTLY = 0.02  # the extra risk that the task about luck asks for
+SAME = 5e-5  # risks this close are equal, as the cards show them
 COIN = 0.5  # the risk of guessing
 _home_view = lru_cache(maxsize=8)(home_view)
 
@@ -113,8 +114,8 @@ def _screen(state: State) -> Screen:
         return _one_fold(state)
     path, index, view = state.path, state.index, state.frame
     groups = CHARTS.get(state.step, ALL_CHARTS)
-    if state.step == "luck":
-        index = BY_FOLDS.pick(path)  # this step has no slider for κ
+    if state.step in CHARTS:
+        index = groups[0][0].pick(path)  # these steps have no slider for κ
     rule = path.fit.rules[index]
     marks = [layers.lines(rule, view, SVM.colour, SVM.label, width=3)]
     keys = [*legend.POINTS, legend.BAYES, Key("solid", SVM.colour, SVM.label)]
@@ -132,7 +133,7 @@ def _screen(state: State) -> Screen:
         ],
         cards=[_card(judge, path, index) for judges in groups for judge in judges],
         legend=keys,
-        arrangement="stacked" if len(groups) > 1 else "row",
+        arrangement="stacked",
         below=[in_explorer(scenario)] if state.step == PLAY else [],
         facts=_facts(state, [judge for judges in groups for judge in judges]),
     )
@@ -174,12 +175,12 @@ def _facts(state: State, judges: list[Judge]) -> dict[str, Any]:
         facts |= {f"kappa_by_{judge.id}": short(path.kappas[pick]), f"risk_by_{judge.id}": fixed(path.risk[pick])}
     if BY_FOLDS in judges:
         regret = path.risk[BY_FOLDS.pick(path)] - path.risk.min()
-        facts |= {"lucky": bool(regret < 5e-5), "solved": bool(regret >= COSTLY)}
+        facts |= {"lucky": bool(regret < SAME), "solved": bool(regret >= COSTLY)}
     if BY_BOUND in judges:
         least = path.bound.min()
         facts |= {"least_bound": fixed(least, 2), "empty": bool(least >= 1), "useful": bool(least < COIN)}
     if state.step == "luck":
-        hits = int((regrets(state.distribution, USUAL_N, TRIALS, KAPPA.stops) < 5e-5).sum())
+        hits = int((regrets(state.distribution, USUAL_N, TRIALS, KAPPA.stops) < SAME).sum())
         facts |= {"hits": hits, "answer": "a" if hits > TRIALS / 2 else "b"}
     if state.step == "bound":
         facts |= {"answer": _when_the_bound_helps(state), "solved": not facts["empty"]}

@@ -56,19 +56,22 @@ NEAR_BAYES = 0.01
 @dataclass(frozen=True)
 class State(LessonState):
     model: str = setting("xor", MODEL, resets=["view"], menu=True)
-    kind: str = setting("rbf", KIND)
-    degree: int = setting(2, DEGREE, show=lambda values: values["kind"] == "poly")
+    kind: str = setting("rbf", KIND, place="top")
     gamma: float = setting(0.2, GAMMA)
     penalty: float = setting(0.01, PENALTY)
     straight: bool = setting(False, STRAIGHT)
+    degree: int = 2
     blend: float = 0.0
     seed: int = 0
     view: View | None = None
 
     @classmethod
     def read(cls, form: Form) -> Self:
-        in_own_step = form.link["step"] == "feature"
-        return cls(**cls.read_settings(form), blend=form.control("blend", BLEND, 0.0, show=in_own_step))
+        values = cls.read_settings(form)
+        preset = 1 if form.concealed else 2  # a quiz must not open on the degree that solves XOR
+        degree = form.control("degree", DEGREE, preset, show=values["kind"] == "poly", place="top")
+        blend = form.control("blend", BLEND, 0.0, show=form.link["step"] == "feature")
+        return cls(**values, degree=degree, blend=blend)
 
     @property
     def distribution(self) -> Distribution:
@@ -145,7 +148,7 @@ def _curves(states: Sequence[State]) -> dict[State, list[Curve]]:
 
 
 @lru_cache(maxsize=64)
-def _with(state: State) -> list[Curve]:
+def _curves_at(state: State) -> list[Curve]:
     """The fits at a setting that a prediction asks about."""
     return _curves([state])[state]
 
@@ -201,10 +204,10 @@ def _answer(state: State, best_curve: float, best_line: float) -> str:
     if state.step == "question":
         return "b" if best_line > 2 * best_curve else "a"
     if state.step == "reach":
-        (first,), (last,) = (_with(replace(state, gamma=gamma)) for gamma in (0.2, GAMMA.stops[-1]))
+        (first,), (last,) = (_curves_at(replace(state, gamma=gamma)) for gamma in (0.2, GAMMA.stops[-1]))
         return "b" if last.fit.risk[0] > first.fit.risk[0] else "a"
     if state.step == "penalty":
-        return "c" if all(curve.is_gone for curve in _with(replace(state, penalty=PENALTY.stops[-1]))) else "a"
+        return "c" if all(curve.is_gone for curve in _curves_at(replace(state, penalty=PENALTY.stops[-1]))) else "a"
     return "b"  # XOR's boundary x₁x₂ = 0 needs degree 2
 
 

@@ -20,13 +20,13 @@ from ...screens.page import one_by_one
 from ...screens.screen import Card, Handle, Key, Screen
 from ...text import fixed
 from ...words import _
-from ..lesson import PLAY, Lesson, LessonState, Step
+from ..lesson import Lesson, LessonState, Step
 from . import picture
 from .mathematics import Circle, errors, fitted_scores, nearest_prototype
 
 KAPPA = 0.01  # keeps the logistic fit finite on a separable sample; SVM uses it too
 METHODS = {"fisher": Fisher(), "logistic": Logistic(KAPPA), "svm": SVM(KAPPA)}
-NAMES = {"prototype": _("Your prototypes")} | {key: method.label for key, method in METHODS.items()}
+NAMES = {"prototype": _("Prototypes")} | {key: method.label for key, method in METHODS.items()}
 COLOURS = {"prototype": NearestPrototype.colour} | {key: method.colour for key, method in METHODS.items()}
 PROTOTYPE_KEYS = tuple(f"prototype_{k + 1}" for k in range(len(MANY_CLASSES)))
 
@@ -36,9 +36,9 @@ RADIUS = Number(_("Separation"), _("How far each class's mean is from the origin
 SQUEEZE = Number(
     _("Squeeze the prototypes"),
     _("Moves them from the class means toward one another, along the classes' long axis."),
-    steps(0, 1, 0.05),
+    steps(0, 0.9, 0.05),  # at 1 two prototypes can coincide
     low=0,
-    high=1,
+    high=0.9,
 )
 RESET = Button(_("Reset the prototypes"), _("Put them back on the class means."))
 
@@ -139,7 +139,7 @@ def _screen(state: State) -> Screen:
         plots=[picture.regions_plot(drawn.scores, X, labels, view, COLOURS[state.rule], under)],
         cards=[
             Card("bayes", _("Bayes"), INK, cards.LEAST_RISK(fixed(bayes_risk)), dash="dot"),
-            *(_card(state, key, rule, bayes_risk) for key, rule in rules.items()),
+            *(_card(state, key, rule) for key, rule in rules.items()),
         ],
         legend=keys,
         handles=handles,
@@ -151,10 +151,8 @@ def _constants(scores: LinearRule) -> int:
     return int(scores.has(Status.CONSTANT).sum())
 
 
-def _card(state: State, key: str, rule: Scored, bayes_risk: float) -> Card:
+def _card(state: State, key: str, rule: Scored) -> Card:
     figures = []
-    if state.step == PLAY:
-        figures.append(cards.EXCESS(fixed(max(rule.risk - bayes_risk, 0))))
     if state.step != "question":
         figures.append(cards.TRAINING_ERROR(fixed(errors(rule.scores, *_sample(state.model, state.seed)).mean(), 3)))
     note = ""

@@ -168,8 +168,9 @@ def _screen(state: State) -> Screen:
         plots=[stage.picture(MODEL, view, solved.sample, marks, bayes=in_play), _chart(state, run, taken, other)],
         cards=[_card(state, fit, run, taken), *(solved.cards if state.exact else ())],
         legend=[*keys, legend.BAYES] if in_play else keys,
+        arrangement="stacked",
         below=[in_explorer(solved.scenario)] if in_play and state.exact else [],
-        facts=solved.facts | _facts(state, run, taken, solved.least_log_loss) | _quiz_facts(state, run, taken),
+        facts=solved.facts | _facts(state, run, taken, solved.least_log_loss) | _answers(state, run, taken),
     )
 
 
@@ -201,7 +202,9 @@ def _chart(state: State, run: Run, taken: int, other: tuple[Run, str] | None) ->
     marks += charts.spot(taken, run.criterion[taken], colour)
     curves = [mark["y"] for mark in marks if mark["mode"] == "lines"]
     if state.algorithm == "irls":
-        heights = charts.span(0, [1.2 * curve[0] for curve in curves])  # a run that blows up leaves by the top
+        heights = charts.span(
+            0, *(np.minimum(curve, 0.9 * HOPELESS) for curve in curves)
+        )  # a blow-up leaves by the top
     else:
         heights = charts.span(*curves, ALL_STARTS if state.step == "start" else ())
     across = charts.span(ITERATIONS[state.algorithm].stops)
@@ -221,7 +224,7 @@ def _facts(state: State, run: Run, taken: int, least_log_loss: float) -> dict[st
     }
 
 
-def _quiz_facts(state: State, run: Run, taken: int) -> dict[str, Any]:
+def _answers(state: State, run: Run, taken: int) -> dict[str, Any]:
     """The answer to a step's prediction, and whether its task is done."""
     if state.step == "descent":
         quick = run.criterion[taken] < LOW_CRITERION and taken <= FEW_STEPS

@@ -1,0 +1,140 @@
+"""The lesson on gradient descent and Newton's method."""
+
+import numpy as np
+import pytest
+from scipy.optimize import linprog, minimize
+from scipy.special import expit
+
+import nedelko_core as nk
+from nedelko_core.course.training import mathematics
+from nedelko_core.edits import Sample
+from nedelko_core.screens.blocks import PageLink
+
+MODEL = nk.paper_model(2)
+
+
+def sample_of(seed):
+    return Sample.plain(*MODEL.sample(30, seed))
+
+
+def signed(sample):
+    return sample.y[:, None] * np.column_stack([sample.X, np.ones(30)])
+
+
+def is_separable(sample):
+    return linprog(np.zeros(3), -signed(sample), -np.ones(30), bounds=(None, None)).success
+
+
+def perceptron_criterion(theta, sample):
+    return 2 * expit(-signed(sample) @ theta).mean() + 0.01 * theta[:2] @ theta[:2]
+
+
+@pytest.mark.parametrize(
+    ("query", "risk", "criterion"),
+    [
+        ("", "0.3576", "0.7150"),
+        ("start=180", "0.6935", "1.3464"),
+        ("algorithm=irls", "0.2530", "0.6501"),
+        ("step=80", "0.2548", "0.5947"),
+        ("step=3", "0.3576", "0.7150"),
+        ("seed=3&step=80&rate=3&exact=1", "0.2479", "0.4523"),
+    ],
+)
+def test_released_links_keep_their_numbers(app, query, risk, criterion):
+    page = app("training", query)
+    assert (page.cards["trained"]["risk"], page.cards["trained"]["criterion"], page.warnings) == (risk, criterion, [])
+    exact = page.cards["least_error"]["risk"], page.cards["least_squares"]["risk"]
+    assert exact == (("0.2540", "0.2503") if "seed=3" in query else ("0.3121", "0.2707"))
+
+
+def test_the_least_error_card_the_text_and_the_picture_agree(grid):
+    for state, screen in grid("training", "question", seed=range(25)):
+        facts, card, sample = screen.facts, screen.card("least_error"), sample_of(state.seed)
+        assert facts["least_risk"] <= card["risk"] <= facts["most_risk"]
+        ties = mathematics.least_error_ties(sample)
+        labellings = ties.predict(sample.X)
+        assert len(np.unique(labellings, axis=0)) == len(labellings) == facts["ways"]
+        assert ((labellings != sample.y).sum(-1) == facts["fewest"]).all()
+
+        own = nk.LeastError().fit(sample.X, sample.y)
+        lines = [mark for mark in screen.plots[0].marks if mark.get("line", {}).get("color") == nk.LeastError.colour]
+        assert sum(len(mark["x"]) for mark in lines) == 3 * facts["ways"]
+        ends = np.column_stack([lines[-1]["x"][:2], lines[-1]["y"][:2]])
+        assert own.decision(ends) == pytest.approx(0, abs=1e-9)
+        assert screen.card("least_squares")["angle"] == screen.card("least_squares")["fisher_angle"]
+
+
+def test_descent_follows_the_printed_formulas():
+    sample = sample_of(0)
+    run = mathematics.descend(sample, 60, rate=2)
+    thetas = np.column_stack([run.rules.w, run.rules.w0])
+    assert run.criterion == pytest.approx([perceptron_criterion(theta, sample) for theta in thetas])
+
+    # In centred and scaled features, θ is (w·scale, the score at the centre).
+    centre = sample.X.mean(0)
+    to_scaled = np.diag([*np.abs(sample.X - centre).mean(0), 1])
+    to_scaled[2, :2] = centre
+    nudges = 1e-6 * np.linalg.inv(to_scaled).T
+    gradient = [perceptron_criterion(thetas[4] + nudge, sample) - run.criterion[4] for nudge in nudges]
+    assert to_scaled @ (thetas[5] - thetas[4]) == pytest.approx(-2e6 * np.array(gradient), abs=1e-5)
+
+
+def test_the_rate_and_its_task(grid):
+    screens = grid("training", "descent", iteration=[0, 10, 11])
+    assert {screen.facts["answer"] for _state, screen in screens} == {"b"}
+    solved = [(state.rate, state.iteration) for state, screen in screens if screen.facts["solved"]]
+    assert (10, 10) in solved
+    assert {iteration for _rate, iteration in solved} == {10}
+    slow, fast = (mathematics.descend(sample_of(0), 60, rate).criterion for rate in (1, 2))
+    assert fast[10] == pytest.approx(slow[20], abs=0.003)
+
+
+def test_from_180_degrees_descent_settles_in_a_local_minimum(grid):
+    sample = sample_of(0)
+    good, bad = (mathematics.descend(sample, angle, 3, steps=2000) for angle in (60, 180))
+    assert bad.criterion[-1] > good.criterion[-1] + 0.2
+    nearby = np.append(bad.rules.w[-1], bad.rules.w0[-1]) + 0.01 * np.random.default_rng(0).normal(size=(300, 3))
+    assert min(perceptron_criterion(theta, sample) for theta in nearby) > bad.criterion[-1]
+    ((_state, screen),) = grid("training", "start", start=[180], iteration=[80])
+    assert screen.facts["answer"] == "b"
+    assert float(screen.card("trained")["risk"]) == pytest.approx(0.5, abs=0.01)
+
+
+def test_newton_reaches_the_minimum_only_if_there_is_one(grid):
+    values = {"seed": [*range(12), 121], "start": [-180, -45, 60], "halving": [0, 1], "iteration": [12]}
+    for state, screen in grid("training", "newton", **values):
+        sample, facts = sample_of(state.seed), screen.facts
+        assert facts["separable"] == is_separable(sample) == (state.seed == 121)
+        assert not (state.halving and (facts["blows_up"] or facts["rises"]))
+        if facts["arrives"] and not facts["separable"]:
+            least = minimize(lambda theta, sample=sample: np.logaddexp(0, -signed(sample) @ theta).mean(), np.zeros(3))
+            gaps = state.run().criterion - least.fun
+            assert gaps[facts["arrival"]] < 1e-4 <= gaps[facts["arrival"] - 1]
+        if state.seed == 0 and state.start == 60:
+            assert (facts["answer"], facts["blows_up"]) == ("b", not state.halving)
+    assert (np.diff(mathematics.newton_in_full_steps(sample_of(0), 60).criterion) > 0).all()
+
+
+def test_on_the_separable_sample_w_keeps_growing(app):
+    frames = app("training", step="separable").frames("iteration").values()
+    cards = [frame.screen.card("trained") for frame in frames]
+    lengths = [float(card["length"]) for card in cards if card["training_error"] == "0.000"]
+    assert len(lengths) > 3
+    assert (np.diff(lengths) > 1).all()
+    assert "no minimum" in app("training", algorithm="irls", seed=121).sheet.guide.text.source
+
+
+def test_the_explorer_gets_only_the_methods_whose_numbers_it_shares(app):
+    page = app("training", seed=3)
+    explorer = page.follow(*page.blocks(PageLink))
+    shared = {key: card["risk"] for key, card in explorer.cards.items() if key != "bayes"}
+    assert shared == {key: page.cards[key]["risk"] for key in ("least_error", "least_squares")}
+    assert not page.set("exact", 0).blocks(PageLink)
+
+
+def test_the_pencil_problem():
+    def criterion(w):
+        return (2 / (1 + np.exp(w * np.array([2, 1, -1])))).mean()
+
+    w = -3 * (criterion(1e-6) - criterion(-1e-6)) / 2e-6
+    assert (w, criterion(0), criterion(w)) == pytest.approx((1, 1, 0.746), abs=5e-4)

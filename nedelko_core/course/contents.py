@@ -18,10 +18,10 @@ COURSE: tuple[tuple[str, tuple[str, ...]], ...] = (
     (
         _("The paper"),
         (
-            # "losses",
-            # "kappa",
-            # "giving_up",
-            # "margin",
+            "losses",
+            "kappa",
+            "giving_up",
+            "margin",
             "outlier",
             "likelihood",
             "kernels",

@@ -19,6 +19,7 @@ RIDGE = replace(
     label=_("Fisher's ridge λ"),
     help=_("Added to the diagonal of the covariance. It turns the line toward the bisector of the class means."),
     stops=(0.0, *decades(1e-3, 1000)),
+    beyond_stops=True,  # the ridge that matches a large κ of SVM is far larger
 )
 THRESHOLD = Choice(
     _("Fisher's threshold"),

@@ -1,26 +1,35 @@
 """A mass at one point, labelled by a fair coin (Prop. 4)."""
 
-import numpy as np
+import math
+from functools import cache
 
 from ...arrays import Array
 from ...distributions import Coin, Mixture, Part, Point, paper_model
-from ...methods import Method
+from ...losses import Loss
+from ...methods import SVM
+from ...rules import LinearRule
 
-DISTANCES = np.array([*np.arange(0, 8, 0.5), 8, 9, 10, 12])
+Place = tuple[float, float]
 
 
-def with_outlier(place: tuple[float, float], weight: float) -> Mixture:
+def with_outlier(place: Place, weight: float) -> Mixture:
     """Model 1, with this weight moved to the point."""
     classes = (part.replace(weight=(1 - weight) / 2) for part in paper_model(1).parts)
     return Mixture((*classes, Part(weight, Point(place), Coin(0.5))))
 
 
-def polar(place: tuple[float, float]) -> tuple[float, float]:
-    """The distance from the origin, and the bearing."""
-    return float(np.hypot(*place)), float(np.arctan2(place[1], place[0]))
+def at_distance(place: Place, distance: float) -> Place:
+    """The place in the same direction from the origin, at another distance."""
+    bearing = math.atan2(place[1], place[0])
+    return round(distance * math.cos(bearing), 3) + 0.0, round(distance * math.sin(bearing), 3) + 0.0
 
 
-def risks_at(distance: float, bearing: float, weight: float, methods: tuple[Method, ...]) -> Array:
-    """Each method's risk at N = ∞, with the outlier at this distance."""
-    model = with_outlier((distance * np.cos(bearing), distance * np.sin(bearing)), weight)
-    return np.array([model.risk(method.fit_distribution(model)) for method in methods])
+def coin_loss(loss: Loss, scores: Array) -> Array:
+    """The mean loss of points with these scores, half of which have each label."""
+    return (loss(scores) + loss(-scores)) / 2
+
+
+@cache
+def undisturbed_svm() -> LinearRule:
+    """SVM's rule with no outlier. Its line is the Bayes line."""
+    return SVM(0).fit_distribution(paper_model(1))

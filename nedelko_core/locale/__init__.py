@@ -1,0 +1,1 @@
+"""The translations of the messages, as gettext catalogues."""

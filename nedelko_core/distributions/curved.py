@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
+from ..kernels import KernelRule
 from ..losses import Loss
 from ..pacing import checkpoint
 from ..rules import Rule, checked_points
@@ -25,6 +26,7 @@ FINE_COUNT = 17711
 COARSE_COUNT = 6765
 CERTAIN = 745.0  # log-odds beyond which the lesser chance underflows
 PLACES_AT_ONCE = 2**13
+SHARING = 12  # times as many kernel rules are scored at once, since the features that they share are most of the work
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +102,8 @@ class Lattice:
         if not isinstance(_checked(rule), Rule) or not rule.shape:
             return np.asarray(score(rule))
         rules = rule.reshape(-1)
-        scores = np.concatenate([score(rules[rows]) for rows in in_pieces(rules.shape[0], self.X.size)])
+        work = self.X.size / SHARING if isinstance(rules, KernelRule) else self.X.size
+        scores = np.concatenate([score(rules[rows]) for rows in in_pieces(rules.shape[0], work)])
         return scores.reshape(*rule.shape, *scores.shape[1:])
 
     def _scores(self, rule: Any) -> Array:

@@ -97,7 +97,8 @@ def test_from_180_degrees_descent_settles_in_a_local_minimum(grid):
     assert min(perceptron_criterion(theta, sample) for theta in nearby) > bad.criterion[-1]
     ((_state, screen),) = grid("training", "start", start=[180], iteration=[80])
     assert screen.facts["answer"] == "b"
-    assert float(screen.card("trained")["risk"]) == pytest.approx(0.5, abs=0.01)
+    assert 0.5 <= float(screen.card("trained")["risk"]) < 0.51
+    assert abs(bad.rules[80].predict(sample.X).mean()) > 0.9
 
 
 def test_newton_reaches_the_minimum_only_if_there_is_one(grid):

@@ -224,12 +224,12 @@ def _fitted(card_id: str, name: str, sample: Sample) -> tuple[Plot, Card]:
         layers.outline(minus.outline(48, 1.5), GREEN),
         layers.lines(rule, FISHER_VIEW, Fisher.colour, width=3),
     ]
-    weights = cards.WEIGHTS("({}, {}), {}".format(*map(weight, [*rule.w, rule.w0])))
     figures = [
+        cards.WEIGHTS("({}, {}), {}".format(*map(weight, [*rule.w, rule.w0]))),
         MEAN("({}, {})".format(*(fixed(x, 2) for x in plus.centre))),
         DEVIATIONS("{}, {}".format(*(fixed(deviation, 2) for deviation in plus.axes))),
     ]
-    return plot, Card(card_id, name, Fisher.colour, weights, figures)
+    return plot, Card(card_id, name, Fisher.colour, cards.ANGLE(fixed(rule.angle, 2, "°")), figures)
 
 
 SCREENS = {"densities": _densities, "svm": _svm, "fisher": _fisher}

@@ -97,7 +97,7 @@ class LogLoss(Loss):
     [1.313, 0.693, 0.127]
     """
 
-    label = _("Logistic")
+    label = _("Logistic loss")
 
     def __call__(self, margins: Array) -> Array:
         return np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)

@@ -80,11 +80,11 @@ def test_descent_follows_the_printed_formulas():
 
 
 def test_the_rate_and_its_task(grid):
-    screens = grid("training", "descent", iteration=[0, 10, 11])
+    screens = grid("training", "descent", iteration=[0, 20, 21])
     assert {screen.facts["answer"] for _state, screen in screens} == {"b"}
     solved = [(state.rate, state.iteration) for state, screen in screens if screen.facts["solved"]]
-    assert (10, 10) in solved
-    assert {iteration for _rate, iteration in solved} == {10}
+    assert (6.5, 20) in solved
+    assert {iteration for _rate, iteration in solved} == {20}
     slow, fast = (mathematics.descend(sample_of(0), 60, rate).criterion for rate in (1, 2))
     assert fast[10] == pytest.approx(slow[20], abs=0.003)
 

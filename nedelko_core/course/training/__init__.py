@@ -59,7 +59,7 @@ SAME = 1e-4  # criteria this close are equal, as the cards show them
 MUCH_HIGHER = 0.1  # of one criterion over another
 # What the task on the learning rate asks for.
 LOW_CRITERION = 0.6
-FEW_STEPS = 10
+FEW_STEPS = 20
 
 
 def _descends(values: dict) -> bool:

@@ -100,6 +100,12 @@ def test_curves_vanish_when_the_text_says_so_and_the_larger_class_wins(grid):
             assert screen.facts["answer"] == "c"
 
 
+def test_a_zoom_is_not_taken_for_a_vanished_curve(app):
+    page = app("kernels", step="penalty", view="1_2_1_2")
+    assert "tall enough" in page.sheet.guide.text.source
+    assert "all of the view" in page.cards["svm"].note
+
+
 def test_a_high_degree_need_not_remove_every_error(app):
     page = app("kernels", model="inside", kind="poly", degree=5, penalty=0.0001)
     assert all(float(page.cards[key]["training_error"]) > 0 for key in KEYS)

@@ -149,7 +149,7 @@ def _curves(states: Sequence[State]) -> dict[State, list[Curve]]:
 
 @lru_cache(maxsize=64)
 def _curves_at(state: State) -> list[Curve]:
-    """The fits at a setting that a prediction asks about."""
+    """The fits at a setting that the words speak of, but that is not on show."""
     return _curves([state])[state]
 
 
@@ -166,6 +166,7 @@ def _screen(state: State, curves: Sequence[Curve], lines: Sequence[Fit]) -> Scre
             marks.append(layers.level_curves(grid, curve.scores, [0], line.method.colour, name=line.method.label))
             shown.append(_card(key, curve, line, state.step))
 
+    unzoomed = _curves_at(replace(state, view=None)) if state.view else curves  # a zoom can hide a curve that exists
     positives = int((sample.y > 0).sum())
     best_curve = min(curve.fit.risk[0] for curve in curves)
     best_line = min(line.risk[0] for line in lines)
@@ -176,10 +177,10 @@ def _screen(state: State, curves: Sequence[Curve], lines: Sequence[Fit]) -> Scre
         "best_curve": fixed(best_curve),
         "best_line": fixed(best_line),
         "errors": round(N * min(curve.fit.training_error[0] for curve in curves)),
-        "gone": 0 if state.straight else sum(curve.is_gone for curve in curves),
+        "gone": 0 if state.straight else sum(curve.is_gone for curve in unzoomed),
         "positives": positives,
         "negatives": N - positives,
-        "answer": _answer(state, best_curve, best_line),
+        "answer": _answer(replace(state, view=None), best_curve, best_line),
         "solved": best_curve < model.bayes_risk() + NEAR_BAYES,
     }
     return Screen(

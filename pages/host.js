@@ -96,6 +96,8 @@ function dismissPageNotFound() {
 export default function ({ parentElement, data }) {
   if (!window.nedelkoPlayer) {
     window.nedelkoPlayer = new Player(streamlitHost(data));
+    // Streamlit listens on the document for keys of its own, such as r, which runs the whole script again.
+    document.body.addEventListener("keydown", (event) => event.stopPropagation());
     new MutationObserver(dismissPageNotFound).observe(document.body, { childList: true });
   }
   const { root } = window.nedelkoPlayer;

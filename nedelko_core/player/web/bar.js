@@ -73,7 +73,8 @@ function entryView(entry, sheet, player) {
           inner.entries.map((page) => pageView(page, sheet, player)),
         ),
   );
-  const list = h("div", { class: classes("nk-list", open && "nk-open") }, inside);
+  const hasParts = entry.entries.some((inner) => !inner.page);
+  const list = h("div", { class: classes("nk-list", open && "nk-open", hasParts && "nk-parts") }, inside);
   return h("div", { key: entry.label, class: "nk-submenu" }, h("button", toggle, `${entry.label} ▾`), list);
 }
 

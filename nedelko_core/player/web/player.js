@@ -6,6 +6,7 @@
 //   host.plotly         a promise of Plotly
 
 import { element, keepingInPlace, patch } from "./dom.js";
+import { keepingFocus } from "./focus.js";
 import { pageViews } from "./layout.js";
 import { Painter } from "./painter.js";
 import { Panel } from "./panel.js";
@@ -62,8 +63,9 @@ export class Player {
     this.root.addEventListener("click", (event) => {
       const anchor = event.target.closest(".nk-prose a[href^='/']");
       if (anchor) this.followWritten(event, anchor);
-      if (this.menuOpen !== null && !event.target.closest(".nk-bar")) this.showMenu(null);
     });
+    const leaveMenu = ({ target }) => this.menuOpen !== null && !target.closest(".nk-bar") && this.showMenu(null);
+    for (const name of ["click", "focusin"]) this.root.addEventListener(name, leaveMenu);
     this.root.addEventListener("keydown", (event) => event.key === "Escape" && this.showMenu(null));
     const remeasure = () => {
       for (const panel of this.panels) panel.measure();
@@ -94,11 +96,18 @@ export class Player {
 
   drawSheet(sheet) {
     const { plots } = sheet.screen;
-    if (sheet.page !== this.drawn?.page || sheet.guide?.index !== this.drawn?.guide?.index) this.turnPage();
+    const isTurned = sheet.page !== this.drawn?.page || sheet.guide?.index !== this.drawn?.guide?.index;
+    if (isTurned) this.turnPage();
+    // Closing a dialog gives the focus back to its button, as removing it does not.
+    if (!sheet.dialog) this.root.querySelector("dialog")?.close();
     while (this.panels.length > plots.length) this.panels.pop().remove();
     while (this.panels.length < plots.length) this.panels.push(new Panel(this));
-    patch(this.root, [...pageViews(this), this.tips.box].filter(Boolean));
-    for (const [i, panel] of this.panels.entries()) panel.show(plots[i]);
+    const redraw = () => {
+      patch(this.root, [...pageViews(this), this.tips.box].filter(Boolean));
+      for (const [i, panel] of this.panels.entries()) panel.show(plots[i]);
+    };
+    const heading = () => this.root.querySelector(sheet.guide ? ".nk-step h2" : "h1");
+    keepingFocus(this.root, redraw, isTurned ? heading : null);
     const dialog = sheet.dialog && this.root.querySelector("dialog");
     if (dialog && !dialog.open) dialog.showModal();
     if (sheet.title !== this.drawn?.title) this.host.entitle?.(`${sheet.title} · Nedelko`, sheet.language);
@@ -114,7 +123,7 @@ export class Player {
   }
 
   go(page, link) {
-    this.menuOpen = null;
+    if (this.menuOpen !== null) this.showMenu(null);
     this.playback.stop();
     if (this.host.holds(page, link)) this.store.open(page, link, true);
     else location.assign(this.host.address.href(page, link));
@@ -136,6 +145,9 @@ export class Player {
   }
 
   showMenu(label) {
+    // The focus leaves a list before it is hidden. Of the wide and the narrow bar's buttons, the one on show takes it.
+    if (label === null && this.root.querySelector(".nk-menu a:focus-visible"))
+      for (const opener of this.root.querySelectorAll(".nk-bar [aria-expanded=true]")) opener.focus();
     this.menuOpen = label;
     this.draw();
   }

@@ -38,10 +38,10 @@ COURSE: tuple[tuple[str, tuple[str, ...]], ...] = (
     (
         _("Which method is best?"),
         (
-            # "findings",
-            # "costs",
-            # "features",
-            # "generative",
+            "findings",
+            "costs",
+            "features",
+            "generative",
         ),
     ),
 )

@@ -70,9 +70,11 @@ class Form:
 
     def value(self, key: str, kind: Kind, default: Any, private: bool = False) -> Any:
         """A key's value, with no control. A bad text gets the default, and a warning."""
-        self.asked.add(key)
         if key in self._defaults:
             default = links.read(kind, self._defaults[key])
+        if self._is_pinned(key, kind):
+            return default
+        self.asked.add(key)
         value = default
         if key in self.texts:
             try:
@@ -189,6 +191,10 @@ class Form:
             changes = change(_understood(kind, given))
         link = self.link | {key: text for key, text in changes.items() if key not in self.hidden}
         return {key: text for key, text in link.items() if text is not None}
+
+    def _is_pinned(self, key: str, kind: Kind) -> bool:
+        """A step's words describe its scene, so a link can change only the seed and what the step's gestures can."""
+        return self._only is not None and key not in (*self._only, "seed") and not isinstance(kind, Custom)
 
     def _warn(self, key: str, kind: Kind) -> None:
         warning = _(

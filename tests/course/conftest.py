@@ -1,4 +1,5 @@
 import itertools
+from dataclasses import replace
 
 import pytest
 
@@ -13,10 +14,13 @@ def grid():
         first = Visit(lesson, {"step": step})
         sliders = [control for control in first.form.controls if control.type == "slider"]
         values = {control.key: [option.text for option in control.options] for control in sliders} | values
-        rows = itertools.product(*values.values())
-        visits = [Visit(lesson, {"step": step} | dict(zip(values, map(str, row), strict=True))) for row in rows]
-        assert not any(visit.form.warnings for visit in visits)
-        states = [visit.state for visit in visits]
+        states = []
+        for row in itertools.product(*values.values()):
+            chosen = dict(zip(values, row, strict=True))
+            visit = Visit(lesson, {"step": step} | {key: str(value) for key, value in chosen.items()})
+            assert not visit.form.warnings
+            # What the step does not let a link change is set on the state itself.
+            states.append(replace(visit.state, **{key: chosen[key] for key in chosen.keys() - visit.form.asked}))
         return list(zip(states, first.page.render(states), strict=True))
 
     return screens

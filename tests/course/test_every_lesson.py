@@ -74,6 +74,12 @@ def settings(visit):
     return values | {control.key: ["0", "1"] for control in controls if control.type == "switch"}
 
 
+def test_a_link_cannot_change_what_a_steps_words_take_for_granted(app):
+    page = app("kernels", step="reach", model="unequal")
+    assert "model" in page.warnings[0]
+    assert page.link == app("kernels", step="reach").link
+
+
 def scenes(visit, rng):
     """The step as it opens, each control at its ends, and some random settings of them all."""
     values = settings(visit)

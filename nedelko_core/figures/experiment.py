@@ -73,7 +73,9 @@ def overview(results: Results) -> Plot:
     elif len(results.n) == 1:
         x_axis = _columns(_("Model"), [str(model) for model, _n in cells])
     else:
-        x_axis = _columns(_("Model"), [f"{model}, N = {short(n)}" for model, n in cells])
+        x_axis = _columns(
+            _("Model"), [composed("{model}, N = {n}", model=str(model), n=short(n)) for model, n in cells]
+        )
     return _fitted_chart(x_axis | {"automargin": True}, study.scoring.mean_label, marks)
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..words import _
 from .shading import Shading
 from .theme import GRID, INK
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 Trace = dict[str, Any]
 ASPECT = 1.3  # a plane's width over its height
 TEXT_KEYS = ("text", "ticktext", "name")  # where Plotly would read markup
+SEPARATORS = _(".,")  # the decimal point and the thousands mark of Plotly's numbers
 
 
 class View(NamedTuple):
@@ -135,6 +137,7 @@ def _escaped(node: Any, is_text: bool = False) -> Any:
 def axis(title: str, span: Sequence[float] | None = None, log: bool = False, **more: Any) -> dict[str, Any]:
     made = {"title": {"text": title, "standoff": 6}, "gridcolor": GRID, "zeroline": False, "type": "linear"}
     made["ticklabelstandoff"] = 3  # or the two axes' first labels touch
+    made["exponentformat"] = "power"  # Plotly's own 10k and 2B are English
     if log:
         made |= {"type": "log", "exponentformat": "none", "dtick": 1}
     if span is not None:
@@ -150,6 +153,7 @@ def layout(x: dict[str, Any], y: dict[str, Any], legend: bool = True) -> dict[st
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "font": {"color": INK, "size": 13},
+        "separators": SEPARATORS,
         "showlegend": legend,
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
     }

@@ -86,7 +86,8 @@ class Session:
     def _file(self, visit: Visit, download_id: str) -> dict[str, Any]:
         try:
             download = visit.sheet(self._screen(visit, refine=False)).download(download_id)
-            return {"name": download.filename, "media_type": download.media_type, "content": download.content()}
+            content = download.content(visit.language)
+            return {"name": download.filename, "media_type": download.media_type, "content": content}
         except ValueError as error:
             raise _Refusal(reason(error)) from None
         finally:

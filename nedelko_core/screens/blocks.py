@@ -100,10 +100,11 @@ class Download(Block):
     label: str
     filename: str
     media_type: str
-    _make: Callable[[], bytes | str]  # the underscore keeps it out of the browser's message
+    _make: Callable[..., bytes | str]  # the underscore keeps it out of the browser's message
+    worded: bool = field(default=False, kw_only=True)  # whether it holds messages, so that `_make` takes the language
 
-    def content(self) -> bytes:
-        made = self._make()
+    def content(self, language: str = "en") -> bytes:
+        made = self._make(language) if self.worded else self._make()
         return made.encode() if isinstance(made, str) else made
 
 

@@ -18,7 +18,7 @@ from ..formats.spreadsheet import CSV_ENCODING, CSV_MEDIA_TYPE
 from ..studies import Results, Winners, reports, spreadsheets
 from ..studies.paper_table import ERRATUM, disputed
 from ..text import fixed, short
-from ..words import _, composed, counted, joined, reason
+from ..words import _, composed, counted, joined, reason, translate
 from . import experiment_words as words
 from .blocks import Block, Cell, Code, Download, Field, Group, Notice, PageLink, Progress, Table, Text, prose
 from .experiment_budget import affordable_repeats, share_of_budget
@@ -204,10 +204,11 @@ def _summary(state: ExperimentState, results: Results | Winners) -> str:
 
 def _downloads(state: ExperimentState, results: Results | Winners) -> list[Block]:
     def csv(name: str, label: str, pieces: Callable[..., Iterator[str]]) -> Download:
-        def content() -> bytes:
-            return "".join(pieces(results, state.labels)).encode(CSV_ENCODING)
+        def content(language: str) -> bytes:
+            labels = {key: translate(text, language) for key, text in state.labels.items()}
+            return "".join(pieces(results, labels)).encode(CSV_ENCODING)
 
-        return Download(name, label, f"{name}.csv", CSV_MEDIA_TYPE, content)
+        return Download(name, label, f"{name}.csv", CSV_MEDIA_TYPE, content, worded=True)
 
     files: list[Block] = [csv("summary", _("Summary as CSV"), spreadsheets.summary_csv)]
     if isinstance(results, Results):
@@ -217,7 +218,8 @@ def _downloads(state: ExperimentState, results: Results | Winners) -> list[Block
                 _("Summary as LaTeX"),
                 "summary.tex",
                 "application/x-tex",
-                lambda: reports.latex(results, state.labels),
+                lambda language: reports.latex(results, state.labels, language),
+                worded=True,
             ),
             csv("replicates", _("Every fit as CSV"), spreadsheets.replicates_csv),
         ]

@@ -115,7 +115,8 @@ class ExperimentState:
             cell = self.sweep.cell("svm", value)
             if axis.key == "kappa":
                 labels[cell.method] = _svm_label(f"{value:g}")
-            labels[cell.model] = model.label if cell.model == "model" else f"{model.label}, {cell.model}"
+            varied = composed("{model}, {setting}", model=model.label, setting=cell.model)
+            labels[cell.model] = model.label if cell.model == "model" else varied
         return labels
 
     @cached_property

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..text import fixed, latex_text, listed, short
 from ..version import __version__
-from ..words import _, composed
+from ..words import _, composed, counted, translate
 from .paper_table import disagrees, printed, printed_bayes
 from .results import COUNTED, Results
 from .scores import Score
@@ -108,17 +108,18 @@ def html(results: Results | Winners) -> str:
     )
 
 
-def latex(results: Results, labels: Labels | None = None) -> str:
+def latex(results: Results, labels: Labels | None = None, language: str = "en") -> str:
     """A `tabular`, under comments that give every model's and method's settings."""
 
     def entry_text(entry: Entry) -> str:
-        text = latex_text(entry.value)
+        text = latex_text(translate(entry.value, language))
         if entry.stderr:
             text += rf" $\pm$ {latex_text(entry.stderr)}"
         return rf"\textbf{{{text}}}" if entry.wins else text
 
     things = (*results.study.models.items(), *results.study.methods.items())
-    comments = [_caption(results), *(f"{label(key, labels)}: {settings_text(thing)}" for key, thing in things)]
+    comments = [translate(_caption(results), language)]
+    comments += [f"{translate(label(key, labels), language)}: {settings_text(thing)}" for key, thing in things]
     entries = table(results, labels)
     header, *rows = (" & ".join(map(entry_text, row)) + r" \\" for row in entries)
     lines = ["% " + " ".join(comment.split()) for comment in comments]
@@ -183,15 +184,24 @@ def _plain_entry(entry: Entry) -> str:
 
 def _caption(results: Results) -> str:
     score = _score_text(results.study.scoring)
-    source = f"(seed {results.seed}, Nedelko {__version__})"
+    source = _("(seed {seed}, Nedelko {version})", seed=results.seed, version=__version__)
     counts = [count for row in results.done for count, n in zip(row, results.n, strict=True) if n < math.inf]
     if not counts:
-        return f"{score} at N = ∞, from fits to the distribution itself {source}"
-    return f"{score} ± standard error at N = {listed(map(short, results.n))}, from {min(counts):,} samples {source}"
+        return _("{score} at N = ∞, from fits to the distribution itself {source}", score=score, source=source)
+    return counted(
+        "{score} ± standard error at N = {sizes}, from {count:,} sample {source}",
+        "{score} ± standard error at N = {sizes}, from {count:,} samples {source}",
+        min(counts),
+        score=score,
+        sizes=listed(map(short, results.n)),
+        source=source,
+    )
 
 
 def _score_text(score: Score) -> str:
-    return f"{score.mean_label} (a miss costs {score.cost:g})" if score.score == "cost" else score.mean_label
+    if score.score == "cost":
+        return _("{score} (a miss costs {cost:g})", score=score.mean_label, cost=score.cost)
+    return score.mean_label
 
 
 def _as_printed(value: float | None) -> str:

@@ -218,7 +218,10 @@ def _check_model(name: str, model: Any, n: float, score: Score) -> None:
         raise ValueError(_("A distribution with only one class has no AUC"))
     if n * model.dimensions > MAX_SAMPLE_NUMBERS:
         most = MAX_SAMPLE_NUMBERS // model.dimensions
-        raise ValueError(f"n: with {model.dimensions} features a sample has up to {most:,} points, not {n:,}")
+        problem = _(
+            "n: with {d} features a sample has up to {most:,} points, not {n:,}", d=model.dimensions, most=most, n=n
+        )
+        raise ValueError(problem)
 
 
 def _check_method(name: str, method: Any, n: float, at_infinity: bool, score: Score) -> None:

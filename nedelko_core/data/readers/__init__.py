@@ -43,5 +43,8 @@ def _decode(content: bytes, encoding: str | None) -> str:
     encoding = encoding or chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)["encoding"]
     try:
         return content.decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        facts = {"encoding": encoding or "utf-8", "byte": error.start + 1}
+        raise ValueError(_("the file cannot be read as text: byte {byte:,} is not valid {encoding}", **facts)) from None
     except (UnicodeError, LookupError) as error:
         raise ValueError(_("the file cannot be read as text: {problem}", problem=str(error))) from None

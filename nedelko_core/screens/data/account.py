@@ -6,7 +6,7 @@ from ...data import Dataset, Table
 from ...data.grid import Grid
 from ...data.preview import first_rows
 from ...formats.spreadsheet import CSV_MEDIA_TYPE, csv_bytes
-from ...words import _, composed, counted, joined
+from ...words import _, composed, counted, joined, translate
 from .. import blocks
 from ..blocks import Block, Cell, Download, Field, Group, Notice, Text
 from .data_state import DataState
@@ -102,10 +102,11 @@ def _left_out(data: Dataset) -> Block:
     if count > len(rows):
         inside.append(Text(_("These are the first {count}. The file lists them all.", count=len(rows)), "caption"))
 
-    def content() -> bytes:
-        return csv_bytes(data.rows_left_out())
+    def content(language: str) -> bytes:
+        return csv_bytes([translate(cell, language) for cell in row] for row in data.rows_left_out())
 
-    inside.append(Download("left_out", _("All of them as CSV"), "left-out.csv", CSV_MEDIA_TYPE, content, given=True))
+    label = _("All of them as CSV")
+    inside.append(Download("left_out", label, "left-out.csv", CSV_MEDIA_TYPE, content, given=True, worded=True))
     return Group(inside, "fold", counted("{count:,} row is left out", "{count:,} rows are left out", count))
 
 

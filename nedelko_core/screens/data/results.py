@@ -17,7 +17,7 @@ from ...methods.svm import SVM_KAPPA
 from ...pacing import checkpoint
 from ...scenario import Fit
 from ...text import fixed
-from ...words import _, composed
+from ...words import _, composed, translate
 from .. import cards, legend, stage
 from ..blocks import Block, Download, Group, Progress, Table, Text
 from ..screen import Card, Key, Screen
@@ -213,7 +213,8 @@ def _weights(data: Dataset, fits: dict[str, Fit]) -> Block:
 
 
 def _weights_file(data: Dataset, fits: dict[str, Fit]) -> Download:
-    def content() -> bytes:
-        return weights_csv(data.features, {fit.method.label: fit.rules[0] for fit in fits.values()})
+    def content(language: str) -> bytes:
+        features = [translate(name, language) for name in data.features]
+        return weights_csv(features, {translate(fit.method.label, language): fit.rules[0] for fit in fits.values()})
 
-    return Download("weights", _("The weights as CSV"), "weights.csv", CSV_MEDIA_TYPE, content)
+    return Download("weights", _("The weights as CSV"), "weights.csv", CSV_MEDIA_TYPE, content, worded=True)

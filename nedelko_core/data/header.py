@@ -31,7 +31,8 @@ def find_layout(rows: Rows) -> Layout:
         return Layout(1, 0) if _is_header_of_numbers(rows, width) else Layout(0, None)
 
     # Of equally good rows the last is the header, and the others are titles.
-    header = max(reversed(range(start)), key=lambda row: _fitness_as_header(rows[row], width))
+    fitness = [(*_fitness_as_header(row, width), not _shares_a_level(row, rows[start:])) for row in rows[:start]]
+    header = max(reversed(range(start)), key=lambda row: fitness[row])
     label_recurs = sum(row[width - 1] == rows[header][width - 1] for row in rows[start:]) > 1
     if label_recurs and any(looks_numeric(cell) for cell in rows[header]):
         return Layout(header, None)  # it is data, with a typing mistake
@@ -89,6 +90,12 @@ def _first_data_row(rows: Rows) -> int:
     while start > 1 and numeric[start - 1, of_numbers].mean() >= 0.5 and filled[: start - 1].max() >= filled[start - 1]:
         start -= 1
 
+    # So is a row whose numbers are all missing. The first row may instead be a header with a blank over an index.
+    while start > 0 and not (numeric | words)[start - 1, of_numbers].any():
+        if not _shares_a_level(rows[start - 1], rows[start:]) or (start == 1 and not rows[0][0]):
+            break
+        start -= 1
+
     # A short row above a row of names is a title, even with a number in it, as in "Year, 2024".
     is_names = words[:, of_numbers].all(1) & (filled >= np.median(filled))
     for row in range(start + 1, len(rows) // 2 + 1):
@@ -128,6 +135,12 @@ def _fitness_as_header(row: list[str], width: int) -> tuple[bool, bool, int]:
     units = [name for name in names if name.lower() in UNITS | MISSING or name[0] + name[-1] in ("()", "[]")]
     is_units = 2 * len(units) > len(names) and any(len(unit) > 1 for unit in units)  # m, g and t may be names
     return not _is_remark(row, width), not is_units, min(len(set(names)), width)
+
+
+def _shares_a_level(row: list[str], data: Rows) -> bool:
+    """Whether one of its words comes again in its column, as a class does and a heading seldom does."""
+    words = {index: cell for index, cell in enumerate(row) if cell.lower() not in MISSING and not looks_numeric(cell)}
+    return any(other[index] == cell for other in data if other != row for index, cell in words.items())
 
 
 def _is_remark(row: list[str], width: int) -> bool:

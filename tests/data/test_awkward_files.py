@@ -96,6 +96,18 @@ def test_titles_and_units_are_not_the_header(fitted, top):
     assert (result["features"], result["rows"]) == (["height", "weight"], 4)
 
 
+@pytest.mark.parametrize("cell", ["NA", "inf", "?", "", "lost"])
+def test_a_first_row_without_its_numbers_is_not_the_header(fitted, cell):
+    result = fitted(f"sex,x,y / m,{cell},a / f,1,a / m,2,a / f,9,b / m,10,b")
+    assert (result["features"], result["label"], result["rows"]) == (["sex[m]", "x"], "y", 4)
+    assert "line 2" in result["said"]
+
+
+def test_nor_is_it_in_a_file_that_has_none(fitted):
+    assert fitted("NA,a / 1,a / 2,a / 9,b / 10,b")["features"] == ["column 1"]
+    assert fitted(",x,y / 0,1,y / 1,2,y / 2,9,n / 3,10,n")["features"] == ["x"]
+
+
 @pytest.mark.parametrize("mark", ["NA", "?", "#N/A", "nan", "None", "-"])
 @pytest.mark.parametrize("options", [[], ["--positive", "1"]])
 def test_a_missing_label_is_in_neither_class(fitted, mark, options):

@@ -62,6 +62,8 @@ class Method(Parametrised):
         Whether σ(f) estimates P(y = +1 | x).
     has_support_vectors : bool
         Whether the points with M ≤ 1 hold the rule.
+    is_linear : bool
+        Whether its rules are linear in the features. A kernel needs that.
     max_points : float
         The largest sample that it takes.
     moments_only : bool
@@ -92,6 +94,7 @@ class Method(Parametrised):
     penalty_name: ClassVar[str | None] = None
     estimates_posterior: ClassVar[bool] = False
     has_support_vectors: ClassVar[bool] = False
+    is_linear: ClassVar[bool] = True
     max_points: ClassVar[float] = math.inf
     moments_only: ClassVar[bool] = False
     rotation_invariant: ClassVar[bool] = False
@@ -186,6 +189,11 @@ class Method(Parametrised):
         return L2()
 
     @property
+    def needs_named_features(self) -> bool:
+        """Whether it treats each feature by itself, which means nothing where a kernel leaves the axes arbitrary."""
+        return not self.regulariser.rotation_invariant
+
+    @property
     def penalty(self) -> float:
         """The weight of the penalty."""
         return getattr(self, self.penalty_name) if self.penalty_name else 0.0
@@ -232,6 +240,10 @@ class Method(Parametrised):
         if not self.has_support_vectors:
             return None
         return (rule.margins(X, y) <= 1 + tolerance) & ~rule.has(Status.CONSTANT)[..., None]
+
+    def objection(self, dimensions: int) -> str:
+        """Why it can fit no sample with this many features, in plain words; empty if it can."""
+        return ""
 
     def effort(self, n: int) -> float:
         """Roughly what a fit to n points costs, in SVM fits. Pages ration a shared server by it."""

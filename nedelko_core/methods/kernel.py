@@ -75,15 +75,24 @@ class Kernel(Method):
         X, y, weights = labelled(X, y, weights)
         if len(X) > MAX_POINTS:
             raise ValueError(_("A kernel takes up to {most:,} points, not {count:,}", most=MAX_POINTS, count=len(X)))
+        if objection := self.objection(X.shape[1]):
+            raise ValueError(objection)
         with np.errstate(over="ignore"):
             finite(_("the kernel matrix of X"), self.function.diagonal(X))
         if rule := self.method.solve_dual(self.function, X, y, weights):
             return rule
-        if self.kind == "poly" and math.comb(X.shape[1] + self.degree, self.degree) <= MAX_MONOMIALS:
+        if self._has_monomials(X.shape[1]):
             # The kernel matrix squares these features' range of sizes, and so would lose the small ones.
             monomials = Monomials(self.function, X.shape[1])
             return KernelRule(monomials, self._fit_features(monomials(X), y, weights, self.penalty))
         return self._fit_by_factoring(X, y, weights)
+
+    def objection(self, dimensions: int) -> str:
+        if not self.method.is_linear:
+            return _not_linear(self.method)
+        if self.method.needs_named_features and not self._has_monomials(dimensions):
+            return _("Naive Bayes and the penalty with norm 1 need named features, and this kernel has none")
+        return ""
 
     def band(self, rule: Rule, class_means: Array) -> Array:
         """A loss of the margin has its band in any space. The class means do not map to the features' means."""
@@ -101,13 +110,14 @@ class Kernel(Method):
     def singular_notice(self) -> str:
         return _("In the kernel's space the covariance is singular. This is the limit as the penalty goes to 0.")
 
+    def _has_monomials(self, dimensions: int) -> bool:
+        return self.kind == "poly" and math.comb(dimensions + self.degree, self.degree) <= MAX_MONOMIALS
+
     def _fit_by_factoring(self, X: Array, y: Array, weights: Array) -> KernelRule:
         """K = L·Lᵀ, so L's rows serve as features. Pivoting stops at K's rank, which is seldom over a few hundred."""
         from scipy.linalg import solve_triangular
         from scipy.linalg.lapack import dpstrf
 
-        if not self.method.regulariser.rotation_invariant:
-            raise ValueError(_("The penalty with norm 1 needs named features, and this kernel has none"))
         lengths = np.sqrt(self.function.diagonal(X))
         cosines = self.function(X, X) / lengths / lengths[:, None]
         factor, order, rank, _info = dpstrf(cosines, tol=RESOLUTION, lower=True)
@@ -125,5 +135,9 @@ class Kernel(Method):
     def _fit_features(self, features: Array, y: Array, weights: Array, penalty: float) -> LinearRule:
         rule = self.method.fit_path(features, y, penalty, weights)
         if not isinstance(rule, LinearRule):
-            raise ValueError(_("A kernel needs a linear method, and {method} is not one", method=self.method.label))
+            raise ValueError(_not_linear(self.method))
         return rule
+
+
+def _not_linear(method: Method) -> str:
+    return _("A kernel needs a linear method, and {method} is not one", method=method.label)

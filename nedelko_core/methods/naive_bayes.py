@@ -36,6 +36,7 @@ class NaiveBayes(Method):
     colour = "#7a869a"
     estimates_posterior = True
     moments_only = True
+    needs_named_features = True
 
     cost: float = declare(1.0, COST)
 

@@ -39,6 +39,7 @@ class QDA(Method):
     colour = "#c2409a"
     penalty_name = "ridge"
     estimates_posterior = True
+    is_linear = False
     moments_only = True
     rotation_invariant = True
 

@@ -80,7 +80,8 @@ class ExplorerState:
         if "svm" in methods:
             methods["svm"] = methods["svm"].with_penalty(kappa)
         methods = {key: _dressed(method, cost, kernel if n < math.inf else None) for key, method in methods.items()}
-        fitted = {key: method for key, method in methods.items() if n == math.inf or size <= method.max_points}
+        left_out = {key: why for key, method in methods.items() if (why := _why_left_out(method, size))}
+        fitted = {key: method for key, method in methods.items() if key not in left_out}
 
         with form.group(_("Show")):
             numbers = form.control("numbers", NUMBERS, "main")
@@ -94,7 +95,7 @@ class ExplorerState:
         return cls(
             scenario=Scenario(model, tuple(fitted.values()), n, seed, edits),
             keys=tuple(fitted),
-            left_out=tuple(settings.too_many_points(method) for key, method in methods.items() if key not in fitted),
+            left_out=tuple(left_out.values()),
             cost=cost,
             view=form.view() or home,
             focus=focus,
@@ -125,6 +126,12 @@ def _dressed(method: Method, cost: float, kernel: Kernel | None) -> Method:
     if cost != 1 and "cost" in method.settings():
         method = method.replace(cost=cost)
     return kernel.replace(method=method) if kernel else method
+
+
+def _why_left_out(method: Method, size: float) -> str:
+    if objection := method.objection(dimensions=2):
+        return _("{method} is left out. {reason}.", method=method.label, reason=objection)
+    return settings.too_many_points(method) if method.max_points < size < math.inf else ""
 
 
 @cache

@@ -118,6 +118,22 @@ def test_a_method_that_cannot_take_the_sample_is_left_out_and_named(app):
     assert "2,000 points" in page.screen.notices[0].text
 
 
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("kernel=poly&methods=fisher,qda", "needs a linear method"),
+        ("kernel=rbf&methods=fisher,svm&norm=1", "named features"),
+        ("kernel=rbf&methods=fisher,logistic&logistic_norm=1", "named features"),
+        ("kernel=rbf&methods=fisher,naive_bayes", "named features"),
+    ],
+)
+def test_a_method_that_cannot_take_the_kernel_is_left_out_and_named(app, query, cause):
+    page = app(query=query)
+    assert list(page.cards) == ["bayes", "fisher"]
+    assert cause in page.screen.notices[0].text
+    assert len(page.set("kernel", "none").cards) == 3
+
+
 def test_changing_the_model_and_resetting(app):
     page = app(model=1, mean_1=3, kappa=1, n=200)
     assert "slope" not in page.controls

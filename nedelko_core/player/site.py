@@ -20,7 +20,7 @@ FILES = "nedelko-files"  # the folder of all that is not a page
 FIRST = "start"
 PAGES = (FIRST, *LESSONS)
 ROOM = 42_000_000  # bytes for all the sheets, which with Plotly and the pages keeps a site under 50 MB
-STEP_BUDGET = Budget(sheets=1000, size=0, seconds=3)
+STEP_BUDGET = Budget(sheets=1000, size=0, seconds=6)
 MOST_REFINING = 10  # seconds for one screen
 FEWEST_STOPS_IN_PLAY = 7  # free play offers fewer controls rather than coarser ones
 

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from nedelko_core.screens.blocks import PageLink
 from nedelko_core.screens.visit import Visit
 
 
@@ -35,3 +36,18 @@ def shows():
         return abs(float(text.replace("−", "-")) - value) <= 0.51 * 10**-decimals
 
     return compare
+
+
+@pytest.fixture
+def opened_in_explorer(app):
+    """A lesson at a link, and the Explorer that its "Open in the Explorer" leads to."""
+
+    def both(lesson, query):
+        page = app(lesson, query)
+        (link,) = [link for link in page.blocks(PageLink) if link.page == "explorer"]
+        explorer = page.follow(link)
+        assert not page.warnings
+        assert not explorer.warnings
+        return page, explorer
+
+    return both

@@ -26,6 +26,8 @@ from ...screens.settings import c_remark, choose_model, in_explorer, shape_keys
 from ...text import fixed, short
 from ...words import _
 from ..lesson import PLAY, Lesson, LessonState, Step
+from ..primer import SEED
+from ..slow_curves import if_known
 from .mathematics import KAPPAS, REPEATS, ManyFits, N, constant_cost, is_one_sided, many_fits
 
 KAPPA = replace(SVM_KAPPA, help=_("The weight of the penalty κ‖w‖²/2."), stops=KAPPAS)
@@ -56,7 +58,8 @@ class State(LessonState):
         form.control("kappa", KAPPA, cls.kappa, remark=c_remark(kappa, N) if in_play else "")
         named = choose_model(form, OPTIONS, "3")
         model = stage.reused(form.parameters(named, [shape_keys(named)[0], "balance"]))
-        return cls(model=model, kappa=kappa, seed=form.seed(cls.seed), view=form.view() or home_view(named))
+        seed = form.seed(cls.seed) if in_play else form.control("seed", SEED, cls.seed)
+        return cls(model=model, kappa=kappa, seed=seed, view=form.view() or home_view(named))
 
     @property
     def scenario(self) -> Scenario:
@@ -65,17 +68,12 @@ class State(LessonState):
 
 def render(states: Sequence[State]) -> list[Screen]:
     fits = fit_all([state.scenario for state in states])
-    return [_screen(state, fit, _curves_at_hand(state.model)) for state, (fit,) in zip(states, fits, strict=True)]
+    curves = [if_known(many_fits, state.model, KAPPAS) for state in states]
+    return [_screen(state, fit, known) for state, (fit,), known in zip(states, fits, curves, strict=True)]
 
 
 def refine(state: State) -> Iterator[Screen]:
     yield _screen(state, state.scenario.fit(SVM(state.kappa)), many_fits(state.model, KAPPAS))
-
-
-def _curves_at_hand(model: Distribution) -> ManyFits | None:
-    """Many samples at every κ take too long for a frame. Once they are fitted, they stay while κ moves."""
-    is_known = many_fits.cache_key(model, KAPPAS) in many_fits.cache  # type: ignore[attr-defined]
-    return many_fits(model, KAPPAS) if is_known else None
 
 
 def _screen(state: State, fit: Fit, curves: ManyFits | None) -> Screen:
@@ -116,7 +114,7 @@ def _facts(state: State, fit: Fit, sample: Sample) -> dict[str, Any]:
         "winner": "+1" if fit.rules.predict(sample.X)[0, 0] > 0 else "−1",
         "positives": positives,
         "negatives": N - positives,
-        "smaller": min(positives, N - positives),
+        "bayes": fixed(state.model.bayes_risk(), 2),
         "constant_cost": fixed(constant_cost(sample.y), 3),
         "solved": is_zero and 0 < positives < N,
         "answer": _fate_of_line(state, sample) if state.step == "weak" else "b",

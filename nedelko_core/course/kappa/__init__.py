@@ -167,6 +167,7 @@ def _facts(state: State, fits: Fits) -> dict[str, Any]:
     svm, has_line = fits.svm, _has_line(fits.svm)
     return {
         "kappa": short(state.kappa),
+        "balance": short(state.balance),
         "textbook": state.is_textbook,
         "curved": state.stretch != 1,
         "unequal": state.balance != 0.5,

@@ -11,7 +11,7 @@ from ...distributions import paper_model
 from ...edits import Edit, Sample
 from ...figures import charts, layers
 from ...figures.plot import Plot, PointFigure, View, axis
-from ...figures.scene import fit_marks, home_view, points_of, rings_and_crosses
+from ...figures.scene import fit_marks, points_of
 from ...figures.theme import CLASS_COLOURS, CLASS_SYMBOLS, GREY, INK
 from ...formats.links import Switch
 from ...losses import LOSSES
@@ -20,18 +20,19 @@ from ...parameters import Choice, Number, steps
 from ...rules import Status
 from ...scenario import Fit, Scenario, fit_together
 from ...screens import cards, legend, stage
-from ...screens.form import Form, setting
+from ...screens.form import Form
 from ...screens.screen import Card, Key, Screen
 from ...screens.settings import in_explorer
 from ...text import fixed
 from ...words import _
 from ..lesson import PLAY, Lesson, LessonState, Step
+from ..primer import ERROR_KEY, SEED, crosses
 from .mathematics import METHODS, loss_at, pulls, turned
 
 LOSS = Choice(_("Loss"), _("Each loss has its own method."), {key: loss.label for key, loss in LOSSES.items()})
 BITS = Switch(_("Logistic loss in bits"), _("Divided by ln 2, it too is nowhere below the 0-1 loss."))
 TURN = Number(_("Turn the line, in degrees"), _("Anticlockwise, from where the method put it."), steps(-60, 60, 1))
-EXTRA = Number(_("The extra point's x₂"), _("It belongs to class +1, and its x₁ is 0."), steps(-12, 12, 1))
+EXTRA = Number(_("The extra point's x₂"), _("It belongs to class +1, and its x₁ is 0."), steps(-12, 6, 1))
 MEAN_LOSS = cards.Quantity("mean_loss", _("mean loss"), _("The losses of the sample's points, averaged."))
 PULLING = cards.Quantity(
     "pulling", _("points that pull"), _("Those where the loss is more than 2% as steep as at the steepest point.")
@@ -39,8 +40,8 @@ PULLING = cards.Quantity(
 
 N = 30
 MODEL = paper_model(1)
-HOME = home_view(MODEL)
-WIDE = View.around(13)  # holds the extra point
+HOME = View.around(5)
+WIDE = View(-13, 13, -13, 7)  # holds the extra point
 TURNS = np.array(steps(-60, 60, 0.25))
 LEAST_MARGINS = (-2.5, 3)  # the chart of losses spans at least these
 LEAST_LOSSES = (0, 3.5)
@@ -49,8 +50,8 @@ HARM = 0.01  # the task's rise in risk
 
 @dataclass(frozen=True)
 class State(LessonState):
-    loss: str = setting("hinge", LOSS)
-    bits: bool = setting(False, BITS)
+    loss: str = "hinge"
+    bits: bool = False
     seed: int = 1
     view: View | None = None
     turn: float = 0
@@ -61,7 +62,10 @@ class State(LessonState):
     def read(cls, form: Form) -> Self:
         step = form.link["step"]
         return cls(
-            **cls.read_settings(form),
+            loss=form.control("loss", LOSS, cls.loss),
+            bits=form.control("bits", BITS, cls.bits),
+            seed=form.seed(cls.seed) if step == PLAY else form.control("seed", SEED, cls.seed),
+            view=form.view(),
             turn=form.control("turn", TURN, 40.0, show=step == "stairs"),
             extra=form.control("extra", EXTRA, -2.0, show=step == "extra"),
             concealed=form.concealed,
@@ -185,13 +189,11 @@ def _stairs(state: State, fit: Fit, sample: Sample) -> Screen:
     chart = charts.chart(axis(_("Turn, in degrees"), (-62, 62)), axis("", charts.span([0], losses, errors)), marks)
 
     line = layers.lines(rules[-1], view, INK, _("Your line"))
-    by_hand = Fit.of(fit.method, rules[-1:], sample, None)
-    crosses = rings_and_crosses(by_hand, sample, INK)[-1]
     error = cards.TRAINING_ERROR(fixed(errors[-1], 3))
     return Screen(
-        plots=[stage.picture(MODEL, view, sample, [crosses, line], bayes=False), chart],
+        plots=[stage.picture(MODEL, view, sample, [crosses(rules[-1], sample), line], bayes=False), chart],
         cards=[Card("yours", _("Your line"), INK, error, [MEAN_LOSS(fixed(losses[-1]))])],
-        legend=[*legend.POINTS, Key("x-thin-open", INK, _("error"))],
+        legend=[*legend.POINTS, ERROR_KEY],
         facts=_facts(state, fit),
     )
 
@@ -217,11 +219,14 @@ def _extra_point(state: State, fit: Fit, without: Fit, sample: Sample) -> Screen
 
 def _beside_fisher(state: State, squares: Fit, fisher: Fit, sample: Sample) -> Screen:
     view = state.view or HOME
-    marks = [*fit_marks(fisher, view), *fit_marks(squares, view)]
+    marks = [*fit_marks(fisher, view), *fit_marks(squares, view, colour=INK)]  # its own colour is too like Fisher's
     positives = int((sample.y > 0).sum())
     return Screen(
         plots=[stage.picture(MODEL, view, sample, marks, bayes=False)],
-        cards=[cards.fit_card(key, fit, [cards.ANGLE], view) for key, fit in (("fisher", fisher), ("fit", squares))],
+        cards=[
+            cards.fit_card("fisher", fisher, [cards.ANGLE], view),
+            replace(cards.fit_card("fit", squares, [cards.ANGLE], view), colour=INK),
+        ],
         legend=[*legend.POINTS, *stage.outside(sample, view)],
         facts={"positives": positives, "negatives": N - positives},
     )

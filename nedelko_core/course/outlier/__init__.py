@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from cachetools import LRUCache
+from cachetools.func import lru_cache
 
 from ...arrays import Array
 from ...figures import charts, layers
@@ -24,6 +24,7 @@ from ...screens.settings import in_explorer
 from ...text import fixed
 from ...words import _
 from ..lesson import PLAY, Lesson, LessonState, Step
+from ..slow_curves import if_known
 from .mathematics import at_distance, coin_loss, undisturbed_svm, with_outlier
 
 WEIGHT = Number(_("The outlier's weight ε"), _("The share of all points that fall on it."), steps(0, 0.5, 0.01), 0, 1)
@@ -77,22 +78,22 @@ class State(LessonState):
         return round(math.degrees(math.atan2(self.at[1], self.at[0]))), self.weight
 
 
-# The risks (distances, methods) take too long for a frame. Once they are known, they stay while the distance moves.
-_curves: LRUCache[tuple[int, float], Array] = LRUCache(maxsize=256)
-
-
 def render(states: Sequence[State]) -> list[Screen]:
     fits = fit_all([state.scenario for state in states])
-    return [_screen(state, own, _curves.get(state.ray)) for state, own in zip(states, fits, strict=True)]
+    return [_screen(state, own, if_known(_risks_along, *state.ray)) for state, own in zip(states, fits, strict=True)]
 
 
 def refine(state: State) -> Iterator[Screen]:
-    degrees, weight = state.ray
+    (fits,) = fit_all([state.scenario])
+    yield _screen(state, fits, _risks_along(*state.ray))
+
+
+@lru_cache(maxsize=256)
+def _risks_along(degrees: int, weight: float) -> Array:
+    """(distances, methods), with the outlier at this bearing."""
     direction = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    if state.ray not in _curves:
-        along = [State(weight=weight, at=at_distance(direction, distance)).scenario for distance in DISTANCES]
-        _curves[state.ray] = np.array([[fit.risk[0] for fit in fits] for fits in fit_all(along)])
-    yield from render([state])
+    scenarios = [State(weight=weight, at=at_distance(direction, distance)).scenario for distance in DISTANCES]
+    return np.array([[fit.risk[0] for fit in fits] for fits in fit_all(scenarios)])
 
 
 def _screen(state: State, own: Sequence[Fit], curves: Array | None) -> Screen:

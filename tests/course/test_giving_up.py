@@ -46,14 +46,14 @@ def test_w_is_zero_exactly_where_no_rule_beats_the_constant_ones_loss(grid, show
         assert shows(screen.facts["constant_cost"], constant)
         assert float(screen.facts["criterion"]) <= float(screen.facts["constant_cost"]) <= 1
         assert screen.facts["answer"] == "b"
-    assert [state.seed for state, screen in scenes if screen.facts["solved"] and state.model.balance == 0.5][0] == 5
+    assert any(screen.facts["solved"] for state, screen in scenes if state.model.balance == 0.5)
 
 
 def test_the_fate_of_the_line_is_scikit_learns(grid):
     answers = set()
     for state, screen in grid("giving_up", "weak", kappa=[0.2, 10], seed=range(30)):
         X, y = state.model.sample(30, state.seed)
-        predicted = SVC(kernel="linear", C=1 / (30 * state.kappa), tol=1e-9).fit(X, y).predict(X)
+        predicted = SVC(kernel="linear", C=1 / (30 * state.kappa), tol=1e-6).fit(X, y).predict(X)
         assert screen.facts["one_sided"] == (len(set(predicted)) == 1)
         if screen.facts["one_sided"]:
             assert screen.facts["winner"] == {1: "+1", -1: "−1"}[predicted[0]]

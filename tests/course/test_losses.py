@@ -48,7 +48,7 @@ def test_the_bare_address_has_the_released_scene(app):
 def test_the_logarithm_that_is_printed_is_the_one_drawn(app):
     for bits, printed, at_zero in (0, r"\ln(1", np.log(2)), (1, r"\log_2(1", 1):
         page = app("losses", step="bounds", loss="logistic", bits=bits)
-        (curve,) = [mark for mark in page.screen.plots[1].marks if mark.get("name") == "Logistic"]
+        (curve,) = [mark for mark in page.screen.plots[1].marks if mark.get("name") == nk.LogLoss.label]
         assert printed in page.sheet.guide.text.source
         assert np.interp(0, curve["x"], curve["y"]) == pytest.approx(at_zero)
 

@@ -203,7 +203,7 @@ def _picture(state: State, marks: Sequence[Trace], bayes: bool = True) -> Plot:
     for label, part in zip((1, -1), state.model.signal(), strict=True):
         x, y = part.shape.centre
         colour = CLASS_COLOURS[label]
-        ellipse = part.shape.outline()  # type: ignore[union-attr]
+        ellipse = part.shape.outline()
         shade = layers.area(ellipse[:, 0], ellipse[:, 1], colour, opacity=0.3 * part.weight)
         mean = layers.dots([x], [y], colour, CLASS_SYMBOLS[label])
         plot.marks += layers.given([shade, layers.outline(ellipse, colour, width=1.5), mean])
@@ -245,7 +245,9 @@ def _path_chart(state: State, svm: Fit, quantity: str, small: bool) -> Plot:
     values = values_of(_path(state.model))
     curve = layers.curve(charts.on_kappa_axis(KAPPA.stops), values, SVM.colour)
     spot = charts.spot(float(charts.on_kappa_axis(state.kappa)), values_of(svm)[0], SVM.colour)
-    return charts.chart(charts.kappa_axis(KAPPA.stops), axis(title, charts.span(values)), [curve, *spot], small=small)
+    return charts.chart(
+        charts.kappa_axis(KAPPA.stops), axis(title, charts.span(values, least=0.04)), [curve, *spot], small=small
+    )
 
 
 STEPS = [

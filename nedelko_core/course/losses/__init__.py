@@ -155,7 +155,7 @@ def _loss_chart(state: State, sample: Sample, margins: Array, strengths: Array |
     """The chosen loss with the sample on it, and the losses that the step compares it with."""
     losses = loss_at(state.loss, margins, state.bits)
     ends = LEAST_MARGINS if state.concealed else charts.span(margins, LEAST_MARGINS)
-    grid = np.union1d(np.linspace(*ends, 121), [-1e-6, 0, 1])  # with the step and the corner
+    grid = np.union1d(np.linspace(ends[0], ends[1], 121), [-1e-6, 0, 1])  # with the step and the corner
     marks = []
     for key, loss in LOSSES.items():
         if key in (state.loss, "zero_one") or state.step in ("bounds", PLAY):
@@ -202,6 +202,7 @@ def _extra_point(state: State, fit: Fit, without: Fit, sample: Sample) -> Screen
     view = state.view or WIDE
     margins = fit.rules[0].margins(sample.X, sample.y)
     margin = margins[sample.edited][0]
+    looks_harmless = margin > 1 and without.rules[0].decision((0, state.extra)) > 0
     rise = fit.risk[0] - without.risk[0]
     marks = [layers.lines(without.rules, view, GREY, dash="dash", width=2), *fit_marks(fit, view)]
     chart = _loss_chart(state, sample, margins, None)
@@ -213,7 +214,7 @@ def _extra_point(state: State, fit: Fit, without: Fit, sample: Sample) -> Screen
         plots=[stage.picture(MODEL, view, sample, marks, [fit], bayes=False), chart],
         cards=[before, cards.fit_card("fit", fit, view=view)],
         legend=[*legend.POINTS, replace(legend.EDITED, meaning=_("the extra point"))],
-        facts={"margin": fixed(margin, 1), "right": bool(margin > 0), "solved": bool(margin > 0 and rise >= HARM)},
+        facts={"margin": fixed(margin, 1), "right": bool(margin > 0), "solved": bool(looks_harmless and rise >= HARM)},
     )
 
 

@@ -115,7 +115,7 @@ def _by_hand(state: State) -> Screen:
     x = np.linspace(*ends, 121)
     heights = np.abs(x) * bell(x - m)
     pulls.append(layers.curve(x, heights, GREY, width=1.5))
-    pull_axis = axis(_("Density × distance from the line"), (0, 1.1 * heights.max()), showgrid=False)
+    pull_axis = axis(_("Density × |x|"), (0, 1.1 * heights.max()), showgrid=False)
 
     wrong_share = SHARE(fixed(ndtr(-m), 3))
     right_share = SHARE(fixed(ndtr(s - m) - ndtr(-m), 3))

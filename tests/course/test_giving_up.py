@@ -38,15 +38,19 @@ def test_the_bare_address_has_the_released_scene(app):
 
 
 def test_w_is_zero_exactly_where_no_rule_beats_the_constant_ones_loss(grid, shows):
-    scenes = grid("giving_up", "zero", kappa=[0.0001, 10], balance=[0.05, 0.5, 0.7])
-    for state, screen in scenes:
+    for state, screen in grid("giving_up", "often", kappa=[0.0001, 10], balance=[0.05, 0.5, 0.7], seed=range(20)):
         X, y = state.model.sample(30, state.seed)
         constant = 2 * min((y > 0).mean(), (y < 0).mean())
         assert screen.facts["zero"] == (least_hinge_loss(X, y) > constant - 1e-9)
         assert shows(screen.facts["constant_cost"], constant)
         assert float(screen.facts["criterion"]) <= float(screen.facts["constant_cost"]) <= 1
         assert screen.facts["answer"] == "b"
-    assert any(screen.facts["solved"] for state, screen in scenes if state.model.balance == 0.5)
+
+
+def test_the_slider_reaches_a_sample_with_no_line(grid):
+    seeds = [state.seed for state, screen in grid("giving_up", "zero", kappa=[0.2]) if screen.facts["solved"]]
+    X, y = nk.paper_model(3).sample(30, seeds[0])
+    assert least_hinge_loss(X, y) == pytest.approx(2 * min((y > 0).mean(), (y < 0).mean()))
 
 
 def test_the_fate_of_the_line_is_scikit_learns(grid):

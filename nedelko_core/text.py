@@ -2,9 +2,33 @@
 
 import math
 import re
+import unicodedata
 from typing import Any
 
 from .words import _, composed, joined
+
+LATEX_GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"  # those that have a command of their name
+LATEX_SCRIPTS = {"<sub>": r"\textsubscript", "<super>": r"\textsuperscript"}
+LATEX_SIGNS = {
+    "−": "-",
+    "<": "<",
+    ">": ">",
+    "|": "|",
+    "′": "'",
+    "‖": r"\|",
+    "∞": r"\infty",
+    "≤": r"\le",
+    "≥": r"\ge",
+    "≠": r"\ne",
+    "≈": r"\approx",
+}
+LATEX_WORDS = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    '"': r"\texttt{\char34}",  # babel's Russian makes a bare one a command
+    "–": r"\textendash{}",
+}
 
 
 def fixed(value: Any, digits: int = 4, unit: str = "") -> str:
@@ -62,7 +86,22 @@ def terminal_text(text: str) -> str:
 
 
 def latex_text(text: str) -> str:
-    words = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "[": "{[}", "−": "$-$"}
-    words |= {"∞": r"$\infty$", "–": "--"}
-    words |= {"κ": r"$\kappa$", "λ": r"$\lambda$", "<": "$<$", ">": "$>$", "|": "$|$", "₁": "$_1$", "₂": "$_2$"}
-    return "".join(words.get(char, f"\\{char}" if char in "&%$#_{}" else char) for char in text)
+    one_line = " ".join(terminal_text(text).split())
+    return "".join(map(_latex_character, one_line)).replace("--", "-{}-")
+
+
+def _latex_character(char: str) -> str:
+    if char in "&%$#_{}":
+        return f"\\{char}"
+    if char in "[*":  # at the start of a row, they would be read as part of the line break before it
+        return f"{{{char}}}"
+    if char in LATEX_GREEK:
+        name = unicodedata.name(char).split()[-1].replace("LAMDA", "LAMBDA")
+        return f"$\\{name.title() if char.isupper() else name.lower()}$"
+    kind, *codes = unicodedata.decomposition(char).split() or [""]
+    if kind in LATEX_SCRIPTS:
+        plain = "".join(chr(int(code, 16)) for code in codes)
+        return f"{LATEX_SCRIPTS[kind]}{{{latex_text(plain)}}}"
+    if char in LATEX_SIGNS:
+        return f"${LATEX_SIGNS[char]}$"
+    return LATEX_WORDS.get(char, char)

@@ -1,6 +1,7 @@
 """A study or a map as a table for people: in plain text, in HTML and in LaTeX."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
@@ -123,6 +124,8 @@ def latex(results: Results, labels: Labels | None = None, language: str = "en") 
     entries = table(results, labels)
     header, *rows = (" & ".join(map(entry_text, row)) + r" \\" for row in entries)
     lines = ["% " + " ".join(comment.split()) for comment in comments]
+    if re.search("[А-яЁё«»]", "".join([header, *rows])):
+        lines.append(r"% With pdfLaTeX, the preamble needs \usepackage[T2A]{fontenc}.")
     lines.append(rf"\begin{{tabular}}{{l{'r' * (len(entries[0]) - 1)}}}")
     lines += [r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}", ""]
     return "\n".join(lines)

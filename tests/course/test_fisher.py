@@ -117,6 +117,11 @@ def test_a_ridge_helps_and_then_harms(grid):
     assert truth[0.5] < min(truth[0], truth[100]) - 0.005
 
 
+def test_a_huge_ridge_leaves_the_nearest_mean_in_free_play(grid):
+    for _state, screen in grid("fisher", "play", tilt=[45], thickness=[0.6], ridge=[100], n=[30], seed=range(4)):
+        assert float(screen.card("fisher")["risk"]) == pytest.approx(float(screen.card("nearest")["risk"]), abs=0.01)
+
+
 def test_the_pencil_problem():
     offsets = np.sqrt(2) * np.array([[1, 0], [-1, 0], [1, 1], [-1, -1]])
     points, labels = np.vstack([offsets + np.array([1, 0]), offsets - np.array([1, 0])]), [1] * 4 + [-1] * 4

@@ -82,7 +82,8 @@ class State(LessonState):
         if self.step == "normal":
             return Scenario(model, (Fisher(),), self.n, self.seed)
         if self.step == PLAY:
-            return Scenario(model, (Fisher(self.ridge), NearestPrototype()), self.n, self.seed)
+            # Cut midway, as in the step on the ridge: shifted by ln(N₊/N₋), a short w's line would leave the data.
+            return Scenario(model, (Fisher(self.ridge, "midpoint"), NearestPrototype()), self.n, self.seed)
         return Scenario(model, ())  # the other steps fit nothing to it
 
 

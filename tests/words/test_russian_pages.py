@@ -24,6 +24,9 @@ QUOTED = (
     "hinge loss",
     "support vector machine",
     "kernel trick",
+    "receiver operating characteristic",
+    "Efron",
+    "The efficiency of logistic regression compared to normal discriminant analysis",
     "J. Langford, «Tutorial on Practical Prediction Theory for Classification»",
 )
 LATIN_WORD = re.compile("(?![A-Z]+(?![A-Za-z]))[A-Za-z]{3,}")  # not a formula's wx or ln, nor capitals such as SVM

@@ -125,7 +125,8 @@ def test_least_squares_has_fishers_direction_and_with_equal_classes_his_line(gri
         assert screen.card("fisher")["angle"] == screen.card("fit")["angle"]
 
         gap, shares = fisher.means_[1] - fisher.means_[0], fisher.priors_.prod()
-        assert (fisher.covariance_ + shares * np.outer(gap, gap)) @ squares.coef_ == pytest.approx(2 * shares * gap)
+        w, mu = squares.coef_, gap / 2
+        assert fisher.covariance_ @ w == pytest.approx(4 * shares * (1 - w @ mu) * mu)
 
 
 def test_the_pencil_problem():

@@ -157,7 +157,7 @@ def mean_curve(x: ArrayLike, estimates: Sequence[Estimate], colour: str, dash: s
     return [layers.ribbon(x, means - margins, means + margins, colour), layers.curve(x, means, colour, dash=dash)]
 
 
-def size_axis(ticks: Sequence[int]) -> dict:
+def size_axis(ticks: Sequence[float]) -> dict:
     """A logarithmic axis of N, from the first of the ticks to the last."""
     ends = 0.9 * ticks[0], 1.1 * ticks[-1]
     return axis(_("sample size N"), ends, log=True, tickvals=list(ticks), ticktext=[str(tick) for tick in ticks])

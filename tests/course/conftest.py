@@ -51,3 +51,17 @@ def opened_in_explorer(app):
         return page, explorer
 
     return both
+
+
+@pytest.fixture
+def settled(grid):
+    """As `grid`, once the step's simulations have run to their end."""
+
+    def screens(lesson, step, **values):
+        first = Visit(lesson, {"step": step})
+        list(first.page.refine(first.state))
+        found = grid(lesson, step, **values)
+        assert not any(screen.unfinished for _state, screen in found), "a slider's stops are all simulated at once"
+        return found
+
+    return screens

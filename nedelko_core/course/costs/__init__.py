@@ -74,7 +74,7 @@ class State(LessonState):
     cost: float = setting(5.0, MISS_COST)
     threshold: float = setting(0.0, THRESHOLD)
     noise_weight: float = setting(0.0, NOISE)
-    n: float = setting(100, SIZE)
+    n: float = setting(math.inf, SIZE)
     seed: int = setting(0, primer.SEED)
 
     @property
@@ -194,8 +194,8 @@ def _sample(state: State) -> Screen:
     both = sample is not None and 0 < ill < len(sample.y)
     if sample and both:
         measured = HeldOut(RULE.decision(sample.X), sample.y, len(sample.y))
-        marks.append(layers.curve(*measured.roc, BLUE, width=2))
-        shown.append(Card("sample", _("This sample's curve"), BLUE, cards.AUC(fixed(measured.auc, 3))))
+        marks.append(layers.curve(*measured.roc, Logistic.colour, width=2))
+        shown.append(Card("sample", _("This sample's curve"), Logistic.colour, cards.AUC(fixed(measured.auc, 3))))
     return Screen(
         plots=[roc_chart(marks)],
         cards=shown,
@@ -238,7 +238,7 @@ def _calibration(state: State, fit: Fit) -> Screen:
 def _promise(state: State, fit: Fit) -> Screen:
     screen = _reliability(fit)
     fooled = screen.facts["overconfident"] and state.noise_weight == 0
-    facts = {"exact": fit.sample is None, "noisy": state.noise_weight > 0, "solved": fooled}
+    facts = {"exact": fit.sample is None, "solved": fooled}
     return replace(screen, facts={**screen.facts, **facts})
 
 
@@ -272,9 +272,9 @@ STEPS = [
     Step("errors", ("share",), {"share": "0.5"}),
     Step("roc", ("threshold",), {"threshold": "1"}),
     Step("cost", ("cost", "threshold"), {"cost": "1", "threshold": "2.2"}),
-    Step("sample", ("share", "n", "seed"), {"share": "0.5"}),
+    Step("sample", ("share", "n", "seed"), {"share": "0.5", "n": "100"}),
     Step("calibration", ("method", "mean")),
-    Step("promise", ("noise_weight", "n", "seed"), {"n": "inf"}),
+    Step("promise", ("noise_weight", "n", "seed")),
 ]
 COVER = {"step": "roc"}
 PAGE = Lesson("costs", State, STEPS, render, play=("share", "cost", "n", "seed")).page()

@@ -33,6 +33,8 @@ DISTANCE = 3.0
 PATIENTS = 40
 MANY = 50  # features, in the steps that hold d still
 REPEATS = 160
+FEW_PATIENTS = 20  # where the learning curve begins to rise
+OVERLAPPING = 2  # a seed on which the three useful features alone leave some training error
 WELL_PAST = 80  # a number of features on the far side of the peak
 CURED = 0.18  # the goal of the task on the ridge
 
@@ -77,11 +79,11 @@ class State(LessonState):
     useless: int = setting(0, USELESS)
     method: str = setting("fisher", METHOD, menu=True)
     d: int = setting(MANY, FEATURES)
+    penalty: float = setting(0.1, PENALTY)
     n: int = setting(PATIENTS, SIZE)
     ridge: float = setting(0.0, LAMBDA)
     norm: str = setting("2", NORM)
     kappa: float = setting(0.01, KAPPA)
-    penalty: float = setting(0.1, PENALTY)
     correlation: float = setting(0.0, RHO)
     seed: int = setting(0, primer.SEED)
 
@@ -142,11 +144,13 @@ def _trail(across: dict, along: dict[int, Trial], equal_at: int, fit: Fit) -> Sc
 
 
 def _useless(state: State) -> Screen:
-    fit, fewest, most = (_fit(Fisher(), USEFUL + count) for count in (state.useless, 0, int(USELESS.stops[-1])))
+    fit, fewest, most = (
+        _fit(Fisher(), USEFUL + count, seed=OVERLAPPING) for count in (state.useless, 0, int(USELESS.stops[-1]))
+    )
     return Screen(
         plots=[views.projection_chart(fit), views.weights_chart(fit, slots=USEFUL + int(USELESS.stops[-1]))],
         cards=[_fit_card(fit), cards.bayes_card(_model(USEFUL + state.useless))],
-        legend=[*views.PROJECTION_KEYS, views.BAYES_WEIGHT],
+        legend=[*views.PROJECTION_KEYS, *views.WEIGHT_KEYS],
         facts={
             "d": USEFUL + state.useless,
             "useless": state.useless,
@@ -159,16 +163,23 @@ def _peak(state: State) -> Screen:
     along = {int(d): _trial(d) for d in (*FEATURES.stops, state.d) if d <= state.d}
     fit = _fit(Fisher(), state.d)
     worst = max((_mean(_trial(d)) for d in FEATURES.stops), key=lambda estimate: estimate.mean)
-    past = state.d >= PATIENTS + 20 and is_clearly_above(worst, _mean(_trial(state.d)))
+    past = state.d > PATIENTS and is_clearly_above(worst, _mean(_trial(state.d)))
     facts = {"singular": bool(fit.rules[0].has(Status.SINGULAR)), "past": past, "answer": "c"}
     return replace(_trail(FEATURES_AXIS, along, PATIENTS, fit), facts=facts)
 
 
 def _patients(state: State) -> Screen:
     along = {int(n): _trial(MANY, n) for n in (*SIZE.stops, state.n) if n <= state.n}
-    now, few = _mean(_trial(MANY, state.n)), _mean(_trial(MANY, 20))
-    worse = state.n > 20 and is_clearly_above(now, few)
-    facts = {"worse": worse, "now": fixed(now.mean, 2), "few": fixed(few.mean, 2), "solved": worse}
+    now, few = _mean(_trial(MANY, state.n)), _mean(_trial(MANY, FEW_PATIENTS))
+    worse = state.n > FEW_PATIENTS and is_clearly_above(now, few)
+    facts = {
+        "few": fixed(few.mean, 2),
+        "now": fixed(now.mean, 2),
+        "moved": state.n != FEW_PATIENTS,
+        "worse": worse,
+        "past": state.n > MANY,
+        "solved": worse,
+    }
     return replace(_trail(SIZE_AXIS, along, MANY, _fit(Fisher(), MANY, state.n)), facts=facts)
 
 
@@ -211,15 +222,14 @@ def _sparse(state: State) -> Screen:
     fit = _fit(Logistic(state.kappa, norm=int(state.norm)), MANY)
     in_use = fit.rules[0].w != 0
     useful, useless = int(in_use[:USEFUL].sum()), int(in_use[USEFUL:].sum())
-    ends = (-1.2, 3.2)
+    ends = (-1.2, 4)
     marks = [*_path_marks(int(state.norm)), charts.upright(state.kappa, ends, INK)]
     return Screen(
         plots=[charts.chart(charts.kappa_axis(KAPPA.stops), axis(_("weight"), ends), marks), views.weights_chart(fit)],
         cards=[cards.fit_card("method", fit, more=[KEPT(str(useful + useless))])],
         legend=[
             Key("solid", Logistic.colour, _("useful feature")),
-            Key("solid", GREY, _("useless feature")),
-            views.BAYES_WEIGHT,
+            *views.WEIGHT_KEYS,
         ],
         facts={"useful": useful, "useless": useless, "solved": useful == USEFUL and not useless},
     )
@@ -252,7 +262,7 @@ def _play(state: State) -> Screen:
             cards.fit_card("method", fit, [cards.TRAINING_ERROR], more=[kept]),
             cards.bayes_card(_model(state.d, state.correlation)),
         ],
-        legend=[*views.PROJECTION_KEYS, views.BAYES_WEIGHT],
+        legend=[*views.PROJECTION_KEYS, *views.WEIGHT_KEYS],
     )
 
 

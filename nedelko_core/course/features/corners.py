@@ -14,8 +14,8 @@ from ...rules import LinearRule
 from .. import primer
 
 # A strong feature and a weak one. The classes are equally likely, so w₀ = 0 and the two weights are all there is.
-MODEL = TwoNormals(mean=(0.8, 0.3), sds=(1, 1))
-VIEW = View(-2.2, 3.0, -2, 2)
+MODEL = TwoNormals(mean=(0.9, 0.35), sds=(1, 1))
+VIEW = View(-2.7, 3.8, -2.5, 2.5)
 GRID = VIEW.grid(78, 60)
 CORNERS = {1: 4, 2: 96}  # by norm: a diamond, and enough for a circle
 

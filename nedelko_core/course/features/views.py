@@ -5,7 +5,7 @@ import numpy as np
 from ...arrays import Array
 from ...figures import charts, layers
 from ...figures.plot import Plot, axis
-from ...figures.theme import BLUE, GREEN, INK
+from ...figures.theme import BLUE, GREEN, GREY, INK
 from ...rules import LinearRule
 from ...scenario import Fit
 from ...screens import legend
@@ -24,7 +24,7 @@ PROJECTION_KEYS = [
     *legend.classes(("shade", "shade"), (_("new ill patients"), _("new healthy patients"))),
     *legend.classes(names=(_("ill, in the sample"), _("healthy, in the sample"))),
 ]
-BAYES_WEIGHT = Key("circle-open", INK, _("weight in the Bayes rule"))
+WEIGHT_KEYS = [Key("solid", GREY, _("useless feature")), Key("circle-open", INK, _("weight in the Bayes rule"))]
 
 
 def projection_chart(fit: Fit) -> Plot:
@@ -55,12 +55,15 @@ def weights_chart(fit: Fit, slots: int = 0) -> Plot:
     numbers = np.arange(1, len(own) + 1)
     slots = max(slots, len(own))
     width = min(max(150 / slots, 1.5), 8)  # in pixels: the bars of a phone must not touch
+    feet, tips = np.c_[numbers, 0 * own], np.c_[numbers, own]
+    useless = np.isclose(bayes.w, 0)
     marks = [
-        primer.sticks(np.c_[numbers, 0 * own], np.c_[numbers, own], fit.method.colour, width=width),
+        primer.sticks(feet[useless], tips[useless], GREY, width=width),
+        primer.sticks(feet[~useless], tips[~useless], fit.method.colour, width=width),
         layers.dots(numbers, _unit(bayes.w), INK, "circle-open", size=width + 2),
     ]
     return charts.chart(
-        axis(_("feature j"), (0, slots + 1)), axis(_("weight, with w of length 1"), (-0.7, 1.05)), marks
+        axis(_("feature j"), (0, slots + 1)), axis(_("weight, with w of length 1"), (-0.8, 1.05)), marks
     )
 
 

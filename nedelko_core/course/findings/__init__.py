@@ -16,7 +16,7 @@ from ...methods.fisher import THRESHOLD
 from ...parameters import Choice, steps
 from ...scenario import Scenario, fit_all
 from ...screens import cards, legend, stage
-from ...screens.blocks import Cell, PageLink, Table, Text
+from ...screens.blocks import Cell, Field, PageLink, Table, Text
 from ...screens.form import setting
 from ...screens.screen import Card, Key, Screen
 from ...studies.paper_table import PAPER_N, PRINTED, PRINTED_STDERR
@@ -48,6 +48,7 @@ COLUMN_NAMES = {
     DISPUTED_SVM: _("SVM κ = 0.2"),
     NEARER_SVM: _("SVM κ = 1/3"),
 }
+SYMBOLS = {FISHER: "circle", LOGISTIC: "circle", PLAIN_SVM: "circle", DISPUTED_SVM: "square"}
 MODEL_SPAN = (0.5, 7.5)
 MODEL_AXIS = axis(_("model"), MODEL_SPAN, dtick=1, showgrid=False)
 NOISY_VIEW = View.around(7)
@@ -58,7 +59,7 @@ class State(LessonState):
     model: str = setting("1", MODEL, menu=True)
     example: str = setting("1", EXAMPLE, menu=True)
     noise_weight: float = setting(0.0, NOISE)
-    source: str = setting("printed", SOURCE)
+    source: str = setting("printed", SOURCE, place="inline")
     threshold: str = setting("prior", THRESHOLD)
     n: int = setting(PAPER_N, SIZE)
     seed: int = setting(0, primer.SEED)
@@ -155,14 +156,16 @@ def _noise(state: State) -> Screen:
 def _table(state: State) -> Screen:
     ours = state.source == "ours"
     methods = list(COLUMN_NAMES) if ours else comparison.PRINTED_METHODS
-    rows = [[MODEL_NAMES[str(number)], *(_our_row(number) if ours else _printed_row(number))] for number in ROWS]
+    rows: list[list[str | Cell]] = [
+        [MODEL_NAMES[str(number)], *(_our_row(number) if ours else _printed_row(number))] for number in ROWS
+    ]
     table = Table([_("Model"), _("Bayes"), *(COLUMN_NAMES[method] for method in methods)], rows, compact=True)
     caption = _("Our mean risks at N = 30.") if ours else _("The paper's mean risks at N = 30, each ± 0.002.")
     return Screen(
-        above=[table, Text(caption, "caption")],
+        above=[Field("source"), table, Text(caption, "caption")],
         plots=[_differences_chart()],
         legend=[
-            *(Key(symbol, method.colour, COLUMN_NAMES[method]) for method, symbol in _SYMBOLS.items()),
+            *(Key(symbol, method.colour, COLUMN_NAMES[method]) for method, symbol in SYMBOLS.items()),
             Key("shade", GREY, _("three standard errors of the paper")),
             averages.count_remark(list(ROWS.values())),
         ],
@@ -190,13 +193,10 @@ def _risk_cell(risk: float, best: bool) -> Cell:
     return Cell(fixed(risk, 3), look="strong" if best else "plain")
 
 
-_SYMBOLS = {FISHER: "circle", LOGISTIC: "circle", PLAIN_SVM: "circle", DISPUTED_SVM: "diamond"}
-
-
 def _differences_chart() -> Plot:
     allowed = np.full(2, 3 * PRINTED_STDERR)
     marks = [layers.ribbon(MODEL_SPAN, -allowed, allowed, GREY)]
-    for shift, (method, symbol) in zip((-0.15, 0, 0.15, 0), _SYMBOLS.items(), strict=True):
+    for shift, (method, symbol) in zip((-0.15, 0, 0.15, 0), SYMBOLS.items(), strict=True):
         differences = [comparison.printed(number, method) - trial.mean(method).mean for number, trial in ROWS.items()]
         marks.append(layers.dots(np.add(list(ROWS), shift), differences, method.colour, symbol, size=11))
     return charts.chart(MODEL_AXIS, axis(_("the paper's less ours"), (-0.012, 0.028)), marks)

@@ -32,8 +32,9 @@ DISTANCE = Number(_("Distance Δ"), _("How many deviations apart the class means
 RHO = replace(CORRELATION, stops=(0, 0.2, 0.4, 0.6, 0.8), beyond_stops=False)
 SPREAD = replace(STRETCH, stops=(1, 1.25, 1.5, 2, 2.5))
 SIZE = replace(primer.SIZE, stops=(10, 16, 25, 40, 60, 100, 200, 400))
-FEATURES = replace(DIMENSIONS, stops=(2, 4, 6, 10, 14, 20))
-NOISE = replace(NOISE_WEIGHT, label=_("Noise weight ε"), stops=(0, 0.05, 0.1, 0.2), beyond_stops=False)
+FEATURES = replace(DIMENSIONS, stops=(2, 6, 10, 14))
+NOISE = replace(NOISE_WEIGHT, label=_("Noise weight ε"), stops=(0, 0.1), beyond_stops=False)
+MEAN_EXCESS = replace(cards.EXCESS, label=_("mean risk over Bayes"))
 EFFICIENCY = cards.Quantity(
     "efficiency",
     _("efficiency"),
@@ -45,6 +46,7 @@ IDS = {FISHER: "fisher", LOGISTIC: "logistic", NAIVE: "naive_bayes", CURVED: "qd
 EFRON_N = 200
 EFRON_REPEATS = 1600
 CURVE_REPEATS = 320
+PLAY_REPEATS = 160  # free play has many more curves to simulate
 FAN = 30  # lines
 MANY = 10  # features, in Ng and Jordan's step
 VIEW = View.around(4)
@@ -68,10 +70,12 @@ def _round_classes(distance: float) -> Trial:
 
 
 @lru_cache(maxsize=512)
-def _correlated(n: int, correlation: float, d: int = MANY, noise_weight: float = 0) -> Trial:
+def _correlated(
+    n: int, correlation: float, d: int = MANY, noise_weight: float = 0, repeats: int = CURVE_REPEATS
+) -> Trial:
     """The means differ on the first half of the features."""
     model = ManyFeatures(d, 2, correlation, d // 2, noise_weight)
-    return Trial(model, (NAIVE, LOGISTIC, FISHER), n, CURVE_REPEATS)
+    return Trial(model, (NAIVE, LOGISTIC, FISHER), n, repeats)
 
 
 @lru_cache(maxsize=256)
@@ -90,22 +94,20 @@ def trials(state: State) -> list[Trial]:
             return [_correlated(n, rho) for rho in (state.correlation, *RHO.stops) for n in sizes]
         case "curve" | "worth":
             return [_unequal(n, stretch) for stretch in (state.stretch, *SPREAD.stops) for n in sizes]
-    return [_correlated(n, state.correlation, state.d, state.noise_weight) for n in sizes]
+    return [_correlated(n, state.correlation, state.d, state.noise_weight, PLAY_REPEATS) for n in sizes]
 
 
 def _roads(state: State) -> Screen:
     trial = _round_classes(state.distance)
     model = stage.reused(trial.model)
     X, y = averages.samples(model, EFRON_N, FAN)
-    plots = []
-    shown = []
-    for method in trial.methods:
-        fan = boundary(method.fit(X, y), VIEW, method.colour, width=1.2, opacity=0.6)
-        plots.append(replace(stage.picture(model, VIEW, None, [fan]), title=method.label, zoomable=False))
-        excess = cards.EXCESS(fixed(trial.mean(method).mean - model.bayes_risk()))
-        shown.append(Card(IDS[method], method.label, method.colour, replace(excess, label=_("mean risk over Bayes"))))
+    fans = [boundary(method.fit(X, y), VIEW, method.colour, width=1.2, opacity=0.7) for method in (LOGISTIC, FISHER)]
+    shown = [
+        Card(IDS[method], method.label, method.colour, MEAN_EXCESS(fixed(trial.mean(method).mean - model.bayes_risk())))
+        for method in trial.methods
+    ]
     return Screen(
-        plots=plots,
+        plots=[stage.picture(model, VIEW, None, fans)],
         cards=shown,
         legend=[*legend.DENSITIES, legend.BAYES, averages.count_remark([trial])],
         facts={"answer": "a" if efficiency(DISTANCE.stops[-1]) < 1 else "b"},
@@ -195,7 +197,7 @@ def _worth(state: State) -> Screen:
 
 
 def _play(state: State) -> Screen:
-    along = {int(n): _correlated(n, state.correlation, state.d, state.noise_weight) for n in (state.n, *SIZE.stops)}
+    along = {trial.n: trial for trial in trials(state)}
     return _learning_curves(along, state.n, (NAIVE, FISHER, LOGISTIC), (0.14, 0.5))
 
 

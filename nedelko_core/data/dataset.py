@@ -151,7 +151,7 @@ def _complete_rows(
 def _with_columns_of(model: Table, table: Table) -> Table:
     """Columns go by name. Where either table has no header, they go by place."""
     columns = table.columns
-    if table.grid.sparse:
+    if table.grid.sparse and model.grid.sparse:  # such a file omits a feature that is 0 in all its rows
         zeros = np.zeros(len(table.lines))
         columns = {name: Column(name, Cells.of_numbers(zeros), zeros) for name in model.columns} | columns
     elif not (model.has_names and table.has_names):

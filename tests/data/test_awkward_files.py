@@ -297,6 +297,8 @@ def test_a_test_file_is_coded_as_the_training_file(fitted):
     assert fitted(train, test="1,C,a / 9,C,a")["svm"]["test_auc"] is None
     with pytest.raises(ValueError, match="test: there is no column port"):
         fitted(train, test="x,y / 1,a / 7,b")
+    with pytest.raises(ValueError, match="test: there is no column y"):
+        fitted("x,y / 1,0 / 2,0 / 5,1 / 6,1", test="+1 1:9 / -1 1:-9")
 
 
 def test_all_rows_left_out_can_be_listed(fitted, tmp_path):

@@ -16,6 +16,7 @@ from ..formats.links import PLACE, Switch
 from ..methods import METHODS, SVM, Kernel, Method
 from ..methods.svm import SVM_KAPPA
 from ..parameters import Choice
+from ..rules import LinearRule
 from ..scenario import SIZE, Scenario
 from ..words import _
 from . import settings
@@ -43,6 +44,8 @@ KERNEL = Choice(
 )
 METHOD_KEYS = [settings.prefix(key) + name for key, cls in METHODS.items() for name in cls().parameters()]
 RESET_CHANGES = dict.fromkeys([*settings.MODEL_KEYS, *METHOD_KEYS, "cost", "kernel", "degree", "gamma", "n", "view"])
+NEARLY_BEST = 0.001  # a risk within this of the Bayes risk gives the answer away
+_UPRIGHT = LinearRule([1, 0], 0)
 _DEFAULT_KERNEL = Kernel(SVM())
 _home_view = lru_cache(maxsize=64)(home_view)
 
@@ -145,7 +148,7 @@ def _focus_menu(chosen: tuple[str, ...]) -> Choice:
 def _read_your_line(form: Form, model: Distribution, home: View) -> tuple[Place, Place] | None:
     shown = form.control("yours", YOUR_LINE, False)
     reach = home.top / 2
-    lean = reach if shown and _bayes_is_upright(model) else 0  # it must not start on the answer
+    lean = reach if shown and _is_nearly_best(model, _UPRIGHT) else 0  # it must not start on the answer
     start = form.control("from", PLACE, (-lean + 0.0, -reach))
     end = form.control("to", PLACE, (lean, reach))
     if not shown:
@@ -156,6 +159,5 @@ def _read_your_line(form: Form, model: Distribution, home: View) -> tuple[Place,
     return start, end
 
 
-def _bayes_is_upright(model: Distribution) -> bool:
-    rule = model.bayes_rule()
-    return rule is not None and bool(abs(rule.w[1]) + abs(rule.w0) < 1e-3 * abs(rule.w[0]))
+def _is_nearly_best(model: Distribution, rule: LinearRule) -> bool:
+    return bool(model.risk(rule) < model.bayes_risk() + NEARLY_BEST)

@@ -159,7 +159,7 @@ def test_the_visitors_own_model_keeps_its_noise_while_another_is_shown(app):
     assert risks(page.reopened().set("model", "custom")) == before
 
 
-@pytest.mark.parametrize("model", range(1, 8))
+@pytest.mark.parametrize("model", [*range(1, 8), "best_fisher", "best_logistic", "best_svm"])
 def test_your_line_does_not_start_on_the_answer(app, model):
     cards = app(model=model, yours=1).cards
     assert float(cards["yours"]["risk"]) > float(cards["bayes"]["risk"]) + 0.005

@@ -58,8 +58,11 @@ def _collect_garbage_rarely() -> None:
 
 
 def serve(options: list[str]) -> int:
+    from streamlit.runtime.pages_manager import PagesManager
     from streamlit.web.cli import main as streamlit
 
+    # Streamlit would look for the first visitor's page among the files of pages/, and leave a false step for Back.
+    PagesManager.uses_pages_directory = False
     root = Path(__file__).parents[2]
     app = root / "nedelko_app" / "app.py"  # where a wheel puts it
     os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")

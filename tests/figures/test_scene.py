@@ -14,7 +14,7 @@ from nedelko_core.figures.scene import bayes_boundary
 @pytest.mark.parametrize("view", [View.around(5), View(0, 1000, -1, 1)])
 def test_lines_lie_on_their_level_and_span_the_view(w, view):
     rule = nk.LinearRule(w, -0.2)
-    ends = layers.segments(rule, 0.3, view).T
+    ends = np.reshape(layers.segment(*w, rule.w0 - 0.3, view), (2, 2))
     assert (rule.decision(ends) - 0.3) / rule.norm == pytest.approx([0, 0], abs=1e-9)
     assert not view.holds(ends).any()
 
@@ -34,11 +34,13 @@ def test_a_curved_bayes_boundary_is_where_the_posterior_is_a_half():
 
 def test_the_notebook_figure_shows_the_sample_and_the_fits():
     scenario = nk.Scenario(nk.paper_model(2), n=40, seed=1)
-    traces = {trace.name: trace for trace in nk.plot(scenario, contours=True).data}
+    figure = nk.plot(scenario, contours=True)
+    traces = {trace.name: trace for trace in figure.data}
+    (rings,) = figure.select_traces({"marker_symbol": "circle-open"})
     X, y, *_ = scenario.sample
     rule = nk.SVM(0.2).fit(X, y)
     assert list(traces["class +1"].x) == X[y > 0, 0].tolist()
-    assert list(traces["support"].x) == X[rule.margins(X, y) < 1 + 1e-9, 0].tolist()
+    assert list(rings.x) == X[rule.margins(X, y) < 1 + 1e-9, 0].tolist()
     assert rule.decision([traces["SVM"].x[0], traces["SVM"].y[0]]) == pytest.approx(0, abs=1e-9)
 
 
@@ -46,7 +48,7 @@ def test_the_notebook_figure_shows_the_sample_and_the_fits():
     ("code", "unwanted"),
     [
         ("from nedelko_core import *", {"streamlit"}),
-        ("import pages.ui.explorer_plot", {"sklearn", "pandas", "scipy.stats"}),
+        ("import pages.line, nedelko_core.screens.explorer", {"sklearn", "pandas", "scipy.stats"}),
     ],
 )
 def test_what_is_not_imported(code, unwanted):

@@ -4,6 +4,7 @@ It imports no mathematics until the player is on its way, so that the browser an
 """
 
 from pathlib import Path
+from threading import Lock
 
 import streamlit as st
 
@@ -11,6 +12,7 @@ from nedelko_core.player import bundle
 from nedelko_core.screens.menu import HOME, NAMES
 
 HERE = Path(__file__).parent
+_loading = Lock()  # Plotly would use a NumPy that another visitor's thread has only half imported
 
 
 def show() -> None:
@@ -22,10 +24,10 @@ def show() -> None:
     style = bundle.style() + (HERE / "host.css").read_text("utf-8")
     player = st.components.v2.component("player", js=bundle.script(HERE / "host.js"), css=style, isolate_styles=False)
     player(key="player", data={"pages": NAMES, "home": HOME})
-    # Any chart makes Streamlit load Plotly, which the player then finds as window.Plotly.
-    st.plotly_chart({"data": [{}], "layout": {"template": {}}}, theme=None)
-
-    from . import line, runtime
+    with _loading:
+        # Any chart makes Streamlit load Plotly, which the player then finds as window.Plotly.
+        st.plotly_chart({"data": [{}], "layout": {"template": {}}}, theme=None)
+        from . import line, runtime
 
     runtime.tune()
     line.answer()

@@ -139,3 +139,9 @@ def test_the_pencil_problem():
 
     w = -3 * (criterion(1e-6) - criterion(-1e-6)) / 2e-6
     assert (w, criterion(0), criterion(w)) == pytest.approx((1, 1, 0.746), abs=5e-4)
+
+
+def test_the_legend_owns_up_to_points_outside_the_view(app):
+    """They count as errors and pull on the line, so the picture alone would not add up to the cards."""
+    page = app("training", "step=descent")
+    assert "2 points are outside the view" in [key.meaning for key in page.screen.legend]

@@ -132,7 +132,7 @@ def _screen(state: State) -> Screen:
             *(_chart(judges, path, index, small=len(groups) > 1) for judges in groups),
         ],
         cards=[_card(judge, path, index) for judges in groups for judge in judges],
-        legend=keys,
+        legend=[*keys, *stage.outside(path.sample, view)],
         arrangement="stacked",
         below=[in_explorer(scenario)] if state.step == PLAY else [],
         facts=_facts(state, [judge for judges in groups for judge in judges]),
@@ -220,6 +220,7 @@ def _one_fold(state: State) -> Screen:
             *legend.POINTS,
             Key("circle-open", BY_FOLDS.colour, _("set aside"), given=True),
             Key("x-thin-open", INK, _("error on the fold")),
+            *stage.outside(path.sample, view),
         ],
         facts={
             "n": state.n,

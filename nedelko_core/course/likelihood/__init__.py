@@ -129,7 +129,7 @@ def _sum_chart(loss: Loss) -> Plot:
         layers.curve(t, mathematics.posterior(loss, t), BLUE, _("posterior g")),
         layers.curve(t, mathematics.total(loss, t), SVM.colour, _("the sum")),
     ]
-    return charts.chart(axis("t = w·x", (-4, 4)), axis(_("Fig. 4"), (0, 1.7)), curves, small=True)
+    return charts.chart(axis("t = w·x", (-4, 4)), axis(_("value (Fig. 4)"), (0, 1.7)), curves, small=True)
 
 
 def _svm(state: State) -> Screen:

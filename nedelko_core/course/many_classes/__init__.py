@@ -7,13 +7,14 @@ import numpy as np
 from cachetools.func import lru_cache
 
 from ...arrays import Array
+from ...edits import Sample
 from ...figures.plot import View
 from ...figures.theme import GREY, INK, MANY_CLASSES
 from ...formats.links import PLACE
 from ...methods import SVM, Fisher, Logistic, NearestPrototype
 from ...parameters import Choice, Number, steps
 from ...rules import LinearRule, Status
-from ...screens import cards, legend
+from ...screens import cards, legend, stage
 from ...screens.controls import Button
 from ...screens.form import Form, setting
 from ...screens.page import one_by_one
@@ -141,7 +142,7 @@ def _screen(state: State) -> Screen:
             Card("bayes", _("Bayes"), INK, cards.LEAST_RISK(fixed(bayes_risk)), dash="dot"),
             *(_card(state, key, rule) for key, rule in rules.items()),
         ],
-        legend=keys,
+        legend=[*keys, *stage.outside(Sample.plain(X, labels), view)],
         handles=handles,
         facts=facts,
     )

@@ -164,10 +164,12 @@ def _screen(state: State) -> Screen:
         keys.append(legend.errors(method))
     marks += fit_marks(fit, view, marked=state.step != "question")
     in_play = state.step == PLAY
+    if in_play:
+        keys.append(legend.BAYES)
     return Screen(
         plots=[stage.picture(MODEL, view, solved.sample, marks, bayes=in_play), _chart(state, run, taken, other)],
         cards=[_card(state, fit, run, taken), *(solved.cards if state.exact else ())],
-        legend=[*keys, legend.BAYES] if in_play else keys,
+        legend=[*keys, *stage.outside(solved.sample, view)],
         arrangement="stacked",
         below=[in_explorer(solved.scenario)] if in_play and state.exact else [],
         facts=solved.facts | _facts(state, run, taken, solved.least_log_loss) | _answers(state, run, taken),

@@ -16,7 +16,7 @@ from . import grid
 from .documents import MOST_REFINING, MOST_SECONDS
 from .finishing import Finisher
 from .recording import OVERRUN
-from .standalone import UNFINISHED, still_legend
+from .standalone import UNFINISHED, without_handles
 from .wire import encode
 
 if TYPE_CHECKING:
@@ -70,7 +70,8 @@ def _title(visit: Visit) -> str:
 
 
 def _frame(visit: Visit, screen: Screen, apart_from: Sequence[str] = ()) -> dict[str, Any]:
-    keys = still_legend(screen)
+    screen = without_handles(screen, visit)
+    keys = list(screen.legend)
     notes = [composed("{name}: {note}", name=card.name, note=card.note) for card in screen.cards if card.note]
     if sum(map(len, notes)) <= LONGEST_NOTES:
         keys += map(legend.remark, notes)

@@ -6,19 +6,21 @@ from dataclasses import dataclass, field, is_dataclass, replace
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
+from ..figures import layers
 from ..figures.plot import Plot, Region
 from ..formats.links import Link, query
 from ..screens import legend, menu, summary
 from ..screens.blocks import Block, Download, Group, Markdown, Notice, PageLink, Text
 from ..screens.controls import Control
 from ..screens.guide import Guide
-from ..screens.screen import Key, Screen
+from ..screens.screen import Screen
 from ..screens.visit import Sheet, Visit
 from ..words import _, composed, joined, translate
 from .grid import Cell, offered
 from .session import MOST_HOVERED
 
 WRITTEN_LINK = re.compile(r"\[([^\]]*)\]\((/[^)\s]*)\)")  # in Markdown, as from the app's root
+RING = 20  # pixels across
 UNFINISHED = _("This was saved before its work was finished, so its numbers are not final.")
 NO_SOLUTION = _("This task needs a setting that only the live app has.")
 NO_DRAGGING = _("Dragging and clicking on the plot work only in the live app, and not in this copy.")
@@ -57,10 +59,10 @@ def standalone(
     """
     sheet = visit.sheet(screen)
     cleaner = _Cleaner(around, sheet.language)
-    screen = sheet.screen
+    screen = without_handles(sheet.screen, visit)
     notes = _notes(visit, sheet, cell, around, solvable)
     settings = summary.settings(visit, apart_from=cell.options)
-    keys = still_legend(screen)
+    keys = list(screen.legend)
     # Under a private page's picture stand a visitor's own rows, with names and columns that were never fitted.
     below = [] if visit.page.private else cleaner.clean(screen.below)
     if settings and screen.plots:
@@ -72,7 +74,6 @@ def standalone(
         screen,
         plots=[cleaner.plot(plot) for plot in screen.plots],
         legend=keys,
-        handles=(),
         notices=[*screen.notices, Notice(UNFINISHED, "warning")] if screen.unfinished else screen.notices,
         above=cleaner.clean(screen.above),
         aside=cleaner.clean(screen.aside),
@@ -95,9 +96,16 @@ def standalone(
     )
 
 
-def still_legend(screen: Screen) -> list[Key]:
-    """Without the keys that ask for a handle to be dragged."""
-    return [key for key in screen.legend if not screen.handles or key != legend.handle(key.meaning)]
+def without_handles(screen: Screen, visit: Visit) -> Screen:
+    """The keys that ask for a drag go too. A lesson's words speak of its handles, so there they stay as plain rings."""
+    if not screen.handles:
+        return screen
+    first, *others = screen.plots
+    if visit.page.guide:
+        rings = [layers.dots([one.at[0]], [one.at[1]], one.colour, "circle-open", RING) for one in screen.handles]
+        first = replace(first, marks=[*first.marks, *rings])
+    keys = [key for key in screen.legend if key != legend.handle(key.meaning)]
+    return replace(screen, plots=[first, *others], legend=keys, handles=())
 
 
 def thinning_remarks(visit: Visit, cell: Cell) -> list[str]:

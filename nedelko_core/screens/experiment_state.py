@@ -308,7 +308,7 @@ def _why_left_out(method: Method, n: float, scoring: Score) -> str:
     if not scoring.suits(method):
         return _("{method} is left out: it gives no probabilities, so it has no log-loss.", method=method.label)
     if n > method.max_points:
-        return settings.too_many_points(method)
+        return settings.too_many_points(method, method.max_points)
     return ""
 
 

@@ -44,6 +44,7 @@ KERNEL = Choice(
 )
 METHOD_KEYS = [settings.prefix(key) + name for key, cls in METHODS.items() for name in cls().parameters()]
 RESET_CHANGES = dict.fromkeys([*settings.MODEL_KEYS, *METHOD_KEYS, "cost", "kernel", "degree", "gamma", "n", "view"])
+MOST_RBF_POINTS = 500  # it has up to N features, and at 2,000 one factorisation holds a shared server for seconds
 NEARLY_BEST = 0.001  # a risk within this of the Bayes risk gives the answer away
 _UPRIGHT = LinearRule([1, 0], 0)
 _DEFAULT_KERNEL = Kernel(SVM())
@@ -134,7 +135,8 @@ def _dressed(method: Method, cost: float, kernel: Kernel | None) -> Method:
 def _why_left_out(method: Method, size: float) -> str:
     if objection := method.objection(dimensions=2):
         return _("{method} is left out. {reason}.", method=method.label, reason=objection)
-    return settings.too_many_points(method) if method.max_points < size < math.inf else ""
+    most = MOST_RBF_POINTS if isinstance(method, Kernel) and method.kind == "rbf" else method.max_points
+    return settings.too_many_points(method, most) if most < size < math.inf else ""
 
 
 @cache

@@ -88,8 +88,8 @@ def method_settings(form: Form, keys: Collection[str], varied: Collection[str] =
     return {key: methods[key] for key in keys}
 
 
-def too_many_points(method: Method) -> str:
-    return _("{method} is left out: it takes up to {most:,} points.", method=method.label, most=method.max_points)
+def too_many_points(method: Method, most: float) -> str:
+    return _("{method} is left out: it takes up to {most:,} points.", method=method.label, most=most)
 
 
 def c_remark(kappa: float, n: float) -> str:

@@ -116,6 +116,7 @@ def test_a_method_that_cannot_take_the_sample_is_left_out_and_named(app):
     page = app(n=5000, methods="fisher,least_error")
     assert list(page.cards) == ["bayes", "fisher"]
     assert "2,000 points" in page.screen.notices[0].text
+    assert "500 points" in app(n=2000, kernel="rbf", gamma=5).screen.notices[0].text
 
 
 @pytest.mark.parametrize(

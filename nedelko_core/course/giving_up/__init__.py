@@ -24,7 +24,7 @@ from ...screens.form import Form
 from ...screens.screen import Card, Screen
 from ...screens.settings import c_remark, choose_model, in_explorer, shape_keys
 from ...text import fixed, short
-from ...words import _
+from ...words import _, counted
 from ..lesson import PLAY, Lesson, LessonState, Step
 from ..primer import SEED
 from ..slow_curves import if_known
@@ -158,7 +158,8 @@ def _facts_of_many(state: State, many: ManyFits) -> dict[str, Any]:
 
 def _many_card(many: ManyFits) -> Card:
     figures = [ZERO_W(_percent(many.zero_w)), MISSING(_percent(many.one_sided - many.zero_w))]
-    return Card("many", _("{count:,} samples", count=REPEATS), "", ONE_SIDED(_percent(many.one_sided)), figures)
+    name = counted("{count:,} sample", "{count:,} samples", REPEATS)
+    return Card("many", name, "", ONE_SIDED(_percent(many.one_sided)), figures)
 
 
 def _criterion_chart(state: State, sample: Sample, criterion: float, curves: ManyFits | None) -> Plot:

@@ -15,6 +15,13 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 TERM = re.compile(r"\[\[([a-z0-9-]+)(?:\|([^\]]+))?\]\]")
 # A line must not break between a formula and the comma or full stop after it.
 STOP_AFTER_FORMULA = re.compile(r'(<span class="math inline">(?:(?!</span>).)*</span>[.,;:?)]+)')
+# The converter makes every sign an operator, which browsers pad on both sides. TeX does not pad these.
+TIGHT = r'<mo lspace="0" rspace="0"'
+SPACING = [
+    (re.compile(r"<mo(?=[^>]*>&#x0(221E|002F|2016|007C);)"), TIGHT),  # ∞ / ‖ |
+    (re.compile(r"(>&#x0(?:003[CDE]|226[45]|2248|002[8C]);</mo>)<mo(?=>&#x0(2212|002B);)"), rf"\1{TIGHT}"),  # y = −1
+    (re.compile(r"(<mi>ln</mi>)(?=<m[ins])"), r'\1<mspace width="0.17em"/>'),
+]
 
 
 def html(markdown: str) -> str:
@@ -30,7 +37,10 @@ def _paragraph(markdown: str) -> str:
 
 @lru_cache(maxsize=2048)
 def _mathml(tex: str) -> str:
-    return convert(tex).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
+    mathml = convert(tex).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
+    for pattern, replacement in SPACING:
+        mathml = pattern.sub(replacement, mathml)
+    return mathml
 
 
 def _formula(tex: str, options: dict[str, Any]) -> str:

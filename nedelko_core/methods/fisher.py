@@ -17,13 +17,13 @@ from .base import COST, KAPPA, ON_MARGIN, Method, same_means_notice
 RIDGE = replace(
     KAPPA,
     label=_("Fisher's ridge λ"),
-    help=_("Added to the diagonal of the covariance. It turns the line toward the bisector of the class means."),
+    help=_("Added to the diagonal of the covariance. It turns w toward the way between the class means."),
     stops=(0.0, *decades(1e-3, 1000)),
     beyond_stops=True,  # the ridge that matches a large κ of SVM is far larger
 )
 THRESHOLD = Choice(
     _("Fisher's threshold"),
-    _("Cut midway between the class means, or shift the cut by ln(N₊/N₋) as the paper does."),
+    _("Cut midway between the class means, or shift the cut by ln(N₊/N₋), which reproduces the paper's table."),
     {"prior": _("Class shares"), "midpoint": _("Midpoint")},
 )
 

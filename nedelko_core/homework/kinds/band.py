@@ -62,9 +62,9 @@ class BandWidth(Task):
     def solution(self) -> str:
         means = [START, *(round(self.answer, 2) + step for step in (-0.05, 0, 0.05))]
         return _(
-            "The band narrows as the classes move apart: fewer points are on the wrong side, so a longer $w$ pays, and "
-            "no penalty holds it back. So find the two stops of the slider that the width lies between, and narrow "
-            "the gap by halves.\n\n{table}\n\nThe width is {width:g} at $\\mu \\approx {answer:.2f}$. "
+            "The band narrows as the classes move apart: they meet only in their steep tails, so a longer $w$ pays, "
+            "and no penalty holds it back. So find the two stops of the slider that the width lies between, and "
+            "narrow the gap by halves.\n\n{table}\n\nThe width is {width:g} at $\\mu \\approx {answer:.2f}$. "
             "The figure shows the width against $\\mu$.",
             table=tex.table([r"$\mu$", *means], [_("Band width"), *map(self.width_at, means)], decimals=3),
             width=self.width,

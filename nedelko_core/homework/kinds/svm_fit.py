@@ -33,7 +33,7 @@ print(penalty + np.maximum(0, 1 - M).mean())
 @dataclass(frozen=True)
 class SvmFit(Task):
     title = _("Fit an SVM")
-    lessons = ("svm",)
+    lessons = ("choosing",)
     way = "code"
 
     rows: Rows

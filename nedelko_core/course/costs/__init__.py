@@ -173,12 +173,14 @@ def _cost(state: State) -> Screen:
     across = np.array([-0.1, 1.1])
     equal_cost = layers.curve(across, 1 - misses + slope * (across - false_alarms), GREY, dash="dash", width=2)
     costs = model.expected_cost(_cut_at(SCORES), state.cost)
-    marks = [layers.curve(SCORES, costs, INK), *charts.spot(state.threshold, cost, INK)]
+    ends = (0, 1.5)
+    place = charts.upright(state.threshold, ends)  # a high cost takes the spot off the chart
+    marks = [place, layers.curve(SCORES, costs, INK), *charts.spot(state.threshold, cost, INK)]
     best = bool(cost <= NEARLY_LEAST * least)
     return Screen(
         plots=[
             roc_chart([equal_cost, _exact_roc(), *charts.spot(false_alarms, 1 - misses, INK)]),
-            charts.chart(axis(_("threshold t"), (-4.2, 4.2), dtick=2), axis(cards.COST.label, (0, 1.5)), marks),
+            charts.chart(axis(_("threshold t"), (-4.2, 4.2), dtick=2), axis(cards.COST.label, ends), marks),
         ],
         cards=[Card("yours", _("Your threshold"), INK, cards.COST(fixed(cost, 3)), _error_figures(model, rule))],
         legend=[Key("dash", GREY, _("points of equal cost"))],

@@ -22,6 +22,7 @@ from .base import COST, KAPPA, NORM, Method, symmetric_band
 LOGISTIC_KAPPA = replace(
     KAPPA, label=_("Logistic penalty"), help=_("The logistic κ, as in κ‖w‖²/2. The paper uses none.")
 )
+LOGISTIC_NORM = replace(NORM, label=_("Logistic penalty's norm"))
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Logistic(Method):
     rotation_invariant = True
 
     kappa: float = declare(0.0, LOGISTIC_KAPPA)
-    norm: int = declare(2, NORM)
+    norm: int = declare(2, LOGISTIC_NORM)
     cost: float = declare(1.0, COST)
 
     @property

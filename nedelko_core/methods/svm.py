@@ -23,6 +23,7 @@ from ..words import _
 from .base import COST, KAPPA, NORM, ON_MARGIN, Method, symmetric_band
 
 SVM_KAPPA = replace(KAPPA, label=_("SVM's κ"))
+SVM_NORM = replace(NORM, label=_("SVM penalty's norm"))
 ROUND_OFF = 1e-14  # of the intercept: far from the origin a margin has fewer digits
 
 
@@ -58,7 +59,7 @@ class SVM(Method):
     rotation_invariant = True
 
     kappa: float = declare(0.0, SVM_KAPPA)
-    norm: int = declare(2, NORM)
+    norm: int = declare(2, SVM_NORM)
     cost: float = declare(1.0, COST)
 
     @property

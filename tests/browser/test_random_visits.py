@@ -8,8 +8,9 @@ import pytest
 from nedelko_core.course.contents import LESSONS
 from nedelko_core.screens.menu import HOME, NAMES
 from nedelko_core.screens.visit import Visit
+from nedelko_core.words import translate
 
-ACTIONS = 5  # on each page
+ACTIONS = 6  # on each page
 TOURS = [NAMES[start::3] for start in range(3)]
 # The experiment's default takes seconds, which would be spent at every gesture.
 FIRST_LINKS = {"experiment": {"repeats": "100", "models": "1,3"}} | {name: {"step": "play"} for name in LESSONS}
@@ -23,12 +24,12 @@ READ_CARDS = """() => [...document.querySelectorAll('.nk-card')]
     .map(card => [card.dataset.id, card.querySelector('strong').textContent])"""
 
 
-def should_show(control):
+def should_show(control, language):
     if control.type in ("slider", "number"):
-        return [control.shown]
+        return [translate(control.shown, language)]
     if control.type in ("switch", "typed"):
         return [control.text]
-    return [option.label for option in control.options if option.text in control.text.split(",")]
+    return [translate(option.label, language) for option in control.options if option.text in control.text.split(",")]
 
 
 def check(tab):
@@ -42,8 +43,8 @@ def check(tab):
     assert not sheet.warnings, tab.page.url
     public = {control.key: control for control in sheet.controls if control.key not in visit.form.private}
     shown = {key: texts for key, texts in tab.page.evaluate(READ_CONTROLS).items() if key in public}
-    assert shown == {key: should_show(public[key]) for key in shown}, tab.page.url
-    cards = [[card.id, card.headline.value] for card in sheet.screen.cards]
+    assert shown == {key: should_show(public[key], sheet.language) for key in shown}, tab.page.url
+    cards = [[card.id, translate(card.headline.value, sheet.language)] for card in sheet.screen.cards]
     assert tab.page.evaluate(READ_CARDS) == cards, tab.page.url
     assert not tab.page.locator(".nk-notice.nk-error").count(), tab.page.url
 
@@ -90,10 +91,12 @@ def test_the_controls_the_cards_and_the_address_always_agree(visit, tour):
                 tab.page.go_forward()
             elif action == "menu and back" and (others := sorted(left.keys() - {name})):
                 other = rng.choice(others)
-                tab.page.locator(f".nk-menu a[href='{left[other]}']").evaluate("link => link.click()")
+                path = "/" if other == HOME else f"/{other}"
+                entry = tab.page.locator(f".nk-menu a:is([href='{path}'], [href^='{path}?'])")
+                entry.evaluate("link => link.click()")
                 check(tab)
+                assert tab.link | {"lang": ""} == left[other] | {"lang": ""}
                 tab.page.go_back()
             check(tab)
             assert action == "gesture" or tab.page.url == here
-        parts = urlsplit(tab.page.url)
-        left[name] = tab.player(f"player.host.address.href({name!r}, {dict(parse_qsl(parts.query))})")
+        left[name] = tab.link

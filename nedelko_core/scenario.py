@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import ArrayLike
 from .arrays import Array
 from .distributions import Distribution
 from .edits import Edit, Sample, edited_sample
+from .lazy import cached_property
 from .methods import SVM, Fisher, Logistic, Method
 from .pacing import checkpoint
 from .parameters import SAMPLE_SIZE, SEED, Parametrised, declare

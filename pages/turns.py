@@ -37,6 +37,7 @@ class _Ticket:
     due: float
     urgency: Urgency = field(compare=False)
     since: float = field(compare=False)  # when it began to wait, and later to run
+    resumes: bool = field(compare=False)  # whether its work has begun
     called: threading.Event = field(compare=False, default_factory=threading.Event)
 
 
@@ -69,7 +70,7 @@ def turn(urgency: Urgency, allowed: float | None = None) -> Iterator[None]:
         if context and worked > GRACE:
             context.yield_check()  # Streamlit ends the run here if its tab has gone
         _leave()
-        ticket = _enter(urgency if worked < OVERDUE else Urgency.LONG)
+        ticket = _enter(urgency if worked < OVERDUE else Urgency.LONG, resumes=True)
 
     try:
         ticket = _enter(urgency)
@@ -79,22 +80,24 @@ def turn(urgency: Urgency, allowed: float | None = None) -> Iterator[None]:
         _leave()
 
 
-def _enter(urgency: Urgency) -> _Ticket:
+def _enter(urgency: Urgency, resumes: bool = False) -> _Ticket:
     now, thread = time.monotonic(), threading.get_ident()
-    ticket = _Ticket(now + urgency.value, urgency, now)
+    ticket = _Ticket(now + urgency.value, urgency, now, resumes)
     with _lock:
         _waiting[thread] = ticket
     while True:
         with _lock:
             ticket.called.clear()
-            is_next = ticket is min(_waiting.values())
-            free_at = max((other.since + OVERDUE for other in _running.values()), default=0)
             now = time.monotonic()
+            free_at = max((other.since + OVERDUE for other in _running.values()), default=0)
+            is_next = ticket is _next(now)
             if is_next and now >= free_at:
                 ticket.since = now
                 _running[thread] = _waiting.pop(thread)
                 _call_next()
                 return ticket
+            if not is_next:
+                _call_next()
         ticket.called.wait(free_at - now if is_next else None)
 
 
@@ -105,6 +108,13 @@ def _leave() -> None:
         _call_next()
 
 
+def _next(now: float) -> _Ticket:
+    """The one that is due first. But an overdue turn may be stuck on a lock that paused work holds, so then that."""
+    paused = [ticket for ticket in _waiting.values() if ticket.resumes]
+    is_stuck = any(now >= ticket.since + OVERDUE for ticket in _running.values())
+    return min(paused if paused and is_stuck else _waiting.values())
+
+
 def _call_next() -> None:
     if _waiting:
-        min(_waiting.values()).called.set()
+        _next(time.monotonic()).called.set()

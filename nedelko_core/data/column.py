@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
 
 from ..arrays import Array
+from ..lazy import cached_property
 from ..words import _
 from .arrow_arrays import from_texts, to_numpy
 from .grid import Cells

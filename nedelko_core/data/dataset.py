@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Array
+from ..lazy import cached_property
 from ..text import listed
 from ..words import _, composed, counted, joined
 from .classes import Classes, choose_classes

@@ -1,12 +1,12 @@
 """What the scores of held-out rows say about a rule: its error with an interval, its confusion matrix and its ROC."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
+from ..lazy import cached_property
 
 Z_95 = 1.96
 # The folds' rules share most of their rows, so their errors are correlated, and say as much as fewer independent ones

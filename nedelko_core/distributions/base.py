@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from ..arrays import Array, finite, read_only
+from ..lazy import cached_property
 from ..losses import LogLoss, Loss
 from ..parameters import SEED, Number, Parametrised, decades, declare, steps
 from ..rules import LinearRule, QuadraticRule, Rule

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from itertools import combinations
 
 import numpy as np
 from scipy.special import expit
 
 from ..arrays import Array, read_only
+from ..lazy import cached_property
 from ..pacing import checkpoint
 from ..rules import LinearRule, QuadraticRule
 from ..solvers.batch import Batch

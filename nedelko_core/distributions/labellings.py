@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 from scipy.special import ndtr
 
 from ..arrays import Array
+from ..lazy import cached_property
 from ..losses import SIGMOID_KNOTS, Loss
 from ..parameters import Number, Parametrised, declare, steps
 from ..quadrature import multisect, ratio

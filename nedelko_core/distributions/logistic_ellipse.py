@@ -1,10 +1,10 @@
 """A uniform ellipse with a logistic posterior: the paper's models 3 to 6."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from ..lazy import cached_property
 from ..parameters import Number, declare, steps
 from ..quadrature import ratio, rising_root
 from ..words import _

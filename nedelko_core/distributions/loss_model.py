@@ -2,8 +2,8 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
+from ..lazy import cached_property
 from ..losses import Hinge, Loss
 from ..parameters import Number, declare, steps
 from ..words import _

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, ndtr
 
 from ..arrays import Array, finite
+from ..lazy import cached_property
 from ..quadrature import graded_panels, join, running_integral
 from .densities import log_sum
 from .integrals import Integrals, in_pieces

@@ -2,13 +2,13 @@
 
 from copy import copy
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, finite
+from ..lazy import cached_property
 from ..parameters import Number, Pair, Parametrised, declare, steps
 from ..words import _
 from .lattices import normal_lattice

@@ -8,12 +8,12 @@ docs/derivations.md derives every formula.
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from ..arrays import Array
+from ..lazy import cached_property
 from ..losses import Loss
 from ..quadrature import join, ratio
 from .labellings import Graded

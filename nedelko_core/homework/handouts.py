@@ -4,9 +4,9 @@ import io
 import re
 import zipfile
 from collections.abc import Sequence
-from functools import cached_property
 
 from ..formats.spreadsheet import csv_bytes
+from ..lazy import cached_property
 from ..pacing import checkpoint
 from ..words import _
 from .assignment import Homework

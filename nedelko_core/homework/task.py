@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar, Self
 
+from ..lazy import cached_property
 from ..words import _
 from .dice import Dice
 from .sketch import Sketch

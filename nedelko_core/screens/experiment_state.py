@@ -4,7 +4,6 @@ import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from ..catalogue import MODELS
@@ -12,6 +11,7 @@ from ..distributions import Distribution
 from ..distributions.base import COST, NOISE_SD, NOISE_WEIGHT
 from ..formats import links
 from ..formats.links import Changes, Several, Switch
+from ..lazy import cached_property
 from ..methods import SVM, Method
 from ..parameters import Choice
 from ..studies import Study, WinnerMap

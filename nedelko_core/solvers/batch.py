@@ -1,11 +1,11 @@
 """Samples as the solvers want them, and the way back to rules."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Array
+from ..lazy import cached_property
 from ..rules import LinearRule
 from .linalg import scatter, snap
 

@@ -1,13 +1,13 @@
 """What a method minimises at N = ∞, a penalty plus an expected loss, and the smooth forms that stand in for it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Array
 from ..distributions.integrals import Integrals
 from ..distributions.stacks import CLASSES, Expansion, by_class
+from ..lazy import cached_property
 from ..losses import SIGMOID_KNOTS, LogLoss, Loss
 from ..rules import LinearRule
 from .safeguarded import Expand

@@ -1,12 +1,12 @@
 """What the SVM solvers take and give. docs/derivations.md derives the conditions that they solve."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
+from ..lazy import cached_property
 from .batch import penalty_on_theta
 
 # κ = 0 means the limit. The optimum stops moving below some positive κ, and this one is below any that matters.

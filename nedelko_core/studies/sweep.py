@@ -3,13 +3,13 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
 from ..distributions import Distribution
+from ..lazy import cached_property
 from ..methods import SVM, Method
 from ..parameters import Number, decades
 from .contest import Contest

@@ -9,6 +9,7 @@ from contextlib import suppress
 import pytest
 from streamlit import config, net_util
 
+from nedelko_core.lazy import cached_property
 from nedelko_core.pacing import checkpoint
 from pages import turns
 from pages.classroom import shared_root
@@ -57,6 +58,37 @@ def test_the_queue_puts_pictures_first_and_leaves_nobody_out(monkeypatch):
         worker.join()
     assert order == [Urgency.PICTURE, Urgency.LONG]
     assert not turns.is_busy()
+
+
+def test_work_that_pauses_inside_a_cached_property_holds_up_no_other_object():
+    inside, finish = threading.Event(), threading.Event()
+
+    class Model:
+        def __init__(self, slow):
+            self.slow = slow
+
+        @cached_property
+        def risk(self):
+            inside.set()
+            return not self.slow or finish.wait(20)
+
+    slow = Model(slow=True)
+    worker = threading.Thread(target=lambda: slow.risk)
+    worker.start()
+    inside.wait()
+    assert Model(slow=False).risk
+    finish.set()
+    worker.join()
+    assert slow.risk, "it gave up waiting, so the other model had to wait for it"
+
+
+def test_paused_work_goes_first_when_a_turn_is_stuck(monkeypatch):
+    now = time.monotonic()
+    fresh, paused = turns._Ticket(now, Urgency.PICTURE, now, False), turns._Ticket(now + 1, Urgency.LONG, now, True)
+    monkeypatch.setattr(turns, "_waiting", {1: fresh, 2: paused})
+    monkeypatch.setattr(turns, "_running", {3: turns._Ticket(now, Urgency.PICTURE, now, False)})
+    assert turns._next(now) is fresh
+    assert turns._next(now + 2 * turns.OVERDUE) is paused
 
 
 def test_frames_that_take_too_long_are_ended():

@@ -1,7 +1,6 @@
 """Three ways to pick SVM's κ: cross-validation, a PAC-Bayes bound, and the true risk."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from cachetools.func import lru_cache
@@ -10,6 +9,7 @@ from scipy.special import ndtr, rel_entr
 from ...arrays import Array
 from ...distributions import Distribution
 from ...edits import Sample
+from ...lazy import cached_property
 from ...methods import SVM
 from ...methods.cross_validation import held_out_errors, last_least, stratified_folds
 from ...pacing import checkpoint

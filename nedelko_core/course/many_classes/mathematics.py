@@ -4,7 +4,6 @@ A rule for K classes is a batch of K linear scores. Of equal scores the first wi
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.special import owens_t
@@ -12,6 +11,7 @@ from scipy.special import owens_t
 from ...arrays import Array
 from ...distributions import Normal
 from ...figures.plot import View
+from ...lazy import cached_property
 from ...methods import Method
 from ...rules import LinearRule, Status
 

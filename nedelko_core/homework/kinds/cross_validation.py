@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
+from ...lazy import cached_property
 from ...methods import Logistic
 from ...words import _
 from .. import tex

@@ -2,9 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
+from ...lazy import cached_property
 from ...parameters import steps
 from ...words import _
 from .. import tex

@@ -1,12 +1,12 @@
 """In the app: the N from which Fisher beats a simpler method."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from ...distributions import TwoNormals
+from ...lazy import cached_property
 from ...methods import Fisher, NearestPrototype
 from ...words import _
 from .. import tex

@@ -1,12 +1,12 @@
 """In code: fit an SVM to a file."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from ...arrays import Array
+from ...lazy import cached_property
 from ...methods import SVM
 from ...rules import LinearRule
 from ...words import _

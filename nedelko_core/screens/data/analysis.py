@@ -1,7 +1,6 @@
 """One data set's fits and estimates, as far as they have been worked out."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
 import numpy as np
 from cachetools import LRUCache
@@ -12,6 +11,7 @@ from ...data.estimates import CrossValidated
 from ...data.fitting import cross_validate, fit, thinned
 from ...edits import Sample
 from ...figures.scene import MARKED
+from ...lazy import cached_property
 from ...methods import Method
 from ...methods.svm import SVM_KAPPA
 from ...parameters import decades

@@ -1,7 +1,7 @@
 """A table's source, with the work already done on it. An upload keeps its own, so no other visitor can reach it."""
 
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from cachetools import LRUCache
@@ -10,6 +10,7 @@ from ...data import Table, bundled
 from ...data.grid import Grid
 from ...data.readers import WORKBOOK_SIGNATURES, read_grid
 from ...data.table import table_of
+from ...lazy import cached_property
 from ...words import reason
 from ..form import File
 

@@ -5,19 +5,21 @@ The JSON is followed by the bytes of its arrays. `{"$piece": i}` stands for an e
 """
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 import orjson
 
 from ..arrays import Array
+from ..figures.plot import Points
 from ..screens.blocks import Block, Markdown
-from ..screens.screen import Screen
+from ..screens.controls import Control
+from ..screens.screen import Card, Key, Screen
 from ..screens.visit import Sheet
 from ..words import Message, translate
 
-OPTIONS = orjson.OPT_PASSTHROUGH_SUBCLASS | orjson.OPT_PASSTHROUGH_DATACLASS
+PLAIN_RECORDS = (Card, Key, Points)  # they hold nothing that is worth sharing, so orjson writes each whole
 SINGLE_PRECISION = 2.0**-24
 FINEST_STEP = 1e-5  # of an array's own range: a hundredth of a pixel
 SHORT = 16  # an array of up to this many numbers is written as a list
@@ -37,22 +39,30 @@ class _Encoder:
         self.pieces: dict[bytes, dict] = {}
         self.arrays: dict[bytes, int] = {}  # each with its start
         self._size = 0
+        # A message is already an English string, which orjson can write without our help.
+        self._word_options = 0 if language == "en" else orjson.OPT_PASSTHROUGH_SUBCLASS
         self._seen: dict[int, tuple[Any, Any]] = {}  # holds each object, so that its id is not used again
 
     def json(self, value: Any) -> bytes:
-        return orjson.dumps(value, default=self._plain, option=OPTIONS)
+        return orjson.dumps(value, default=self._plain, option=self._word_options | orjson.OPT_PASSTHROUGH_DATACLASS)
 
     def _plain(self, value: Any) -> Any:
         """Something that JSON can hold, for a value that it cannot."""
-        if isinstance(value, Message):
-            return translate(value, self.language)
-        if isinstance(value, np.generic):
-            return value.item()
-        if id(value) not in self._seen:
-            self._seen[id(value)] = value, self._converted(value)
-        return self._seen[id(value)][1]
+        return self._once(value, self._converted)
+
+    def _once(self, value: Any, convert: Callable[[Any], Any]) -> Any:
+        seen = self._seen.get(id(value))
+        if seen is None:
+            seen = self._seen[id(value)] = value, convert(value)
+        return seen[1]
 
     def _converted(self, value: Any) -> Any:
+        if isinstance(value, Message):
+            return translate(value, self.language)
+        if isinstance(value, PLAIN_RECORDS):
+            return self._whole(value)
+        if isinstance(value, np.generic):
+            return value.item()
         if isinstance(value, np.ndarray):
             return self._array(value)
         if isinstance(value, bytes):
@@ -66,9 +76,16 @@ class _Encoder:
         fields = {name: field for name, field in vars(value).items() if not name.startswith("_")}
         if isinstance(value, Block):
             fields["type"] = type(value).__name__
+        if isinstance(value, Control):
+            fields["options"] = self._once(value.options, self._whole)  # a slider has the same stops in every frame
         if isinstance(value, Sheet | Screen):
             return fields
-        text = self.json(fields)
+        return self._piece(self.json(fields))
+
+    def _whole(self, value: Any) -> dict[str, int]:
+        return self._piece(orjson.dumps(value, default=self._plain, option=self._word_options))
+
+    def _piece(self, text: bytes) -> dict[str, int]:
         return self.pieces.setdefault(text, {"$piece": len(self.pieces)})
 
     def _array(self, values: Array) -> Any:

@@ -83,8 +83,10 @@ class Visit:
         form.button("reveal", REVEAL, {"revealed": "1"}, show=form.concealed, place="inline")
         self.dialog = form.value("dialog", DIALOG, None, private=True)
         form.offer("dialog", DIALOG, self.dialog or "", lambda new: {"dialog": new}, place="inline")
-        self.sharing = Sharing.read(form, hideable, self.dialog == "share")
-        self.exporting = Exporting.read(form, self.own_controls, self.dialog == "export")
+        # A dialog's choices last while it is closed. A slider's frames need not read those that were never made.
+        if self.dialog or any(key.startswith(("share_", "export_")) for key in link):
+            self.sharing = Sharing.read(form, hideable, self.dialog == "share")
+            self.exporting = Exporting.read(form, self.own_controls, self.dialog == "export")
         for key in form.hidden:
             if key in link and key not in form.asked:
                 form.link[key] = link[key]  # it waits for the model that has it

@@ -1,27 +1,37 @@
 // The sheets at the stops of one slider. They hold for as long as nothing else changes.
 
-const SECONDS_A_REQUEST = 0.09; // a gesture may have to wait for one
-// As shares of the slider: once a stop this near is missing, all are fetched this far. Most drags go no further.
-const NEAR = 0.2;
-const FAR = 0.45;
+const SECONDS_A_REQUEST = 0.08; // a gesture may have to wait for one
+const SECONDS_IF_AWAITED = 0.04; // the picture is waiting for this one
+// As shares of the slider: once a stop that is `near` is missing, all are fetched up to `far`. Most drags are short, so
+// a class's server is spared the rest.
+const AHEAD = { near: 0.16, far: 0.34 };
+const AROUND = { near: 0.04, far: 0.1 };
+const LONGEST_GUESS = 0.015; // seconds a frame, before any has been timed: a page's first sheet also loads its code
 
 export class Frames {
   sheets = new Map();
   tooCostly = false;
+  direction = 0; // in which the thumb last moved
 
   constructor(control, secondsEach) {
     this.stops = control.options.map((option) => option.text);
-    this.secondsEach = secondsEach;
+    this.secondsEach = Math.min(secondsEach, LONGEST_GUESS);
+    this.index = control.index;
   }
 
   // The stops to ask for next, the nearest to this one first.
-  wanted(index) {
+  wanted(index, awaited = false) {
     if (this.tooCostly) return [];
-    const distance = (i) => Math.max(Math.abs(i - index) - 1, 0) / this.stops.length;
-    const missing = [...this.stops.keys()].filter((i) => distance(i) <= FAR && !this.sheets.has(this.stops[i]));
-    if (!missing.some((i) => distance(i) <= NEAR)) return [];
+    this.direction = Math.sign(index - this.index) || this.direction;
+    this.index = index;
+    const within = (i, limit) => {
+      const reach = Math.sign(i - index) === this.direction ? AHEAD : AROUND;
+      return Math.abs(i - index) <= 1 + reach[limit] * this.stops.length;
+    };
+    const missing = [...this.stops.keys()].filter((i) => within(i, "far") && !this.sheets.has(this.stops[i]));
+    if (!missing.some((i) => within(i, "near"))) return [];
     missing.sort((a, b) => Math.abs(a - index) - Math.abs(b - index));
-    const count = Math.max(1, Math.floor(SECONDS_A_REQUEST / this.secondsEach));
+    const count = Math.max(1, Math.floor((awaited ? SECONDS_IF_AWAITED : SECONDS_A_REQUEST) / this.secondsEach));
     return missing.slice(0, count).map((i) => this.stops[i]);
   }
 

@@ -5,6 +5,7 @@ import { saveFile } from "./dom.js";
 import { Frames } from "./frames.js";
 
 const SETTLING_MS = 120; // of quiet, before long work starts
+const AIMING_MS = 30;
 const BUSY_REST_MS = 2000; // without frames, after the server has said that it is full
 const ONE_GESTURE_MS = 700; // changes of one key within this time are one step of the history
 const UPLOAD_PIECE = 2 ** 20;
@@ -87,7 +88,8 @@ export class Store {
 
   aim(key) {
     this.aimed = key;
-    if (key) this.next();
+    // A press is often followed at once by a move, whose frame must not wait behind those of the thumb's old place.
+    if (key) setTimeout(() => this.next(), AIMING_MS);
   }
 
   // `take` gets the file, in the place of the visitor.
@@ -187,7 +189,7 @@ export class Store {
   async fetchFrames(key, index, awaited = false) {
     const { shown } = this;
     const frames = this.framesOf(key);
-    const stops = frames.wanted(index);
+    const stops = frames.wanted(index, awaited);
     const reply = await this.ask({ slider: key, stops, awaited });
     if (reply.busy) this.restUntil = performance.now() + BUSY_REST_MS;
     else frames.take(stops, reply);

@@ -14,9 +14,11 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from nedelko_core.pacing import paced
 
-SLICE = 0.03  # seconds of work, after which a turn is given up if anyone is waiting
-OVERDUE = 0.15  # a turn that reaches no checkpoint for this long holds nobody up: others run beside it
-BUSY = 0.25  # once someone has waited this long for a picture or for frames, no more frames are taken on
+# Seconds of work, after which a turn is given up. A usual request ends within its first, and so queues only once.
+FIRST_SLICE = 0.1
+LONG_SLICE = 0.03
+OVERDUE = 0.2  # a turn that reaches no checkpoint for this long holds nobody up: others run beside it
+BUSY = 0.4  # once someone has waited this long for a picture or for frames, no more frames are taken on
 GRACE = 0.5  # work goes on this long before it asks whether its tab has gone, so that a reload finds its job whole
 
 
@@ -62,7 +64,7 @@ def turn(urgency: Urgency, allowed: float | None = None) -> Iterator[None]:
     def pause() -> None:
         nonlocal worked, ticket
         elapsed = time.monotonic() - ticket.since
-        if elapsed < SLICE:
+        if elapsed < (LONG_SLICE if ticket.urgency == Urgency.LONG else FIRST_SLICE):
             return
         worked += elapsed
         if allowed is not None and worked > allowed:

@@ -190,9 +190,10 @@ export class Store {
     const { shown } = this;
     const frames = this.framesOf(key);
     const stops = frames.wanted(index, awaited);
+    const start = performance.now();
     const reply = await this.ask({ slider: key, stops, awaited });
     if (reply.busy) this.restUntil = performance.now() + BUSY_REST_MS;
-    else frames.take(stops, reply);
+    else frames.take(stops, reply, (performance.now() - start) / 1000);
     // The slider may have moved on, but this is nearer than what is on show.
     if (awaited && reply.frames && shown === this.shown) this.show(reply.frames[0]);
   }

@@ -177,8 +177,8 @@ async def lesson(server: Server, tapes: list[Tape], size: int, seconds: float) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=float, default=3, help="the length of each run (default: %(default)s)")
-    parser.add_argument("--students", type=int, nargs="+", default=[60, 100])
+    parser.add_argument("--minutes", type=float, default=1.5, help="the length of each run (default: %(default)s)")
+    parser.add_argument("--students", type=int, nargs="+", default=[40, 60, 100])
     options = parser.parse_args()
     with serve() as server:
         with chromium() as browser:

@@ -12,7 +12,7 @@ from playwright.sync_api import Browser, Page
 from nedelko_core.course.contents import LESSONS
 from nedelko_core.screens.menu import NAMES
 
-from .driving import BASELINE, OURS, PROJECTOR, STOPWATCH, frames_a_second, key_press, rest, slider, visit
+from .driving import BASELINE, OURS, PROJECTOR, SKETCHED, STOPWATCH, frames_a_second, key_press, rest, slider, visit
 from .harness import ROOT, chromium, serve, streamlit_command
 
 PARTS = ("keys", "grab", "drag", "pages", "start")
@@ -133,9 +133,16 @@ def start_up(browser: Browser, command: list[str], folder: Path, probe: str) -> 
 
 
 def start(browser: Browser, baseline: list[str], empty: Path) -> None:
-    runs = [(start_up(browser, baseline, empty, BASELINE), start_up(browser, [], ROOT, OURS)) for _ in range(5)]
-    usual, ours = map(median, zip(*runs, strict=True))
-    print(f"\nServer start to first plot: baseline {usual:.2f} s, Nedelko {ours:.2f} s, {usual / ours:.2f}×")
+    cases = {
+        "Baseline": (baseline, empty, BASELINE),
+        "Nedelko": ([], ROOT, SKETCHED),
+        "Nedelko, with Plotly's own axes": ([], ROOT, OURS),
+    }
+    runs = [[start_up(browser, *case) for case in cases.values()] for _ in range(5)]
+    times = [median(column) for column in zip(*runs, strict=True)]
+    header("From the server's start to the first plot", "Seconds", "Ratio")
+    for name, seconds in zip(cases, times, strict=True):
+        row(name, f"{seconds:.2f}", f"{times[0] / seconds:.2f}×")
 
 
 def main() -> None:

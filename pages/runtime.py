@@ -6,12 +6,10 @@ docs/performance.md gives the measurement behind each setting.
 import ctypes
 import gc
 import platform
-import sys
 from functools import cache
 
 from threadpoolctl import threadpool_limits
 
-SWITCH_INTERVAL = 0.001  # seconds; Windows would round a shorter one down to 0
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # glibc's names
 OBJECTS_BEFORE_COLLECTING = 50_000
 LARGE_BLOCK = 2**20
@@ -22,8 +20,6 @@ def tune() -> None:
     """Call it once NumPy is loaded."""
     # The matrices are small, and BLAS's idle threads would spin on the other core.
     threadpool_limits(1)
-    # The thread that talks to browsers needs the interpreter often and briefly. By default it waits 5 ms each time.
-    sys.setswitchinterval(SWITCH_INTERVAL)
     # Later collections need not walk the libraries.
     gc.freeze()
     # A slider's frames make thousands of objects that die together. Collecting halfway through only ages them.

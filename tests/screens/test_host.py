@@ -102,12 +102,12 @@ def test_frames_that_take_too_long_are_ended():
 
 def test_only_the_one_call_tunes_the_process():
     script = """
-import gc, sys, threadpoolctl
+import gc, threadpoolctl
 import pages.line, pages.runtime, nedelko_core as nk
 nk.study({"": nk.paper_model(1)}, {"": nk.Fisher()}, repeats=10)
-assert (sys.getswitchinterval(), gc.get_freeze_count()) == (0.005, 0)
+assert gc.get_threshold()[0] < 10_000 and not gc.get_freeze_count()
 pages.runtime.tune()
-assert sys.getswitchinterval() == 0.001 and gc.get_freeze_count()
+assert gc.get_threshold()[0] > 10_000 and gc.get_freeze_count()
 assert {pool["num_threads"] for pool in threadpoolctl.threadpool_info()} == {1}
 """
     subprocess.run([sys.executable, "-c", script], check=True)

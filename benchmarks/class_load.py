@@ -124,6 +124,7 @@ class Student:
             if widget.json_trigger_value:
                 (event,) = json.loads(widget.json_trigger_value)
                 event["value"]["link"] = (link or event["value"]["link"]) | self.own
+                event["value"]["lacks_plotly"] &= link is None
                 event["value"]["id"] = str(self.rng.random())
                 widget.json_trigger_value = json.dumps([event])
         await self.line.send(message.SerializeToString())

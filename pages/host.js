@@ -74,7 +74,7 @@ function streamlitHost({ pages, home }) {
   const line = new Line();
   return {
     address,
-    ask: (request) => line.ask({ ...request, root: location.origin + root }),
+    ask: (request) => line.ask({ ...request, root: location.origin + root, lacks_plotly: !window.Plotly }),
     holds: () => true,
     entitle: (title, language) => {
       document.title = title;

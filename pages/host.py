@@ -9,25 +9,25 @@ from threading import Lock
 import streamlit as st
 
 from nedelko_core.player import bundle
-from nedelko_core.screens.menu import HOME, NAMES
+from nedelko_core.screens.menu import HOME, NAMES, page_named
 
 HERE = Path(__file__).parent
-_loading = Lock()  # Plotly would use a NumPy that another visitor's thread has only half imported
+_loading = Lock()  # a second visitor must not meet libraries that the first has only half imported
 
 
 def show() -> None:
     # The player turns its own pages. Streamlit need only know that these addresses exist.
     pages = [st.Page(_nothing, title=name, url_path=name, default=name == HOME) for name in NAMES]
-    st.navigation(pages, position="hidden")
+    first = st.navigation(pages, position="hidden").url_path or HOME
     st.set_page_config(layout="wide")
 
     style = bundle.style() + (HERE / "host.css").read_text("utf-8")
     player = st.components.v2.component("player", js=bundle.script(HERE / "host.js"), css=style, isolate_styles=False)
     player(key="player", data={"pages": NAMES, "home": HOME})
     with _loading:
-        # Any chart makes Streamlit load Plotly, which the player then finds as window.Plotly.
-        st.plotly_chart({"data": [{}], "layout": {"template": {}}}, theme=None)
         from . import line, runtime
+
+        page_named(first)
 
     runtime.tune()
     line.answer()

@@ -28,10 +28,14 @@ LOG = logging.getLogger("nedelko")
 @st.fragment
 def answer() -> None:
     request = st.session_state.pop("request", None)
+    lacks_plotly = bool(request) and request.pop("lacks_plotly")
     # A full run greets the player, which then repeats any request that a restarted server has missed.
     reply = _reply(request) if request else encode({"greeting": secrets.token_hex(4)}, "en")
     line = st.components.v2.component("line", js=SCRIPT, isolate_styles=False)
     line(key="line", data=reply, on_request_change=_received)
+    if lacks_plotly:
+        # Any chart makes Streamlit load Plotly, which the player finds as window.Plotly. The first picture goes first.
+        st.plotly_chart({"data": [{}], "layout": {"template": {}}}, theme=None)
 
 
 def _received() -> None:

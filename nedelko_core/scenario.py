@@ -28,11 +28,6 @@ SIZE = replace(
 MOST_PADDING = 10_000  # rows of no weight in one batch: solving more of them costs more than a second batch does
 
 
-def excess_risk(risk: ArrayLike, bayes_risk: float) -> Array:
-    """The risk less the Bayes risk, which round-off must not make negative."""
-    return np.maximum(np.subtract(risk, bayes_risk), 0)
-
-
 @dataclass(frozen=True, eq=False)
 class Fit:
     """A method's rules (K,), one for each penalty, and their figures (K,). NaN stands for one that does not exist.

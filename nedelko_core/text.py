@@ -75,12 +75,6 @@ def spreadsheet_text(value: Any) -> Any:
     return f"'{value}" if risky else value
 
 
-def markdown_text(text: str) -> str:
-    """In a code span nothing is markup: no links, emoji, icons or formulas."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence} {' '.join(text.split())} {fence}"
-
-
 def terminal_text(text: str) -> str:
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
 

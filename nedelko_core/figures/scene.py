@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
+from cachetools.func import lru_cache
 
 from ..distributions import Distribution, Ellipse
 from ..distributions.shapes import Spread
@@ -95,6 +96,7 @@ def _shown(value: object) -> str:
     return short(value) if isinstance(value, int | float) else str(value)
 
 
+@lru_cache(maxsize=64)
 def home_view(model: Distribution) -> View:
     """A view about the origin that holds the bulk of every part."""
     reach = np.zeros(2)

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Self
 
-from cachetools.func import lru_cache
-
 from ..distributions import Distribution
 from ..distributions.base import COST
 from ..figures.plot import View
@@ -48,7 +46,6 @@ MOST_RBF_POINTS = 500  # it has up to N features, and at 2,000 one factorisation
 NEARLY_BEST = 0.001  # a risk within this of the Bayes risk gives the answer away
 _UPRIGHT = LinearRule([1, 0], 0)
 _DEFAULT_KERNEL = Kernel(SVM())
-_home_view = lru_cache(maxsize=64)(home_view)
 
 
 @dataclass(frozen=True)
@@ -92,7 +89,7 @@ class ExplorerState:
             focus = form.control("focus", _focus_menu(chosen), "svm")
             contours = form.control("contours", CONTOURS, False)
             others = form.control("others", OTHERS, False, show=n < math.inf)
-        home = _home_view(named)
+        home = home_view(named)
         your_line = _read_your_line(form, model, home)
         form.button("reset", RESET, RESET_CHANGES)
 

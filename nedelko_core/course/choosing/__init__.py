@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from cachetools.func import lru_cache
 
 from ...arrays import Array
 from ...catalogue import MODELS
@@ -47,7 +46,6 @@ TRIALS = 20  # samples on which the prediction about luck is settled
 COSTLY = 0.02  # the extra risk that the task about luck asks for
 SAME = 5e-5  # risks this close are equal, as the cards show them
 COIN = 0.5  # the risk of guessing
-_home_view = lru_cache(maxsize=8)(home_view)
 
 
 class Judge(NamedTuple):
@@ -94,7 +92,7 @@ class State(LessonState):
 
     @property
     def frame(self) -> View:
-        return self.view or _home_view(self.distribution)
+        return self.view or home_view(self.distribution)
 
     @property
     def kappas(self) -> tuple[float, ...]:

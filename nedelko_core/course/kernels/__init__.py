@@ -79,7 +79,7 @@ class State(LessonState):
 
     @property
     def frame(self) -> View:
-        return self.view or _home_view(self.distribution)
+        return self.view or home_view(self.distribution)
 
     @property
     def sample(self) -> Sample:
@@ -108,9 +108,6 @@ class Curve(NamedTuple):
     @property
     def is_gone(self) -> bool:
         return bool(self.scores.min() >= 0 or self.scores.max() < 0)
-
-
-_home_view = lru_cache(maxsize=8)(home_view)
 
 
 @lru_cache(maxsize=64)

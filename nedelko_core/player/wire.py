@@ -22,6 +22,8 @@ from ..words import Message, translate
 PLAIN_RECORDS = (Card, Key, Points)  # they hold nothing that is worth sharing, so orjson writes each whole
 SINGLE_PRECISION = 2.0**-24
 FINEST_STEP = 1e-5  # of an array's own range: a hundredth of a pixel
+LENGTH_BYTES = 4
+ALIGNMENT = 8  # a browser reads an array where it lies only if it starts at a multiple of its numbers' size
 SHORT = 16  # an array of up to this many numbers is written as a list
 
 
@@ -30,7 +32,13 @@ def encode(message: Mapping[str, Any], language: str, level: int = 1) -> bytes:
     encoder = _Encoder(language)
     body = encoder.json(message)
     head = b'{"pieces":[%b],"message":%b}' % (b",".join(encoder.pieces), body)
-    return zlib.compress(b"".join([len(head).to_bytes(4, "little"), head, *encoder.arrays]), level)
+    head += _padding(LENGTH_BYTES + len(head))
+    arrays = [raw + _padding(len(raw)) for raw in encoder.arrays]
+    return zlib.compress(b"".join([len(head).to_bytes(LENGTH_BYTES, "little"), head, *arrays]), level)
+
+
+def _padding(size: int) -> bytes:
+    return b" " * (-size % ALIGNMENT)
 
 
 class _Encoder:
@@ -104,7 +112,7 @@ class _Encoder:
     def _reference(self, kind: str, raw: bytes, length: int) -> dict[str, Any]:
         if raw not in self.arrays:
             self.arrays[raw] = self._size
-            self._size += len(raw)
+            self._size += len(raw) + len(_padding(len(raw)))
         return {"$array": kind, "start": self.arrays[raw], "length": length}
 
 

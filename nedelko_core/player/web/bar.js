@@ -2,7 +2,7 @@
 
 import { blockViews, noticeView } from "./blocks.js";
 import { controlView } from "./controls.js";
-import { classes, h } from "./dom.js";
+import { classes, h, memo } from "./dom.js";
 
 export function barView(player) {
   const { store, phrases } = player;
@@ -21,9 +21,7 @@ export function barView(player) {
       `☰ ${phrases.menu}`,
     ),
     h("b", { class: "nk-brand" }, "Nedelko"),
-    h(
-      "nav",
-      { class: "nk-menu" },
+    memo("nav", { class: "nk-menu" }, [words, sheet.page, sheet.carried.lang, store.recorded, player.menuOpen], () =>
       words.menu.map((entry) => entryView(entry, sheet, player)),
     ),
     h(

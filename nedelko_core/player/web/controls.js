@@ -1,11 +1,16 @@
 // Controls show the sheet's values and report gestures. They keep nothing.
 
-import { classes, h } from "./dom.js";
+import { classes, h, memo } from "./dom.js";
 
 export function controlView(control, player, labelled = true) {
   const view = CONTROL_VIEWS[control.type];
   const className = classes("nk-control", `nk-is-${control.type}`, !labelled && "nk-unlabelled");
-  return view && h("div", { key: control.key, class: className, "data-key": control.key }, view(control, player));
+  const props = { key: control.key, class: className, "data-key": control.key };
+  // A slider's frames share the controls that they leave alone. The one in use may hold what a visitor typed.
+  const isInUse = control.key === player.store.last.key || control.key === player.playback.key;
+  return (
+    view && memo("div", props, [control, player.store.wanted(control.key), isInUse && {}], () => view(control, player))
+  );
 }
 
 // Controls of one group stand together, folded under its title.

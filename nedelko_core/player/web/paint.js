@@ -1,5 +1,6 @@
 // Draws Plotly's line, marker and text traces on a canvas, which unlike Plotly keeps up with a drag.
 
+import { Crowd, stampOf } from "./crowd.js";
 import { INK } from "./theme.js";
 
 export const DASHES = {
@@ -18,22 +19,53 @@ export const CORNERS = {
 };
 const TEXT_BASELINES = { top: "bottom", middle: "middle", bottom: "top" };
 const TEXT_ALIGNMENTS = { left: "right", center: "center", right: "left" };
+const CROWD = 250; // points in one mark
 const MOST_SPRITES = 500;
 const sprites = new Map();
 
+// The canvas must be blank.
 // `area` maps a plot's units to CSS pixels, and `look` has the ink, the font and the device's pixels to one of those.
 export function paintMarks(pen, marks, area, look) {
   const { ratio } = look;
   const scaled = { x: (value) => area.x(value) * ratio, y: (value) => area.y(value) * ratio };
+  const box = [area.left, area.top, area.width, area.height].map((length) => Math.round(length * ratio));
+  const crowded = crowdedAmong(marks);
+  if (crowded.length && box[2] > 0 && box[3] > 0) crowdOf(crowded, box, scaled, look).putOn(pen);
   pen.save();
   pen.beginPath();
-  pen.rect(...[area.left, area.top, area.width, area.height].map((length) => Math.round(length * ratio)));
+  pen.rect(...box);
   pen.clip();
   for (const mark of marks) {
+    if (crowded.includes(mark)) continue;
     pen.globalAlpha = mark.opacity ?? 1;
     PAINTERS[mark.mode](pen, mark, scaled, look);
   }
   pen.restore();
+}
+
+// A crowd lies under all other marks. So it takes in the markers before it, which must not come to hide it.
+function crowdedAmong(marks) {
+  const markers = marks.filter((mark) => mark.mode === "markers");
+  return markers.slice(0, markers.findLastIndex((mark) => mark.x.length >= CROWD) + 1);
+}
+
+function crowdOf(marks, box, at, look) {
+  const crowd = new Crowd(...box);
+  for (const mark of marks) {
+    const image = sprite(mark.marker, look);
+    const stamp = stampOf(image, mark.opacity ?? 1);
+    placeMarkers(mark, at, image, (left, top) => crowd.stamp(stamp, left, top));
+  }
+  return crowd;
+}
+
+// Calls `put` with the corner of each marker's image.
+function placeMarkers({ x, y, only }, at, image, put) {
+  const half = image.width / 2;
+  for (let i = 0; i < x.length; i++) {
+    if ((only && !only[i]) || !Number.isFinite(x[i]) || !Number.isFinite(y[i])) continue;
+    put(Math.round(at.x(x[i]) - half), Math.round(at.y(y[i]) - half));
+  }
 }
 
 // One pixel a cell, for the browser to stretch.
@@ -101,13 +133,9 @@ function traceSymbol(pen, shape, radius) {
 }
 
 const PAINTERS = {
-  markers(pen, { x, y, only, marker }, at, look) {
-    const stamp = sprite(marker, look);
-    const half = stamp.width / 2;
-    for (let i = 0; i < x.length; i++) {
-      if ((only && !only[i]) || x[i] === null || y[i] === null) continue;
-      pen.drawImage(stamp, Math.round(at.x(x[i]) - half), Math.round(at.y(y[i]) - half));
-    }
+  markers(pen, mark, at, look) {
+    const image = sprite(mark.marker, look);
+    placeMarkers(mark, at, image, (left, top) => pen.drawImage(image, left, top));
   },
 
   lines(pen, { x, y, line, fill }, at, look) {

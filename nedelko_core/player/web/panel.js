@@ -26,7 +26,7 @@ export class Panel {
   show(plot) {
     if (plot !== this.plot) {
       this.plot = plot;
-      patch(this.caption, [plot.title && h("b", null, plot.title), ...chartKeys(plot).map(keyView)].filter(Boolean));
+      patch(this.caption, [plot.title && h("b", null, plot.title), chartKeys(plot).map(keyView)]);
       if (this.look) this.paint();
       else this.measure();
     }
@@ -55,8 +55,8 @@ export class Panel {
     this.area = area;
     const pen = this.canvas.getContext("2d");
     if (!isBlank) pen.clearRect(0, 0, this.canvas.width, this.canvas.height);
-    if (area && !this.player.plotly) sketchAxes(pen, plot.layout, area, look);
     if (area) paintMarks(pen, plot.marks, area, look);
+    if (area && !this.player.plotly) sketchAxes(pen, plot.layout, area, look);
     this.showShading(area && plot.shading);
     this.drawAxes();
   }

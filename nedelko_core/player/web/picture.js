@@ -129,8 +129,10 @@ export class Picture {
     const pen = canvas.getContext("2d");
     pen.drawImage(image, 0, 0, canvas.width, canvas.height);
     for (const { marks, area, left, top } of unpainted) {
-      pen.setTransform(1, 0, 0, 1, Math.round(left * ratio), Math.round(top * ratio));
-      paintMarks(pen, marks, area, { ...PICTURE_LOOK, ratio });
+      const layer = document.createElement("canvas");
+      Object.assign(layer, { width: area.outerWidth * ratio, height: area.outerHeight * ratio });
+      paintMarks(layer.getContext("2d"), marks, area, { ...PICTURE_LOOK, ratio });
+      pen.drawImage(layer, Math.round(left * ratio), Math.round(top * ratio));
     }
     return new Promise((resolve) => canvas.toBlob(resolve));
   }

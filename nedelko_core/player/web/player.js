@@ -103,7 +103,7 @@ export class Player {
     while (this.panels.length > plots.length) this.panels.pop().remove();
     while (this.panels.length < plots.length) this.panels.push(new Panel(this));
     const redraw = () => {
-      patch(this.root, [...pageViews(this), this.tips.box].filter(Boolean));
+      patch(this.root, [pageViews(this), this.tips.box]);
       for (const [i, panel] of this.panels.entries()) panel.show(plots[i]);
     };
     const heading = () => this.root.querySelector(sheet.guide ? ".nk-step h2" : "h1");
@@ -111,7 +111,7 @@ export class Player {
     const dialog = sheet.dialog && this.root.querySelector("dialog");
     if (dialog && !dialog.open) dialog.showModal();
     if (sheet.title !== this.drawn?.title) this.host.entitle?.(`${sheet.title} · Nedelko`, sheet.language);
-    this.root.lang = sheet.language;
+    if (sheet.language !== this.root.lang) this.root.lang = sheet.language; // setting it lays all text out again
     this.drawn = sheet;
   }
 

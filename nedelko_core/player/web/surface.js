@@ -43,7 +43,7 @@ export class Surface {
       active && this.pointedViews(),
       handles.map((handle) => this.handleView(handle)),
     ];
-    patch(this.root, views.flat(Infinity).filter(Boolean));
+    patch(this.root, views);
   }
 
   surfaceView() {

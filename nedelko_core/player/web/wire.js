@@ -3,16 +3,14 @@
 const ARRAY_TYPES = { bytes: Uint8Array, integers: Int32Array, singles: Float32Array, doubles: Float64Array };
 
 export async function decode(deflated) {
-  const stream = new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const buffer = await new Response(stream).arrayBuffer();
+  const buffer = await inflated(deflated);
   const arraysStart = 4 + new DataView(buffer).getUint32(0, true);
   const { pieces, message } = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, arraysStart - 4)));
 
   function array({ $array: kind, start, length }) {
     const from = arraysStart + start;
     if (kind === "bits") return unpacked(new Uint8Array(buffer, from), length);
-    const type = ARRAY_TYPES[kind];
-    return new type(buffer.slice(from, from + length * type.BYTES_PER_ELEMENT));
+    return new ARRAY_TYPES[kind](buffer, from, length);
   }
 
   function resolved(node) {
@@ -26,6 +24,24 @@ export async function decode(deflated) {
   // A piece refers only to those before it.
   pieces.forEach(resolved);
   return resolved(message);
+}
+
+// By way of a Blob this would be shorter, but it would wait several times for a busy page to be drawn.
+async function inflated(deflated) {
+  const { readable, writable } = new DecompressionStream("deflate");
+  const writer = writable.getWriter();
+  writer.write(deflated);
+  writer.close();
+  const reader = readable.getReader();
+  const chunks = [];
+  for (let read = await reader.read(); !read.done; read = await reader.read()) chunks.push(read.value);
+  const whole = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
+  let filled = 0;
+  for (const chunk of chunks) {
+    whole.set(chunk, filled);
+    filled += chunk.length;
+  }
+  return whole.buffer;
 }
 
 function unpacked(bytes, length) {

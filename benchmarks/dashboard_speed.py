@@ -12,10 +12,23 @@ from playwright.sync_api import Browser, Page
 from nedelko_core.course.contents import LESSONS
 from nedelko_core.screens.menu import NAMES
 
-from .driving import BASELINE, OURS, PROJECTOR, SKETCHED, STOPWATCH, frames_a_second, key_press, rest, slider, visit
+from .driving import (
+    BASELINE,
+    OURS,
+    PROJECTOR,
+    SKETCHED,
+    STOPWATCH,
+    frames_a_second,
+    key_press,
+    rest,
+    slider,
+    slowed,
+    visit,
+)
 from .harness import ROOT, chromium, serve, streamlit_command
 
 PARTS = ("keys", "grab", "drag", "pages", "start")
+SLOWDOWNS = (1, 4)
 FIRST_PARAMETER = {1: "mean_1", 2: "mean_1", 3: "slope", 4: "slope", 5: "slope", 6: "slope", 7: "slope"}
 
 
@@ -77,19 +90,27 @@ def grab(browser: Browser, url: str) -> None:
 
 def drag(browser: Browser, url: str) -> None:
     """Each drag starts cold, and lasts two seconds. A cell has the median and the least of 7 models × 4 sliders."""
-    header("Frames a second at N", "Full speed", "The browser's CPU slowed 4×", "The slowest at full speed")
+    header("Frames a second at N", "Full speed", "The browser's CPU slowed 4×")
     for n in "30", "2000", "inf":
-        rates: dict[int, dict[str, float]] = {1: {}, 4: {}}
+        rates: dict[int, dict[str, float]] = {slowdown: {} for slowdown in SLOWDOWNS}
         page = visit(browser, url)
         for slowdown, found in rates.items():
-            page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
             for model, first in FIRST_PARAMETER.items():
                 for key in "noise_weight", first, "kappa", "n" if n == "30" else "balance":
                     go(page, "explorer", {"model": str(model), "n": n, "angle": str(45 + slowdown / 10)})
-                    found[f"{key} on model {model}"] = frames_a_second(slider(page, key))
-        cells = [f"{median(found.values()):.0f}, {min(found.values()):.0f}" for found in rates.values()]
-        row(n, *cells, min(rates[1], key=rates[1].__getitem__))
+                    with slowed(page, slowdown):
+                        found[f"{key} on model {model}"] = frames_a_second(slider(page, key))
+        row(n, *summary(rates))
         page.close()
+
+
+def summary(rates: dict[int, dict[str, float]]) -> list[str]:
+    """For each slowdown, the median rate, and the least with its slider."""
+    cells = []
+    for found in rates.values():
+        slowest = min(found, key=found.__getitem__, default="")
+        cells.append(f"{median(found.values()):.0f}, {found[slowest]:.0f} ({slowest})" if found else "")
+    return cells
 
 
 def go(page: Page, name: str, link: dict[str, str]) -> float:
@@ -108,18 +129,20 @@ def go(page: Page, name: str, link: dict[str, str]) -> float:
 
 def pages(browser: Browser, url: str, names: Sequence[str]) -> None:
     """On a server that has imported the page. A lesson is timed in free play, where it has all its sliders."""
-    header("Page", "Opens, ms", "Frames a second: median, least", "Its slowest slider")
+    header("Page", "Opens, ms", "Frames a second: median, least", "Slowed 4×")
     page = visit(browser, url)
     for name in names:
         link = {"step": "play"} if name in LESSONS else {}
         go(page, name, {})
         wait = go(page, name, link)
-        rates = {}
-        for key in page.locator(".nk-is-slider").evaluate_all("nodes => nodes.map(node => node.dataset.key)"):
-            go(page, name, link)
-            rates[key] = frames_a_second(slider(page, key))
-        summary = f"{median(rates.values()):.0f}, {min(rates.values()):.0f}" if rates else ""
-        row(name, f"{wait:.0f}", summary, min(rates, key=rates.__getitem__, default=""))
+        sliders = page.locator(".nk-is-slider").evaluate_all("nodes => nodes.map(node => node.dataset.key)")
+        rates: dict[int, dict[str, float]] = {slowdown: {} for slowdown in SLOWDOWNS}
+        for slowdown, found in rates.items():
+            for key in sliders:
+                go(page, name, link)
+                with slowed(page, slowdown):
+                    found[key] = frames_a_second(slider(page, key))
+        row(name, f"{wait:.0f}", *summary(rates))
 
 
 def start_up(browser: Browser, command: list[str], folder: Path, probe: str) -> float:

@@ -1,5 +1,7 @@
 """Gestures and stopwatches in a real browser, for the benchmarks of the dashboard."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from statistics import median
 
 from playwright.sync_api import Browser, Locator, Page
@@ -52,6 +54,16 @@ def rest(page: Page) -> None:
     page.wait_for_selector("[data-test-script-state=notRunning]", timeout=60_000)
     page.wait_for_function("() => !document.querySelector('.nk:not([data-idle])')", timeout=120_000)
     page.wait_for_timeout(100)
+
+
+@contextmanager
+def slowed(page: Page, times: int) -> Iterator[None]:
+    """With the page's processor this many times as slow."""
+    session = page.context.new_cdp_session(page)
+    session.send("Emulation.setCPUThrottlingRate", {"rate": times})
+    yield
+    session.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+    session.detach()
 
 
 def slider(page: Page, key: str) -> Locator:

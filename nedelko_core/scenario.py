@@ -142,9 +142,14 @@ def fit_together(scenarios: Sequence[Scenario], methods: Sequence[Method]) -> li
         jobs.setdefault(keys[-1], _Job(keys[-1], first, method))
 
     rules: dict[Hashable, Any] = {}
+    earlier: dict[type, list[Any]] = defaultdict(list)  # each kind of method's fits at N = ∞
     for batch in _batches(list(jobs.values())):
         checkpoint()
-        fitted = _fit_batch(batch)
+        first_job = batch[0]
+        if first_job.scenario.sample is None and len(batch) == 1:
+            fitted = _fit_next(first_job, earlier[type(first_job.method)])
+        else:
+            fitted = _fit_batch(batch)
         rules |= {job.key: fitted[row : row + 1] for row, job in enumerate(batch)}
 
     by_model = defaultdict(list)
@@ -205,6 +210,25 @@ def _batches(jobs: list[_Job]) -> Iterator[list[_Job]]:
                 padding = 0
             batch.append(job)
         yield batch
+
+
+def _fit_next(job: _Job, earlier: list[Any]) -> Any:
+    """A rule (1,) at N = ∞, which joins the `earlier` ones.
+
+    Along a slider each line lies about one step on from the last, and a search from there takes half as long.
+    """
+    method, model = job.method, job.scenario.model
+    last = [rule[0] for rule in earlier[-2:]]
+    if last and all(_is_usual_line(rule, model.dimensions) for rule in last):
+        guess = LinearRule(2 * last[-1].w - last[0].w, 2 * last[-1].w0 - last[0].w0)
+        earlier.append(method.fit_distribution(model, [method.penalty], guess))
+    else:
+        earlier.append(method.fit_distribution(model, [method.penalty]))
+    return earlier[-1]
+
+
+def _is_usual_line(rule: Any, dimensions: int) -> bool:
+    return isinstance(rule, LinearRule) and not rule.status and len(rule.w) == dimensions
 
 
 def _fit_batch(batch: list[_Job]) -> Any:

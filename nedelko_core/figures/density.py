@@ -5,6 +5,7 @@ from cachetools.func import lru_cache
 
 from ..arrays import Array
 from ..distributions import Distribution, Ellipse, Part, Point
+from ..distributions.shapes import Spread
 from ..words import _
 from . import layers
 from .plot import Plot, Trace, View, plane
@@ -41,16 +42,17 @@ def _shading(model: Distribution, view: View) -> Shading | None:
     parts = [part for part in model.parts if not isinstance(part.shape, Point)]
     if not parts:
         return None
-    size = max(_grid_for(part, view) for part in parts)
+    size = max(_grid_for(part.shape, view) for part in parts)
     densities = sum(part.weight * _densities(part.shape, part.labelling, view, size) for part in parts)
     return Shading.of(np.asarray(densities), (BLUE, GREEN), view, given=True)
 
 
-def _grid_for(part: Part, view: View) -> tuple[int, int]:
-    """The coarsest grid on which the part is at least a cell and a half thick."""
+@lru_cache(maxsize=64)
+def _grid_for(shape: Spread, view: View) -> tuple[int, int]:
+    """The coarsest grid on which the shape is at least a cell and a half thick."""
     # The least singular value is the shortest axis.
-    thickness = np.linalg.norm(part.shape.root, -2) / max(view.width, view.height)  # type: ignore[union-attr]
-    grids = GRIDS[1:] if isinstance(part.shape, Ellipse) else GRIDS
+    thickness = np.linalg.norm(shape.root, -2) / max(view.width, view.height)
+    grids = GRIDS[1:] if isinstance(shape, Ellipse) else GRIDS
     return next((grid for grid in grids if thickness * grid[0] >= 1.5), GRIDS[-1])
 
 

@@ -107,12 +107,18 @@ class Method(Parametrised):
         for shortcut in "moments_only", "solve_distribution", "solve_classes", "solve_dual":
             for name in "solve", "fit", "fit_path":
                 _forget_outdated(cls, shortcut, since=name)
+        for name in "solve", "fit", "fit_path", "solve_distribution":
+            _forget_outdated(cls, "solve_distribution_from", since=name)
         if cls.fit is not Method.fit and not one_by_one.takes_batches(cls.fit):
             cls.fit = one_by_one.sample_by_sample(cls.fit)  # type: ignore[method-assign]
 
     def solve(self, batch: Batch, penalty: Array) -> Any:
         """Fit B samples that hold both classes, each with its own penalty (B,)."""
         raise NotImplementedError(f"{type(self).__name__} must give either fit or solve")
+
+    def solve_distribution_from(self, guess: LinearRule | None, model: Distribution, penalty: Array) -> Any:
+        """As `solve_distribution`, for a method whose search can start from a line near the answer."""
+        return self.solve_distribution(model, penalty)
 
     def solve_distribution(self, model: Distribution, penalty: Array) -> Any:
         """Fit a distribution that holds both classes, at each penalty (K,). A weighted sample stands in for it."""
@@ -152,8 +158,13 @@ class Method(Parametrised):
 
         return one_by_one.each_sample(fit_one, *labelled(X, y, weights), penalties)
 
-    def fit_distribution(self, model: Distribution, penalties: ArrayLike | None = None) -> Any:
-        """The fit at N = ∞, where the mean over the sample is the expectation; with `penalties`, a path of them."""
+    def fit_distribution(
+        self, model: Distribution, penalties: ArrayLike | None = None, guess: LinearRule | None = None
+    ) -> Any:
+        """The fit at N = ∞, where the mean over the sample is the expectation; with `penalties`, a path of them.
+
+        A `guess` at the answer changes nothing but the time that it takes.
+        """
         if not isinstance(model, Distribution):
             raise ValueError(f"model must be a distribution, not {type(model).__name__}")
         penalty = _checked(self.penalty if penalties is None else penalties)
@@ -161,7 +172,7 @@ class Method(Parametrised):
         if positive == 0 or negative == 0:
             rules = batching.one_class(np.full(penalty.size, np.sign(positive - negative)), model.dimensions)
             return rules.reshape(*penalty.shape)
-        return self.solve_distribution(model, penalty.ravel()).reshape(*penalty.shape)
+        return self.solve_distribution_from(guess, model, penalty.ravel()).reshape(*penalty.shape)
 
     def fit_classes(self, X: Array, classes: Array, weights: Array) -> Any:
         """A rule for each of the classes 0, 1, …, K − 1. The one whose f is greatest predicts."""

@@ -77,7 +77,12 @@ class Logistic(Method):
         return multinomial(sample, members, self.kappa, sparse=self.norm == 1)
 
     def solve_distribution(self, model: Distribution, penalty: Array) -> LinearRule:
-        return expected_logistic(self.weigh_distribution(model), penalty, self.norm, Logistic(norm=self.norm).fit_path)
+        return Logistic.solve_distribution_from(self, None, model, penalty)
+
+    def solve_distribution_from(self, guess: LinearRule | None, model: Distribution, penalty: Array) -> LinearRule:
+        return expected_logistic(
+            self.weigh_distribution(model), penalty, self.norm, Logistic(norm=self.norm).fit_path, guess
+        )
 
     def band(self, rule: Rule, class_means: Array) -> Array:
         """Where both classes' loss is at most 1. With infinite weights that has no width."""

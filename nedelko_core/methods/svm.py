@@ -70,7 +70,10 @@ class SVM(Method):
         return hinge(batch, penalty) if self.norm == 2 else sparse_hinge(batch, penalty)
 
     def solve_distribution(self, model: Distribution, penalty: Array) -> LinearRule:
-        return expected_hinge(self.weigh_distribution(model), penalty, self.norm, SVM(norm=self.norm).fit_path)
+        return SVM.solve_distribution_from(self, None, model, penalty)
+
+    def solve_distribution_from(self, guess: LinearRule | None, model: Distribution, penalty: Array) -> LinearRule:
+        return expected_hinge(self.weigh_distribution(model), penalty, self.norm, SVM(norm=self.norm).fit_path, guess)
 
     def solve_dual(self, kernel: KernelFunction, X: Array, y: Array, weights: Array) -> Rule | None:
         return kernel_hinge(kernel, X, y, self.weigh(y, weights), self.kappa) if self.norm == 2 else None

@@ -1,12 +1,12 @@
 """Messages for the player: deflated JSON, in which whatever repeats travels once.
 
 The JSON is followed by the bytes of its arrays. `{"$piece": i}` stands for an entry of the list "pieces", and
-`{"$array": kind, "start": …, "length": …}` for an array. web/wire.js is the other end.
+`{"$array": i}` for one of "arrays", which gives its kind, start and length. web/wire.js is the other end.
 """
 
 import zlib
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -31,10 +31,29 @@ def encode(message: Mapping[str, Any], language: str, level: int = 1) -> bytes:
     """The message, with all its words in this language. `level` is zlib's."""
     encoder = _Encoder(language)
     body = encoder.json(message)
-    head = b'{"pieces":[%b],"message":%b}' % (b",".join(encoder.pieces), body)
+    places, arrays = _laid_out(encoder.arrays)
+    head = b'{"arrays":%b,"pieces":[%b],"message":%b}' % (orjson.dumps(places), b",".join(encoder.pieces), body)
     head += _padding(LENGTH_BYTES + len(head))
-    arrays = [raw + _padding(len(raw)) for raw in encoder.arrays]
-    return zlib.compress(b"".join([len(head).to_bytes(LENGTH_BYTES, "little"), head, *arrays]), level)
+    return zlib.compress(len(head).to_bytes(LENGTH_BYTES, "little") + head + arrays, level)
+
+
+class _Packed(NamedTuple):
+    kind: str
+    length: int
+    raw: bytes
+
+
+def _laid_out(arrays: Collection[_Packed]) -> tuple[list[tuple[str, int, int]], bytearray]:
+    """Each array's kind, start and length, and the bytes of them all.
+
+    They lie in sorted order, since zlib finds only near repeats, and a slider may leave most of a sample as it was.
+    """
+    whole = bytearray()
+    starts = {}
+    for array in sorted(arrays):
+        starts[array] = len(whole)
+        whole += array.raw + _padding(len(array.raw))
+    return [(array.kind, starts[array], array.length) for array in arrays], whole
 
 
 def _padding(size: int) -> bytes:
@@ -45,8 +64,7 @@ class _Encoder:
     def __init__(self, language: str) -> None:
         self.language = language
         self.pieces: dict[bytes, dict] = {}
-        self.arrays: dict[bytes, int] = {}  # each with its start
-        self._size = 0
+        self.arrays: dict[_Packed, dict] = {}
         # A message is already an English string, which orjson can write without our help.
         self._word_options = 0 if language == "en" else orjson.OPT_PASSTHROUGH_SUBCLASS
         self._seen: dict[int, tuple[Any, Any]] = {}  # holds each object, so that its id is not used again
@@ -109,11 +127,8 @@ class _Encoder:
             return self._reference("singles", values.astype("<f4").tobytes(), values.size)
         return self._reference("doubles", values.astype("<f8").tobytes(), values.size)
 
-    def _reference(self, kind: str, raw: bytes, length: int) -> dict[str, Any]:
-        if raw not in self.arrays:
-            self.arrays[raw] = self._size
-            self._size += len(raw) + len(_padding(len(raw)))
-        return {"$array": kind, "start": self.arrays[raw], "length": length}
+    def _reference(self, kind: str, raw: bytes, length: int) -> dict[str, int]:
+        return self.arrays.setdefault(_Packed(kind, length, raw), {"$array": len(self.arrays)})
 
 
 def _fits_single_precision(values: Array) -> bool:

@@ -107,6 +107,10 @@ class Criterion:
         w0 = at_centre - w @ self.centre
         return LinearRule(w, np.where(np.abs(w0) > ROUND_OFF * unit[:, 0], w0, 0), status)
 
+    def theta(self, rule: LinearRule) -> Array:
+        """θ (d + 1,) of one rule."""
+        return np.append(np.linalg.solve(self.to_weights[:, :-1], rule.w), rule.w @ self.centre + rule.w0)
+
     def fisher(self, kappa: Array, ridge_per_kappa: float) -> Array:
         """θ (B, d + 1) of Fisher's discriminant, with a ridge in proportion to each κ: a first guess."""
         ridge = ridge_per_kappa * np.minimum(kappa, 1e100)

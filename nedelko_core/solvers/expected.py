@@ -1,10 +1,12 @@
 """Logistic regression and SVM on a distribution (N = ∞), where the mean loss is an exact integral.
 
-Most fits take a few Newton steps from Fisher's discriminant. Where that fails, as at a point mass on SVM's margin,
-stages.py takes over. Where a line parts the classes and there is no penalty, separation.py gives the limit.
+Most fits take a few Newton steps from Fisher's discriminant, or from a caller's guess. Where that fails, as at a point
+mass on SVM's margin, stages.py takes over. Where a line parts the classes and there is no penalty, separation.py gives
+the limit.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -32,24 +34,28 @@ FitPath = Callable[[Array, Array, Array, Array], LinearRule]
 Fit = Callable[[Criterion, Array], LinearRule]
 
 
-def expected_logistic(model: Distribution, kappa: Array, norm: int, fit_sample: FitPath) -> LinearRule:
+def expected_logistic(
+    model: Distribution, kappa: Array, norm: int, fit_sample: FitPath, guess: LinearRule | None
+) -> LinearRule:
     """For each κ, the minimum of κ·penalty(w) + E ln(1 + e^−M), or its limit as κ → 0⁺."""
 
     def separate(X: Array, y: Array, weights: Array) -> LinearRule | None:
         line = fit_sample(X, y, np.zeros(1), weights)[0]
         return line if line.has(Status.SEPARABLE) else None
 
-    return _fit(model, kappa, norm, _logistic, fit_sample, separate)
+    return _fit(model, kappa, norm, partial(_logistic, guess), fit_sample, separate)
 
 
-def expected_hinge(model: Distribution, kappa: Array, norm: int, fit_sample: FitPath) -> LinearRule:
+def expected_hinge(
+    model: Distribution, kappa: Array, norm: int, fit_sample: FitPath, guess: LinearRule | None
+) -> LinearRule:
     """For each κ, the minimum of κ·penalty(w) + E (1 − M)₊, or its limit as κ → 0⁺."""
 
     def separate(X: Array, y: Array, weights: Array) -> LinearRule | None:
         line = fit_sample(X, y, np.zeros(1), weights)[0]
         return line if line.margins(X, y).min() > 0.5 else None  # the hard-margin line has every M ≥ 1
 
-    return _fit(model, kappa, norm, _hinge, fit_sample, separate)
+    return _fit(model, kappa, norm, partial(_hinge, guess), fit_sample, separate)
 
 
 def _fit(
@@ -68,27 +74,27 @@ def _fit(
     return overwrite(rules, penalised, fit(Criterion.of(model.integrals, norm), kappa[penalised]))
 
 
-def _logistic(criterion: Criterion, kappa: Array) -> LinearRule:
+def _logistic(guess: LinearRule | None, criterion: Criterion, kappa: Array) -> LinearRule:
     if criterion.means_coincide:
         positive, negative = criterion.shares
         return _constant(criterion, np.log(positive / negative) if criterion.larger_class else 0, len(kappa))
 
     # The loss's curvature is at most 1/4, so that κ acts like a ridge of 4κ.
-    theta, solved = _quick(criterion, LogLoss(), kappa, criterion.fisher(kappa, ridge_per_kappa=4))
+    theta, solved = _quick(criterion, LogLoss(), kappa, criterion.fisher(kappa, ridge_per_kappa=4), guess)
     rules = criterion.rule(theta)
     if solved.all():
         return rules
     return overwrite(rules, ~solved, fit_in_stages(criterion, kappa[~solved], is_hinge=False))
 
 
-def _hinge(criterion: Criterion, wanted: Array) -> LinearRule:
+def _hinge(guess: LinearRule | None, criterion: Criterion, wanted: Array) -> LinearRule:
     larger_class = criterion.larger_class
     if criterion.means_coincide or _gives_up(criterion):
         return _constant(criterion, larger_class, len(wanted))
 
     kappa = wanted if criterion.norm == 1 else np.minimum(wanted, HEAVIEST_KAPPA * criterion.scale.max() ** 2)
     # These two factors make Fisher's discriminant about right on overlapping normal classes.
-    theta, solved = _quick(criterion, QUICK_HINGE, kappa, 0.7 * criterion.fisher(kappa, ridge_per_kappa=2.5))
+    theta, solved = _quick(criterion, QUICK_HINGE, kappa, 0.7 * criterion.fisher(kappa, ridge_per_kappa=2.5), guess)
     if larger_class:
         solved &= spread_of(theta) > LEAST_QUICK_SPREAD
     rules = criterion.rule(theta)
@@ -103,8 +109,14 @@ def _hinge(criterion: Criterion, wanted: Array) -> LinearRule:
     return rules if larger_class else _centre_intercept(criterion.original, rules)
 
 
-def _quick(criterion: Criterion, loss: Loss, kappa: Array, start: Array) -> tuple[Array, Array]:
-    """θ after a few steps, and whether that is surely the answer."""
+def _quick(
+    criterion: Criterion, loss: Loss, kappa: Array, start: Array, guess: LinearRule | None
+) -> tuple[Array, Array]:
+    """θ after a few steps, and whether that is surely the answer. A guess is tried first, and then `start`."""
+    if guess is not None:
+        theta, solved = _quick(criterion, loss, kappa, np.tile(criterion.theta(guess), (len(kappa), 1)), None)
+        if solved.all():
+            return theta, solved
     theta = start.copy()
     solved = np.zeros(len(kappa), dtype=bool)
     smooth = np.flatnonzero((kappa == 0) | (criterion.norm == 2))

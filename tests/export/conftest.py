@@ -23,8 +23,9 @@ def decoded(deflated):
         if "$piece" in node:
             return resolved(head["pieces"][node["$piece"]])
         if "$array" in node:
-            count = -(-node["length"] // 8) if node["$array"] == "bits" else node["length"]
-            return np.frombuffer(raw, ARRAY_TYPES[node["$array"]], count, end + node["start"])
+            kind, start, length = head["arrays"][node["$array"]]
+            count = -(-length // 8) if kind == "bits" else length
+            return np.frombuffer(raw, ARRAY_TYPES[kind], count, end + start)
         return {key: resolved(value) for key, value in node.items()}
 
     return resolved(head["message"])

@@ -6,14 +6,18 @@ const SECONDS_IF_AWAITED = 0.04; // the picture is waiting for this one
 // a class's server is spared the rest.
 const AHEAD = { near: 0.16, far: 0.34 };
 const AROUND = { near: 0.04, far: 0.1 };
+const LEADS = { near: 1, far: 2 }; // more ahead, in lengths that the thumb goes while a reply is on its way
+const PASSED = 3; // a stop that the thumb will have passed counts as this many times as far
 const USUAL_WAIT = 0.1; // seconds
-const LONGEST_GUESS = 0.015; // seconds a frame, before any has been timed: a page's first sheet also loads its code
+const SPEED_SECONDS = 0.15; // over which the thumb's speed is taken
+const LONGEST_GUESS = 0.008; // seconds a frame, before any has been timed: a page's first sheet also loads its code
 
 export class Frames {
   sheets = new Map();
   tooCostly = false;
-  delay = 1; // how many usual waits the last reply took: a slow line or a full server needs a longer look ahead
+  waited = 0; // seconds, for the last reply
   direction = 0; // in which the thumb last moved
+  moves = []; // its latest in that direction
 
   constructor(control, secondsEach) {
     this.stops = control.options.map((option) => option.text);
@@ -21,29 +25,60 @@ export class Frames {
     this.index = control.index;
   }
 
-  // The stops to ask for next, the nearest to this one first.
-  wanted(index, awaited = false) {
+  // The thumb has moved to this value, which need not be a stop.
+  follow(value) {
+    const index = this.stops.indexOf(value);
+    if (index < 0 || index === this.index) return;
+    const direction = Math.sign(index - this.index);
+    const earlier = direction === this.direction ? this.recentMoves : [];
+    this.moves = [...earlier, { index, time: performance.now() / 1000 }];
+    Object.assign(this, { index, direction });
+  }
+
+  get recentMoves() {
+    return this.moves.filter(({ time }) => time > performance.now() / 1000 - SPEED_SECONDS);
+  }
+
+  // How many stops the thumb will pass while a reply is on its way.
+  get lead() {
+    const [first] = this.recentMoves;
+    return first ? (Math.abs(this.index - first.index) * this.waited) / SPEED_SECONDS : 0;
+  }
+
+  // The sheet that is nearest to the thumb, on the way to it from this stop.
+  toward(from) {
+    const step = Math.sign(from - this.index);
+    for (let i = this.index; i !== from; i += step) {
+      if (this.sheets.has(this.stops[i])) return this.sheets.get(this.stops[i]);
+    }
+    return null;
+  }
+
+  // The stops to ask for next, with the thumb at this one. They are in order, since a fit can start from the last.
+  wanted(index, awaited) {
     if (this.tooCostly) return [];
-    this.direction = Math.sign(index - this.index) || this.direction;
-    this.index = index;
+    const { lead, direction } = this;
     const within = (i, limit) => {
-      const isAhead = Math.sign(i - index) === this.direction;
-      const share = isAhead ? AHEAD[limit] * this.delay : AROUND[limit];
-      return Math.abs(i - index) <= 1 + share * this.stops.length;
+      const isAhead = Math.sign(i - index) === direction;
+      const share = (isAhead ? AHEAD : AROUND)[limit];
+      return Math.abs(i - index) <= 1 + share * this.stops.length + (isAhead ? LEADS[limit] * lead : 0);
     };
     const missing = [...this.stops.keys()].filter((i) => within(i, "far") && !this.sheets.has(this.stops[i]));
     if (!missing.some((i) => within(i, "near"))) return [];
-    missing.sort((a, b) => Math.abs(a - index) - Math.abs(b - index));
-    const count = Math.max(
-      1,
-      Math.floor((awaited && this.delay === 1 ? SECONDS_IF_AWAITED : SECONDS_A_REQUEST) / this.secondsEach),
-    );
-    return missing.slice(0, count).map((i) => this.stops[i]);
+    const remoteness = (i) => {
+      const beyond = (i - index) * (direction || 1) - lead;
+      if (i === index) return -1;
+      return beyond < 0 && direction ? -PASSED * beyond : Math.abs(beyond);
+    };
+    missing.sort((a, b) => remoteness(a) - remoteness(b));
+    const seconds = awaited && this.waited < USUAL_WAIT ? SECONDS_IF_AWAITED : SECONDS_A_REQUEST;
+    const chosen = missing.slice(0, Math.max(1, Math.floor(seconds / this.secondsEach)));
+    return chosen.sort((a, b) => a - b).map((i) => this.stops[i]);
   }
 
   // A reply with no frames means that they took too long.
   take(stops, { frames, seconds }, waited) {
-    this.delay = Math.max(1, waited / USUAL_WAIT);
+    this.waited = waited;
     if (!frames) {
       this.tooCostly = stops.length === 1;
       this.secondsEach = SECONDS_A_REQUEST / Math.ceil(stops.length / 4);

@@ -29,8 +29,15 @@ export class Panel {
       patch(this.caption, [plot.title && h("b", null, plot.title), chartKeys(plot).map(keyView)]);
       if (this.look) this.paint();
       else this.measure();
+    } else if (this.isSketched && this.canUsePlotly) {
+      this.paint();
     }
     this.surface.draw();
+  }
+
+  // Plotly takes longer than a frame to redraw its axes.
+  get canUsePlotly() {
+    return Boolean(this.player.plotly) && (!this.player.store.held || this.plot.traces.length > 0);
   }
 
   // Reading sizes makes the browser lay the page out, so it is done only when they change.
@@ -56,9 +63,8 @@ export class Panel {
     const pen = this.canvas.getContext("2d");
     if (!isBlank) pen.clearRect(0, 0, this.canvas.width, this.canvas.height);
     if (area) paintMarks(pen, plot.marks, area, look);
-    if (area && !this.player.plotly) sketchAxes(pen, plot.layout, area, look);
     this.showShading(area && plot.shading);
-    this.drawAxes();
+    this.drawAxes(pen);
   }
 
   showShading(shading) {
@@ -72,12 +78,16 @@ export class Panel {
     this.shading.style.cssText = `left: ${x(left)}px; top: ${y(top)}px; ${size}`;
   }
 
-  drawAxes() {
+  // Once sketched, the axes stay so until the drag ends, or they would flicker.
+  drawAxes(pen) {
+    const { plot, area, look } = this;
     const { plotly } = this.player;
-    if (!plotly || !this.look) return;
-    const figure = figureOf(this.plot, this.area, this.look.width, this.look.height, this.look);
+    const figure = figureOf(plot, area, look.width, look.height, look);
     const text = JSON.stringify(figure);
-    if (text === this.drawn) return;
+    this.isSketched = Boolean(area) && !this.canUsePlotly && (this.isSketched || text !== this.drawn);
+    this.graph.classList.toggle("nk-unseen", this.isSketched);
+    if (this.isSketched) sketchAxes(pen, plot.layout, area, look);
+    if (this.isSketched || !plotly || text === this.drawn) return;
     this.drawn = text;
     plotly.react(this.graph, figure.data, figure.layout, { ...PLOTLY_CONFIG, staticPlot: !figure.data.length });
   }

@@ -1,4 +1,5 @@
-// Axes for the time before Plotly has loaded, which is most of a page's start. They stand about where its own will.
+// Axes for when Plotly's would come too late: before it has loaded, and while a drag moves them. They stand about
+// where its own do.
 
 const TICK_ROOM = { x: 80, y: 40 }; // pixels, as in Plotly
 const TITLE_SCALE = 1.2;
@@ -11,8 +12,11 @@ function roundStep(rough) {
 }
 
 // Each tick's value and label.
-function ticksOf({ range, type, dtick, tickvals, ticktext, showticklabels }, room) {
-  const label = (value) => String(Number(value.toPrecision(12))).replace("-", "−");
+function ticksOf({ range, type, dtick, tickvals, ticktext, showticklabels }, room, [point]) {
+  const label = (value) =>
+    String(Number(value.toPrecision(12)))
+      .replace("-", "−")
+      .replace(".", point);
   if (showticklabels === false) return [];
   if (tickvals) return Array.from(tickvals, (value, i) => [value, ticktext?.[i] ?? label(value)]);
   const [low, high] = [Math.min(...range), Math.max(...range)];
@@ -22,18 +26,22 @@ function ticksOf({ range, type, dtick, tickvals, ticktext, showticklabels }, roo
   return places.map((place) => (type === "log" ? 10 ** place : place)).map((value) => [value, label(value)]);
 }
 
-export function sketchAxes(pen, { xaxis, yaxis, margin, font }, area, look) {
+export function sketchAxes(pen, { xaxis, yaxis, margin, font, separators }, area, look) {
   const { left, top, width, height } = area;
+  const across = ticksOf(xaxis, width / TICK_ROOM.x, separators).map(([value, text]) => [area.x(value), text]);
+  const up = ticksOf(yaxis, height / TICK_ROOM.y, separators).map(([value, text]) => [area.y(value), text]);
   pen.save();
   pen.scale(look.ratio, look.ratio);
-  Object.assign(pen, { font: `${font.size}px ${look.font}`, fillStyle: look.ink, strokeStyle: xaxis.gridcolor });
-  pen.strokeRect(left, top, width, height);
+  pen.globalCompositeOperation = "destination-over"; // under the marks
+  Object.assign(pen, { fillStyle: xaxis.gridcolor, strokeStyle: xaxis.gridcolor });
+  if (xaxis.showline) pen.strokeRect(left - 0.5, top - 0.5, width + 1, height + 1);
+  if (xaxis.showgrid !== false) for (const [x] of across) pen.fillRect(Math.floor(x), top, 1, height);
+  if (yaxis.showgrid !== false) for (const [y] of up) pen.fillRect(left, Math.floor(y), width, 1);
+  Object.assign(pen, { font: `${font.size}px ${look.font}`, fillStyle: look.ink });
   Object.assign(pen, { textAlign: "right", textBaseline: "middle" });
-  for (const [value, text] of ticksOf(yaxis, height / TICK_ROOM.y)) pen.fillText(text, left - LABEL_GAP, area.y(value));
+  for (const [y, text] of up) pen.fillText(text, left - LABEL_GAP, y);
   Object.assign(pen, { textAlign: "center", textBaseline: "top" });
-  for (const [value, text] of ticksOf(xaxis, width / TICK_ROOM.x)) {
-    pen.fillText(text, area.x(value), top + height + LABEL_GAP);
-  }
+  for (const [x, text] of across) pen.fillText(text, x, top + height + LABEL_GAP);
   pen.font = `${TITLE_SCALE * font.size}px ${look.font}`;
   pen.fillText(xaxis.title.text, left + width / 2, top + height + margin.b - font.size - TITLE_GAP);
   pen.rotate(-Math.PI / 2);

@@ -72,6 +72,7 @@ export class Store {
     for (const other of [...this.frames.keys()]) if (other !== key) this.frames.delete(other);
     if (replaces && this.pending.at(-1)?.key === key) this.pending.pop();
     this.pending.push({ key, value });
+    this.framesOf(key)?.follow(value);
     this.held = held;
     this.notices = [];
     this.failed = false;
@@ -140,11 +141,12 @@ export class Store {
       const [{ key, value }] = this.pending;
       const frames = this.held && this.pending.length === 1 && this.framesOf(key);
       if (!frames || frames.tooCostly) return () => this.sendChanges();
-      return resting ? null : () => this.fetchFrames(key, frames.stops.indexOf(value), true);
+      return resting ? null : this.fetching(key, frames.stops.indexOf(value), true);
     }
     if (this.errands.length) return () => this.runErrand(this.errands[0]);
     const index = this.aimed && this.control(this.aimed)?.index;
-    if (!resting && this.framesOf(this.aimed)?.wanted(index).length) return () => this.fetchFrames(this.aimed, index);
+    const fetching = !resting && this.fetching(this.aimed, index, false);
+    if (fetching) return fetching;
     if (this.held || !this.unfinished) return null;
     const wait = this.last.time + SETTLING_MS - performance.now();
     if (wait <= 0) return () => this.refine();
@@ -186,16 +188,18 @@ export class Store {
     if (shown === this.shown) this.show(sheet);
   }
 
-  async fetchFrames(key, index, awaited = false) {
-    const { shown } = this;
+  // The work of fetching a slider's frames about this stop, if any are wanted.
+  fetching(key, index, awaited) {
     const frames = this.framesOf(key);
-    const stops = frames.wanted(index, awaited);
+    const stops = frames?.wanted(index, awaited);
+    return stops?.length ? () => this.fetchFrames(key, frames, stops, awaited) : null;
+  }
+
+  async fetchFrames(key, frames, stops, awaited) {
     const start = performance.now();
     const reply = await this.ask({ slider: key, stops, awaited });
     if (reply.busy) this.restUntil = performance.now() + BUSY_REST_MS;
     else frames.take(stops, reply, (performance.now() - start) / 1000);
-    // The slider may have moved on, but this is nearer than what is on show.
-    if (awaited && reply.frames && shown === this.shown) this.show(reply.frames[0]);
   }
 
   async runErrand(errand) {
@@ -227,9 +231,12 @@ export class Store {
   // A change of another key empties the frames, so whatever is still on its way is for this slider, and out of date.
   useFrame() {
     const [change] = this.pending;
-    const sheet = this.pending.length === 1 && this.frames.get(change.key)?.sheets.get(change.value);
-    if (!sheet) return;
-    this.pending = [];
+    const frames = this.pending.length === 1 && this.frames.get(change.key);
+    if (!frames) return;
+    const exact = frames.sheets.get(change.value);
+    const sheet = exact ?? (this.held && frames.toward(this.control(change.key)?.index ?? frames.index));
+    if (!sheet || (!exact && sheet === this.sheet)) return;
+    if (exact) this.pending = [];
     this.sent = [];
     this.show(sheet);
   }

@@ -5,18 +5,18 @@ const ARRAY_TYPES = { bytes: Uint8Array, integers: Int32Array, singles: Float32A
 export async function decode(deflated) {
   const buffer = await inflated(deflated);
   const arraysStart = 4 + new DataView(buffer).getUint32(0, true);
-  const { pieces, message } = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, arraysStart - 4)));
+  const { arrays, pieces, message } = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, arraysStart - 4)));
 
-  function array({ $array: kind, start, length }) {
+  const values = arrays.map(([kind, start, length]) => {
     const from = arraysStart + start;
     if (kind === "bits") return unpacked(new Uint8Array(buffer, from), length);
     return new ARRAY_TYPES[kind](buffer, from, length);
-  }
+  });
 
   function resolved(node) {
     if (node === null || typeof node !== "object") return node;
     if (typeof node.$piece === "number") return pieces[node.$piece];
-    if (typeof node.$array === "string" && typeof node.start === "number") return array(node);
+    if (typeof node.$array === "number") return values[node.$array];
     for (const key of Object.keys(node)) node[key] = resolved(node[key]);
     return node;
   }

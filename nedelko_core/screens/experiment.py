@@ -46,7 +46,7 @@ def first_screen(state: ExperimentState) -> Screen:
         ]
         rows = [[_row_title(model), *[Cell("…", look="faint")] * (len(header) - 1)] for model in state.models]
         above.append(Table(header, rows, compact=True, given=True))
-    return Screen([BLANK], notices=_left_out(state), above=above, below=[words.GLOSSARY], unfinished=True)
+    return Screen([BLANK], notices=_left_out(state), above=above, below=[words.GLOSSARY], unfinished=True, blank=True)
 
 
 def refine(state: ExperimentState) -> Iterator[Screen]:

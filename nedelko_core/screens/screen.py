@@ -72,6 +72,7 @@ class Screen:
     exports: Sequence[Block] = ()  # in the Export menu
     arrangement: Literal["row", "stacked"] = "row"  # stacked: the first plot, with the others in a column beside it
     unfinished: bool = False  # whether the page's `refine` has more to show
+    blank: bool = False  # whether, until then, it has no results at all
     facts: Mapping[str, Any] = field(default_factory=dict)  # the values and claims in a lesson's text
 
     def card(self, card_id: str) -> Card:

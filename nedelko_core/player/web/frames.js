@@ -14,7 +14,8 @@ const LONGEST_GUESS = 0.008; // seconds a frame, before any has been timed: a pa
 
 export class Frames {
   sheets = new Map();
-  tooCostly = false;
+  tooCostly = false; // then each stop is asked for as the thumb reaches it
+  isBlank = false; // whether its sheets have no results until they are refined
   waited = 0; // seconds, for the last reply
   direction = 0; // in which the thumb last moved
   moves = []; // its latest in that direction
@@ -76,7 +77,7 @@ export class Frames {
     return chosen.sort((a, b) => a - b).map((i) => this.stops[i]);
   }
 
-  // A reply with no frames means that they took too long.
+  // A reply with no frames means that they took too long. Blank ones mean that their results would.
   take(stops, { frames, seconds }, waited) {
     this.waited = waited;
     if (!frames) {
@@ -84,6 +85,9 @@ export class Frames {
       this.secondsEach = SECONDS_A_REQUEST / Math.ceil(stops.length / 4);
       return;
     }
+    this.isBlank = frames.some((sheet) => sheet.screen.blank);
+    this.tooCostly = this.isBlank;
+    if (this.isBlank) return;
     for (const [i, sheet] of frames.entries()) this.sheets.set(stops[i], sheet);
     this.secondsEach = seconds / frames.length;
   }

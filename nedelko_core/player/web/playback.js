@@ -24,7 +24,7 @@ export class Playback {
   step() {
     const control = this.store.control(this.key);
     if (!control || !this.store.held) this.stop();
-    else if (this.store.stale) this.store.next();
+    else if (this.store.stale || (this.store.unfinished && this.store.sheet.screen.blank)) this.store.next();
     else if (control.index === control.options.length - 1) this.stop();
     else this.goTo(control.index + 1);
   }

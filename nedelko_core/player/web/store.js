@@ -147,7 +147,7 @@ export class Store {
     const index = this.aimed && this.control(this.aimed)?.index;
     const fetching = !resting && this.fetching(this.aimed, index, false);
     if (fetching) return fetching;
-    if (this.held || !this.unfinished) return null;
+    if (!this.unfinished || (this.held && !this.sheet.screen.unfinished)) return null;
     const wait = this.last.time + SETTLING_MS - performance.now();
     if (wait <= 0) return () => this.refine();
     this.timer = setTimeout(() => this.next(), wait);
@@ -177,7 +177,8 @@ export class Store {
     const { shown } = this;
     this.sent = this.pending;
     this.pending = [];
-    const { sheet, seconds } = await this.ask({ changes: this.sent });
+    const refine = this.held && Boolean(this.framesOf(this.sent[0].key)?.isBlank);
+    const { sheet, seconds } = await this.ask({ changes: this.sent, refine });
     this.seconds = seconds;
     if (shown === this.shown) this.show(sheet);
   }

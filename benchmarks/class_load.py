@@ -123,13 +123,14 @@ class Student:
         for widget in message.rerun_script.widget_states.widgets:
             if widget.json_trigger_value:
                 (event,) = json.loads(widget.json_trigger_value)
-                event["value"]["link"] = (link or event["value"]["link"]) | self.own
-                event["value"]["lacks_plotly"] &= link is None
-                event["value"]["id"] = str(self.rng.random())
+                letter = event["value"]
+                letter["request"]["link"] = (link or letter["request"]["link"]) | self.own
+                letter["lacks_plotly"] &= link is None
+                letter["id"] = str(self.rng.random())
                 widget.json_trigger_value = json.dumps([event])
         await self.line.send(message.SerializeToString())
         reply = await asyncio.wait_for(self._reply(), 60)
-        words = zlib.decompress(reply) if len(reply) < SHORT_REPLY else b""
+        words = zlib.decompress(reply) if 0 < len(reply) < SHORT_REPLY else b""  # a greeting has no bytes
         self.errors += b'"error"' in words
         return b'"busy"' not in words
 

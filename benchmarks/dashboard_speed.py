@@ -19,6 +19,7 @@ from .driving import (
     SKETCHED,
     STOPWATCH,
     frames_a_second,
+    handle_rate,
     key_press,
     rest,
     slider,
@@ -28,6 +29,7 @@ from .driving import (
 from .harness import ROOT, chromium, serve, streamlit_command
 
 PARTS = ("keys", "grab", "drag", "pages", "start")
+A_WORD = "() => document.querySelector('[data-testid=stText]')"
 SLOWDOWNS = (1, 4)
 FIRST_PARAMETER = {1: "mean_1", 2: "mean_1", 3: "slope", 4: "slope", 5: "slope", 6: "slope", 7: "slope"}
 
@@ -86,6 +88,12 @@ def grab(browser: Browser, url: str) -> None:
             waits.append(f"{first_motion(page, 'noise_weight', how):.0f}")
             page.close()
         row(scene, *waits)
+    header("A dragged handle", "Pictures a second")
+    for address in "?yours=1", "?yours=1&n=2000", "build":
+        page = visit(browser, f"{url}/{address}")
+        rest(page)
+        row(address, f"{handle_rate(page):.0f}")
+        page.close()
 
 
 def drag(browser: Browser, url: str) -> None:
@@ -156,12 +164,14 @@ def start_up(browser: Browser, command: list[str], folder: Path, probe: str) -> 
 
 
 def start(browser: Browser, baseline: list[str], empty: Path) -> None:
+    (empty / "word.py").write_text("import streamlit\n\nstreamlit.text('ready')\n", "utf-8")
     cases = {
         "Baseline": (baseline, empty, BASELINE),
         "Nedelko": ([], ROOT, SKETCHED),
         "Nedelko, with Plotly's own axes": ([], ROOT, OURS),
+        "A Streamlit app of one word": (streamlit_command(empty / "word.py"), empty, A_WORD),
     }
-    runs = [[start_up(browser, *case) for case in cases.values()] for _ in range(5)]
+    runs = [[start_up(browser, *case) for case in cases.values()] for _ in range(7)]
     times = [median(column) for column in zip(*runs, strict=True)]
     header("From the server's start to the first plot", "Seconds", "Ratio")
     for name, seconds in zip(cases, times, strict=True):

@@ -1,5 +1,7 @@
 """Gestures and stopwatches in a real browser, for the benchmarks of the dashboard."""
 
+import math
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from statistics import median
@@ -38,6 +40,7 @@ DRAG = """(input, seconds) => new Promise(done => { const { player } = document.
         requestAnimationFrame(tick) };
     send('pointerdown');
     requestAnimationFrame(tick) })"""
+SHOWN = "document.querySelector('.nk').player.store.shown"
 PROJECTOR = {"width": 1366, "height": 768}
 
 
@@ -64,6 +67,21 @@ def slowed(page: Page, times: int) -> Iterator[None]:
     yield
     session.send("Emulation.setCPUThrottlingRate", {"rate": 1})
     session.detach()
+
+
+def handle_rate(page: Page, seconds: float = 2) -> float:
+    """New pictures a second, while the first handle is dragged in a circle."""
+    box = page.locator(".nk-handle").first.bounding_box()
+    assert box
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    before, start = page.evaluate(SHOWN), time.perf_counter()
+    while (elapsed := time.perf_counter() - start) < seconds:
+        page.mouse.move(x + 60 * math.sin(3 * elapsed), y + 60 * math.cos(3 * elapsed) - 60)
+    shown = page.evaluate(SHOWN) - before
+    page.mouse.up()
+    return shown / seconds
 
 
 def slider(page: Page, key: str) -> Locator:

@@ -17,9 +17,9 @@ class Line {
     setInterval(() => this.repeatIfLost(), LOST_MS);
   }
 
-  ask(request) {
+  ask(letter) {
     return new Promise((resolve, reject) => {
-      this.waiting = { request, resolve, reject };
+      this.waiting = { letter, resolve, reject };
       this.send();
     });
   }
@@ -28,7 +28,7 @@ class Line {
     if (!this.waiting) return;
     this.waiting.id = `${this.tab}-${++this.number}`;
     this.waiting.sentAt = performance.now();
-    window.nedelkoLine?.send("request", { ...this.waiting.request, id: this.waiting.id });
+    window.nedelkoLine?.send("letter", { ...this.waiting.letter, id: this.waiting.id });
   }
 
   // Streamlit drops what is sent while the network is down. A request that the server is working on is not lost.
@@ -41,20 +41,18 @@ class Line {
   // The component was drawn anew: with a reply, or by a server that has only just connected and missed the request.
   async hear() {
     const { waiting } = this;
-    const bytes = window.nedelkoLine?.data;
-    if (!bytes || bytes === this.heard) return;
-    this.heard = bytes;
+    const data = window.nedelkoLine?.data;
+    if (!data || data === this.heard) return;
+    this.heard = data;
+    const isGreeting = typeof data === "string";
+    if (isGreeting) return this.send();
     this.decoding = true;
-    const reply = await decode(bytes);
+    const reply = await decode(data);
     this.decoding = false;
-    if (!waiting || waiting !== this.waiting) return;
-    if (reply.greeting) {
-      this.send();
-    } else if (reply.id === waiting.id) {
-      this.waiting = null;
-      if (reply.error) waiting.reject(new Error(reply.error));
-      else waiting.resolve(reply);
-    }
+    if (waiting !== this.waiting || reply.id !== waiting?.id) return;
+    this.waiting = null;
+    if (reply.error) waiting.reject(new Error(reply.error));
+    else waiting.resolve(reply);
   }
 }
 
@@ -74,7 +72,8 @@ function streamlitHost({ pages, home }) {
   const line = new Line();
   return {
     address,
-    ask: (request) => line.ask({ ...request, root: location.origin + root, lacks_plotly: !window.Plotly }),
+    ask: ({ awaited = false, ...request }) =>
+      line.ask({ request, awaited, root: location.origin + root, lacks_plotly: !window.Plotly }),
     holds: () => true,
     entitle: (title, language) => {
       document.title = title;

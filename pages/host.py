@@ -3,6 +3,7 @@
 It imports no mathematics until the player is on its way, so that the browser and Python load side by side.
 """
 
+from importlib import import_module
 from pathlib import Path
 from threading import Lock
 
@@ -10,6 +11,8 @@ import streamlit as st
 
 from nedelko_core.player import bundle
 from nedelko_core.screens.menu import HOME, NAMES, page_named
+
+from . import line, runtime
 
 HERE = Path(__file__).parent
 _loading = Lock()  # a second visitor must not meet libraries that the first has only half imported
@@ -24,13 +27,12 @@ def show() -> None:
     style = bundle.style() + (HERE / "host.css").read_text("utf-8")
     player = st.components.v2.component("player", js=bundle.script(HERE / "host.js"), css=style, isolate_styles=False)
     player(key="player", data={"pages": NAMES, "home": HOME})
-    with _loading:
-        from . import line, runtime
-
-        page_named(first)
-
-    runtime.tune()
     line.answer()
+    with _loading:
+        runtime.prepare()
+        import_module(".replies", __package__)
+        page_named(first)
+        runtime.tune()
 
 
 def _nothing() -> None:

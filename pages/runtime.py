@@ -5,7 +5,10 @@ docs/performance.md gives the measurement behind each setting.
 
 import ctypes
 import gc
+import os
 import platform
+import socket
+from contextlib import suppress
 from functools import cache
 
 from threadpoolctl import threadpool_limits
@@ -15,16 +18,33 @@ OBJECTS_BEFORE_COLLECTING = 50_000
 LARGE_BLOCK = 2**20
 
 
+def prepare() -> None:
+    """Call it before NumPy is loaded."""
+    # The matrices are small, and BLAS's idle threads would spin on the other core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and a slider's frames make thousands of objects. Collecting halfway through only ages them.
+    gc.set_threshold(OBJECTS_BEFORE_COLLECTING)
+
+
 @cache
 def tune() -> None:
-    """Call it once NumPy is loaded."""
-    # The matrices are small, and BLAS's idle threads would spin on the other core.
-    threadpool_limits(1)
+    """Call it once NumPy is loaded, and the server listens."""
+    threadpool_limits(1)  # for any other BLAS
+    _send_at_once()
     # Later collections need not walk the libraries.
     gc.freeze()
-    # A slider's frames make thousands of objects that die together. Collecting halfway through only ages them.
-    gc.set_threshold(OBJECTS_BEFORE_COLLECTING)
     # Each request has a new thread, and glibc would let each thread's heap keep its largest arrays.
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK)
         ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 4 * LARGE_BLOCK)
+
+
+def _send_at_once() -> None:
+    """Turn off Nagle's algorithm, which holds a reply until the browser has acknowledged the message before it.
+
+    Streamlit leaves it on, and gives no way to its sockets. New connections take the setting from the listening one.
+    """
+    for thing in gc.get_objects():
+        if type(thing) is socket.socket:
+            with suppress(OSError):  # it is closed, or is not TCP
+                thing.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -103,7 +103,7 @@ def test_frames_that_take_too_long_are_ended():
 def test_only_the_one_call_tunes_the_process():
     script = """
 import gc, threadpoolctl
-import pages.line, pages.runtime, nedelko_core as nk
+import pages.replies, pages.runtime, nedelko_core as nk
 nk.study({"": nk.paper_model(1)}, {"": nk.Fisher()}, repeats=10)
 assert gc.get_threshold()[0] < 10_000 and not gc.get_freeze_count()
 pages.runtime.tune()

@@ -44,8 +44,7 @@ class Line {
     const data = window.nedelkoLine?.data;
     if (!data || data === this.heard) return;
     this.heard = data;
-    const isGreeting = typeof data === "string";
-    if (isGreeting) return this.send();
+    if (data.greeting) return this.send();
     this.decoding = true;
     const reply = await decode(data);
     this.decoding = false;

@@ -16,7 +16,7 @@ def answer() -> None:
     letter = st.session_state.pop("letter", None)
     if letter is None:
         # A full run greets the player, which then repeats any request that a restarted server has missed.
-        _send(secrets.token_hex(4))
+        _send({"greeting": secrets.token_hex(4)})  # a bare text would make Streamlit import pandas
         return
     from .replies import Letter, reply  # the greeting must not wait for the mathematics to load
 
@@ -27,7 +27,7 @@ def answer() -> None:
         st.plotly_chart({"data": [{}], "layout": {"template": {}}}, theme=None)
 
 
-def _send(data: str | bytes) -> None:
+def _send(data: dict | bytes) -> None:
     line = st.components.v2.component("line", js=SCRIPT, isolate_styles=False)
     line(key="line", data=data, on_letter_change=_received)
 

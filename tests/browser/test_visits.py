@@ -43,6 +43,7 @@ def test_a_deep_link_to_a_fresh_server_and_a_restart_under_it(visit):
         tab = visit("outlier?weight=0", url=first.url)
         assert tab.risk() == "0.2146"
         assert tab.page.evaluate("history.length") == 2  # the blank tab, and this page
+        assert not [file for file in psutil.Process(first.process.pid).memory_maps() if "pandas" in file.path]
         tab.follow("Explorer").press("Add ●").click(-4, 3)
         before = tab.link
     tab.slider("Noise weight").press("ArrowRight")

@@ -28,6 +28,10 @@ def export(tmp_path, recorded):
     return run
 
 
+def test_a_large_sample_that_a_slider_hardly_changes_keeps_every_stop(export):
+    assert len(export("/?n=10000&methods=fisher", "noise_weight").cells) == 51
+
+
 def test_every_stop_is_the_exact_solution(export):
     file = export("http://localhost:8501/?model=2&n=40&seed=3&kappa=0.23", "noise_weight")
     assert [float(cell["noise_weight"]) for cell in file.cells] == [step / 100 for step in range(51)]
@@ -61,7 +65,11 @@ def test_two_sliders_are_thinned_only_when_they_must_be_and_say_so(export, monke
 
 
 def test_a_large_sample_fits_the_limit(export):
-    assert 10 < len(export("/?n=10000&methods=fisher", "noise_weight").cells) < 51
+    assert (
+        10
+        < len(export("/?n=10000&methods=fisher", "sds_1").cells)
+        < len(nk.paper_model(2).parameters()["sds_1"][0].stops)
+    )
 
 
 @pytest.mark.parametrize("link", ["/?quiz=1&hide=model&model=5", "/?quiz=1&revealed=1&hide=model&model=5"])

@@ -128,6 +128,7 @@ def test_a_large_sample_is_cross_validated_fold_by_fold_to_the_same_numbers():
 
 SLIDERS = {
     "noise": [nk.Scenario(nk.paper_model(5, noise_weight=weight)) for weight in (0, 0.1, 0.5)],
+    "endless": [nk.Scenario(nk.paper_model(4, slope=slope), n=math.inf) for slope in (0.2, 0.1, 0, 0.1, 3, 3.1)],
     "n": [nk.Scenario(MODEL, n=n) for n in (1, 2, 3, 4, 9, 30, 300, math.inf)],
     "edits": [nk.Scenario(MODEL, edits=edits) for edits in [(), (nk.Edit(3, 0),), (nk.Edit(None, 1, (9, 9)),)]],
 }
@@ -159,6 +160,27 @@ def test_methods_that_differ_in_their_parameters_are_fitted_together(n):
         for method, found in zip(scenario.methods, fits, strict=True):
             assert found.method == method
             assert_same(found, scenario.fit(method))
+
+
+@pytest.mark.parametrize("method", [nk.Logistic(), nk.Logistic(0.1, norm=1), nk.SVM(0), nk.SVM(0.2, cost=3)], ids=repr)
+@settings(max_examples=15, derandomize=True, deadline=None)
+@given(number=st.integers(1, 7), guess=st.lists(st.floats(-1e4, 1e4), min_size=3, max_size=3))
+def test_no_guess_changes_a_fit_at_infinity(method, number, guess):
+    model = nk.paper_model(number)
+    found = method.fit_distribution(model, guess=nk.LinearRule(guess[:2], guess[2]))
+    expected = method.fit_distribution(model)
+    assert [*found.w, found.w0] == pytest.approx([*expected.w, expected.w0], abs=1e-7)
+    assert found.status == expected.status
+
+
+def test_a_guess_does_not_pass_by_a_subclasss_own_solver():
+    class Upright(nk.SVM):
+        def solve_distribution(self, model, penalty):
+            fitted = super().solve_distribution(model, penalty)
+            return nk.LinearRule(fitted.w * [1, 0], fitted.w0)
+
+    scenarios = [nk.Scenario(MODEL.replace(angle=angle), (Upright(0.2),), math.inf) for angle in (30, 31, 32)]
+    assert [fit.rules.w[0, 1] for (fit,) in fit_all(scenarios)] == [0, 0, 0]
 
 
 def test_a_rule_cannot_be_written_and_its_inputs_still_can():

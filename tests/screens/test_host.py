@@ -100,13 +100,17 @@ def test_frames_that_take_too_long_are_ended():
     assert not turns._running
 
 
-def test_only_the_one_call_tunes_the_process():
+def test_only_the_runtime_tunes_the_process():
     script = """
-import gc, threadpoolctl
+import gc, socket, threadpoolctl
 import pages.replies, pages.runtime, nedelko_core as nk
 nk.study({"": nk.paper_model(1)}, {"": nk.Fisher()}, repeats=10)
 assert gc.get_threshold()[0] < 10_000 and not gc.get_freeze_count()
+server = socket.create_server(("127.0.0.1", 0))
+pages.runtime.prepare()
 pages.runtime.tune()
+client = socket.create_connection(server.getsockname())
+assert server.accept()[0].getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 assert gc.get_threshold()[0] > 10_000 and gc.get_freeze_count()
 assert {pool["num_threads"] for pool in threadpoolctl.threadpool_info()} == {1}
 """

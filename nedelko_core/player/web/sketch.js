@@ -39,7 +39,7 @@ export function sketchAxes(pen, { xaxis, yaxis, margin, font, separators }, area
   if (yaxis.showgrid !== false) for (const [y] of up) pen.fillRect(left, Math.floor(y), width, 1);
   Object.assign(pen, { font: `${font.size}px ${look.font}`, fillStyle: look.ink });
   Object.assign(pen, { textAlign: "right", textBaseline: "middle" });
-  for (const [y, text] of up) pen.fillText(text, left - LABEL_GAP, y);
+  for (const [y, text] of up) if (y > font.size / 2) pen.fillText(text, left - LABEL_GAP, y);
   Object.assign(pen, { textAlign: "center", textBaseline: "top" });
   for (const [x, text] of across) pen.fillText(text, x, top + height + LABEL_GAP);
   pen.font = `${TITLE_SCALE * font.size}px ${look.font}`;

@@ -60,11 +60,6 @@ def fit_each_standardised(
     return [rule.rescaled(units) for rule in fit_each(methods, X / units, y, penalties)]
 
 
-def fit_standardised(method: Method, X: Array, y: Array, penalties: ArrayLike | None = None) -> Any:
-    """`fit_each_standardised` for one method."""
-    return fit_each_standardised([method], X, y, penalties)[0]
-
-
 def held_out_decisions(
     method: Method | Sequence[Method],
     X: Array,

@@ -83,13 +83,20 @@ class Visit:
         form.button("reveal", REVEAL, {"revealed": "1"}, show=form.concealed, place="inline")
         self.dialog = form.value("dialog", DIALOG, None, private=True)
         form.offer("dialog", DIALOG, self.dialog or "", lambda new: {"dialog": new}, place="inline")
-        # A dialog's choices last while it is closed. A slider's frames need not read those that were never made.
-        if self.dialog or any(key.startswith(("share_", "export_")) for key in link):
-            self.sharing = Sharing.read(form, hideable, self.dialog == "share")
-            self.exporting = Exporting.read(form, self.own_controls, self.dialog == "export")
+        self._choices = self._read_choices(hideable)
         for key in form.hidden:
             if key in link and key not in form.asked:
                 form.link[key] = link[key]  # it waits for the model that has it
+
+    def _read_choices(self, hideable: dict[str, str]) -> Sharing | Exporting | None:
+        """Those of the open dialog. A closed one's are read too, so that they last, unless none was ever made."""
+        if not self.dialog and not any(key.startswith(("share_", "export_")) for key in self.form.texts):
+            return None
+        choices: dict[str, Sharing | Exporting] = {
+            "share": Sharing.read(self.form, hideable, self.dialog == "share"),
+            "export": Exporting.read(self.form, self.own_controls, self.dialog == "export"),
+        }
+        return choices.get(self.dialog)
 
     @property
     def public_link(self) -> Link:
@@ -139,11 +146,11 @@ class Visit:
         return self.page.lead if isinstance(self.page.lead, str) else self.page.lead(self.language)
 
     def _dialog(self, screen: Screen) -> Dialog | None:
-        if self.dialog == "share":
+        if isinstance(self._choices, Sharing):
             address = self.visitor.root + ("" if self.name == menu.HOME else self.name)
-            blocks = self.sharing.blocks(address, self.public_link, self.visitor.remark)
-        elif self.dialog == "export":
-            blocks = self.exporting.blocks(self, screen)
+            blocks = self._choices.blocks(address, self.public_link, self.visitor.remark)
+        elif isinstance(self._choices, Exporting):
+            blocks = self._choices.blocks(self, screen)
         else:
             return None
         return Dialog(self.dialog, DIALOG.options[self.dialog], blocks)

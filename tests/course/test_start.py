@@ -1,4 +1,5 @@
 import base64
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -33,6 +34,18 @@ def test_a_lesson_with_a_stored_picture_is_not_imported():
     stored = {f"nedelko_core.course.{name}" for name in LESSONS if thumbnails.stored_at(name).exists()}
     assert stored
     assert not stored & set(modules)
+
+
+@pytest.mark.parametrize("lesson", [name for name in LESSONS if thumbnails.stored_at(name).exists()])
+def test_a_stored_picture_is_what_its_lesson_draws(lesson):
+    def numbers(svg):
+        marks = re.sub(r'href="[^"]*"', "", svg)  # the shading's bytes depend on the version of zlib
+        return [float(number) for number in re.findall(r"-?\d+(?:\.\d+)?", marks)]
+
+    stored = thumbnails.stored_at(lesson).read_text("utf-8")
+    # A coordinate may be rounded either way, to a whole pixel at worst.
+    expected = pytest.approx(numbers(thumbnails.drawn(lesson)), abs=1)
+    assert numbers(stored) == expected, "run python -m nedelko_core.course.thumbnails"
 
 
 def test_a_missing_picture_is_drawn_on_the_spot(monkeypatch, tmp_path):

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import nedelko_core as nk
 from nedelko_core.methods import METHODS
 from nedelko_core.methods.batching import shared_samples
-from nedelko_core.methods.cross_validation import fit_standardised, held_out_decisions, stratified_folds
+from nedelko_core.methods.cross_validation import fit_each_standardised, held_out_decisions, stratified_folds
 from nedelko_core.scenario import fit_all, fit_together
 from nedelko_core.studies.replicates import draw
 
@@ -120,7 +120,8 @@ def test_a_large_sample_is_cross_validated_fold_by_fold_to_the_same_numbers():
     X, y = MODEL.sample(30_000)
     folds = np.arange(len(y)) % 3
     found = held_out_decisions(nk.Fisher(), X, y, folds, [0, 1], standardise=True)
-    expected = fit_standardised(nk.Fisher(), X[folds != 2], y[folds != 2], [0, 1]).decision(X[folds == 2])
+    (path,) = fit_each_standardised([nk.Fisher()], X[folds != 2], y[folds != 2], [0, 1])
+    expected = path.decision(X[folds == 2])
     assert found[:, folds == 2] == pytest.approx(expected)
     several = held_out_decisions([nk.Fisher(0), nk.Fisher(1)], X, y, folds, standardise=True)
     assert np.allclose(several, found)

@@ -85,6 +85,19 @@ def test_each_gesture_is_a_step_of_the_history(visit):
     assert tab.settle().risk() == after
 
 
+def test_back_in_the_middle_of_play_keeps_the_way_forward(visit):
+    tab = visit()
+    tab.slider("Noise weight").press("Home")
+    tab.settle().page.locator("[data-key=kappa]").get_by_role("button", name="Play").click()
+    # Back must find the played slider between two steps, with no frame on its way.
+    tab.page.wait_for_function("""() => { const { store } = document.querySelector('.nk').player;
+        return store.held && store.idle && (history.back() ?? true) }""")
+    tab.page.wait_for_url("**noise_weight=0.1*")
+    assert not tab.settle().page.get_by_role("button", name="Pause").count()
+    tab.page.go_forward()
+    assert (tab.settle().link["noise_weight"], tab.link["kappa"]) == ("0", "0.2")
+
+
 def test_on_a_slow_line_no_gesture_is_lost_and_no_number_stands_under_another_label(new_tab, server):
     tab, held = new_tab(), []
     sockets = []

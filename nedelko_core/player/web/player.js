@@ -37,8 +37,8 @@ export class Player {
     });
     const travel = () => {
       const { page, link } = host.address.current();
-      this.playback.stop();
       this.store.open(page, link, false);
+      this.playback.stop(); // any sooner, it would write its last stop into the history, over the way forward
     };
     host.address.onTravel(travel);
     travel();

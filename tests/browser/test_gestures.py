@@ -157,6 +157,12 @@ def test_touch_on_a_phone(visit):
     assert [float(word) for word in tab.settle().link["edits"].split("_")[2:]] == pytest.approx([3, -3], abs=0.1)
 
 
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_a_phone_has_the_tools_in_one_row(visit, language):
+    buttons = visit(f"?lang={language}", phone=True).page.locator(".nk-tools button").all()
+    assert len({button.bounding_box()["y"] for button in buttons}) == 1
+
+
 def test_a_phone_keeps_the_plot_and_the_risks_in_sight_of_a_far_control(visit):
     tab = visit(phone=True)
     tab.page.get_by_text("More of the model").tap()

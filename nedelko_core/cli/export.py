@@ -29,14 +29,10 @@ def _export(options: Namespace) -> None:
     from ..player.documents import scene_file
     from ..screens import summary
     from ..screens.export import NO_SLIDER, sliders_among
-    from ..screens.menu import HOME, NAMES
     from ..screens.visit import Visit
 
-    address = urlsplit(options.link)
-    name = address.path.rstrip("/").rpartition("/")[2] or HOME
-    if name not in NAMES:
-        raise ValueError(f"there is no page /{name}: the pages are {listed(NAMES, len(NAMES))}")
-    visit = Visit(name, dict(parse_qsl(address.query, keep_blank_values=True)))
+    name, link = _page_and_link(options.link)
+    visit = Visit(name, link)
     if warnings := visit.warnings():
         raise ValueError(f"mend the link first, as the page would say: {' '.join(warnings)}")
     if visit.page.private and not visit.sheet().screen.plots:
@@ -54,3 +50,17 @@ def _export(options: Namespace) -> None:
     write_whole(path, [file.html])
     report = [f"Wrote {path} ({len(file.html.encode()) / 1e6:.1f} MB).", *file.remarks]
     print(terminal_text(" ".join(report)), file=sys.stderr)
+
+
+def _page_and_link(address: str) -> tuple[str, dict[str, str]]:
+    from ..screens.menu import HOME, NAMES
+
+    parts = urlsplit(address.strip())
+    name = parts.path.rstrip("/").rpartition("/")[2] or HOME
+    if name not in NAMES:
+        # The app may stand in a folder of its server, and "localhost:8501/" reads as such a folder too.
+        is_apps_root = parts.path.endswith("/") and not address.strip().startswith("/")
+        if not is_apps_root:
+            raise ValueError(f"there is no page /{name}: the pages are {listed(NAMES, len(NAMES))}")
+        name = HOME
+    return name, dict(parse_qsl(parts.query, keep_blank_values=True))

@@ -100,6 +100,8 @@ def test_long_work_is_finished_or_said_not_to_be(export, monkeypatch, app):
     ("arguments", "complaint"),
     [
         (["/nowhere"], "no page /nowhere"),
+        (["/nowhere/"], "no page /nowhere"),
+        (["https://example.org/app/nowhere?n=5"], "no page /nowhere"),
         (["/homework"], "no picture"),
         (["/?n=many"], "n=many"),
         (["/", "--slider=colour"], "It has: n, noise_weight"),
@@ -115,6 +117,13 @@ def test_bad_input_is_named_and_nothing_is_written(arguments, complaint, tmp_pat
     assert main(["export", *arguments]) == 2
     assert complaint in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("link", ["https://example.org/app/?n=12", "localhost:8501/?n=12", " /?n=12 \n"])
+def test_a_link_is_taken_as_it_was_copied(export, link):
+    assert (
+        export(link, "none").risks()["SVM"] == Visit("explorer", {"n": "12"}).sheet().screen.card("svm").headline.value
+    )
 
 
 def test_too_much_work_is_refused_in_the_dialog(app, monkeypatch):

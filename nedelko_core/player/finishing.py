@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..pacing import checkpoint
+from ..pacing import checkpoint, time_limit
 from ..screens.screen import Screen
 from ..screens.visit import Visit
 
@@ -27,6 +27,15 @@ class Finisher:
         """Of visits to one page, rendered as one batch."""
         screens = visits[0].page.render([visit.state for visit in visits])
         return [self._finished(visit, screen) for visit, screen in zip(visits, screens, strict=True)]
+
+    def tried(self, visits: Sequence[Visit], seconds_each: float, refusal: Exception) -> list[Screen]:
+        """Rendered one at a time, so that the first that is too slow ends the work."""
+        screens = []
+        for visit in visits:
+            with time_limit(seconds_each, refusal):
+                (screen,) = visit.page.render([visit.state])
+            screens.append(self._finished(visit, screen))
+        return screens
 
     def _finished(self, visit: Visit, screen: Screen) -> Screen:
         if not screen.unfinished or visit.form.concealed:

@@ -41,16 +41,18 @@ def moving_scene(visit: Visit, key: str, shown: Screen | None) -> bytes:
     finisher = Finisher(MOST_REFINING[1]).knowing(visit, shown)
     problem = _("This animation would take more than {seconds} seconds. Choose a smaller scene.", seconds=MOST_SECONDS)
 
-    def solved(most: int, seconds: float) -> list[tuple[Visit, Screen]]:
-        visits = [start.at(cell.link) for cell in grid.cells(start, [key], max(most, grid.FEWEST_STOPS))]
-        with time_limit(seconds, ValueError(problem)):
-            return list(zip(visits, finisher.screens(visits), strict=True))
+    def stops(most: int) -> list[Visit]:
+        return [start.at(cell.link) for cell in grid.cells(start, [key], max(most, grid.FEWEST_STOPS))]
 
     began = time.thread_time()
-    solved(grid.FEWEST_STOPS, MOST_SECONDS)
+    with time_limit(MOST_SECONDS, ValueError(problem)):
+        finisher.tried(stops(grid.FEWEST_STOPS), MOST_SECONDS / grid.FEWEST_STOPS, ValueError(problem))
     seconds_each = max(time.thread_time() - began, 1e-3) / (grid.FEWEST_STOPS - 1)  # the start may have cost nothing
+    visits = stops(min(int(MOST_SECONDS / seconds_each), MOST_FRAMES))
+    with time_limit(OVERRUN * MOST_SECONDS, ValueError(problem)):
+        screens = finisher.screens(visits)
     frames = []
-    for one, screen in solved(min(int(MOST_SECONDS / seconds_each), MOST_FRAMES), OVERRUN * MOST_SECONDS):
+    for one, screen in zip(visits, screens, strict=True):
         slider = next(control for control in one.own_controls if control.key == key)
         moving = {"text": summary.setting(slider), "share": slider.index / max(len(slider.options) - 1, 1)}
         frames.append(_frame(one, one.sheet(screen).screen, apart_from=[key]) | {"slider": moving})

@@ -58,15 +58,16 @@ class Recorder:
     around: Surroundings = field(default_factory=Surroundings)
 
     def record(self) -> Recording:
-        least = self.fewest_stops ** len(self.keys or ())
-        with self._limit(OVERRUN / least):  # a first sheet also pays for imports
-            first = self._recorded(self._cells(1))
-        with self._limit(1):
-            trial = self._recorded(self._cells(max(TRIAL, least)))
-        most = max(self._affordable(first, trial), 1)
+        least = self._fewest_sheets
+        with self._limit():
+            first = self._recorded(self._cells(1), is_trial=True)  # it also pays for imports
+        is_slow = self.keys is not None and TRIAL * first.seconds > self.budget.seconds
+        with self._limit():
+            trial = self._recorded(self._cells(least if is_slow else max(TRIAL, least)), is_trial=True)
+        most = max(self._affordable(first, trial), least)
         while most >= least:
             cells = self._cells(most)
-            with self._limit(OVERRUN):
+            with self._limit():
                 made = trial if _settings(cells) == _settings(trial.cells) else self._recorded(cells)
                 if made.is_stuck:
                     made = self._recorded(cells, solvable=False)
@@ -75,6 +76,10 @@ class Recorder:
             count = min(most, len(cells) // self._sides)
             most = min(count - 1, math.ceil(0.95 * count * self.budget.size / made.size))
         raise self._refusal()
+
+    @property
+    def _fewest_sheets(self) -> int:
+        return self.fewest_stops ** len(self.keys or ())
 
     @property
     def _sides(self) -> int:
@@ -90,9 +95,9 @@ class Recorder:
         by_size = HOPE * (count - 1) * self.budget.size / max(trial.size - first.size, 1)
         return math.floor(min(self.budget.sheets / self._sides, by_time, by_size))
 
-    def _limit(self, budgets: float) -> AbstractContextManager[None]:
+    def _limit(self) -> AbstractContextManager[None]:
         """Where controls may be left out, slow work makes a smaller grid and is never refused."""
-        return nullcontext() if self.keys is None else time_limit(budgets * self.budget.seconds, self._refusal())
+        return nullcontext() if self.keys is None else time_limit(OVERRUN * self.budget.seconds, self._refusal())
 
     def _refusal(self) -> ValueError:
         problem = _(
@@ -107,7 +112,13 @@ class Recorder:
         sides = [self.start, self.start.after("reveal", "pressed")][: self._sides]
         return [cell for side in sides for cell in grid.cells(side, self.keys, most, self.fewest_stops)]
 
-    def _recorded(self, cells: Sequence[Cell], solvable: bool = True) -> Recording:
+    def _screens(self, visits: Sequence[Visit], is_trial: bool) -> list[Screen]:
+        """A trial refuses at the first sheet that takes more than its share of the time."""
+        if is_trial and self.keys is not None:
+            return self.finisher.tried(visits, self.budget.seconds / self._fewest_sheets, self._refusal())
+        return self.finisher.screens(visits)
+
+    def _recorded(self, cells: Sequence[Cell], solvable: bool = True, is_trial: bool = False) -> Recording:
         began = time.thread_time()
         presses = _presses(self.start, cells)
         buttons = {key for pressed in presses for key in pressed}
@@ -120,7 +131,7 @@ class Recorder:
             for language, packed in reels.items():
                 visits = [starts[language].at(cell.link) for cell in batch]
                 if missing := [visit for visit in visits if visit.state not in rendered]:
-                    rendered |= zip([visit.state for visit in missing], self.finisher.screens(missing), strict=True)
+                    rendered |= zip([visit.state for visit in missing], self._screens(missing, is_trial), strict=True)
                 sheets = []
                 for cell, visit, pressed in zip(batch, visits, presses[first:], strict=False):
                     checkpoint()

@@ -2,15 +2,20 @@
 
 import html
 import math
+import time
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 import nedelko_core as nk
 from nedelko_core.cli import main
 from nedelko_core.methods import METHODS
+from nedelko_core.pacing import checkpoint
 from nedelko_core.player import documents
+from nedelko_core.player.pictures import moving_scene
 from nedelko_core.player.standalone import UNFINISHED
+from nedelko_core.screens import explorer
 from nedelko_core.screens.blocks import Download
 from nedelko_core.screens.visit import Visit
 
@@ -130,6 +135,43 @@ def test_too_much_work_is_refused_in_the_dialog(app, monkeypatch):
     monkeypatch.setattr(documents, "MOST_SECONDS", 1e-6)
     page = app().set("dialog", "export")
     assert "would take more than" in page._ask(download="html")["refusals"][0].text
+
+
+def timed_visit(monkeypatch, seconds_at):
+    """A visit to an Explorer whose screens cost `seconds_at(n)` each, and the clock that counts those."""
+    clock = SimpleNamespace(seconds=0)
+    monkeypatch.setattr(time, "thread_time", lambda: clock.seconds)
+
+    def render(states):
+        for state in states:
+            for _ in range(seconds_at(state.scenario.n)):
+                clock.seconds += 1
+                checkpoint()
+        return explorer.render(states)
+
+    return Visit("explorer", {}, page=replace(explorer.PAGE, render=render)), clock
+
+
+@pytest.mark.parametrize("seconds_at", [lambda n: 19, lambda n: 19 if n == math.inf else 0], ids=["all", "one end"])
+@pytest.mark.parametrize(
+    ("make", "seconds"),
+    [
+        (lambda visit: documents.scene_file(visit, ["n"]), 11),
+        (lambda visit: documents.scene_file(visit, ["n", "kappa"]), 4),
+        (lambda visit: moving_scene(visit, "n", None), 11),
+    ],
+    ids=["one slider", "two sliders", "animation"],
+)
+def test_a_refusal_comes_at_the_first_slow_picture(monkeypatch, seconds_at, make, seconds):
+    visit, clock = timed_visit(monkeypatch, seconds_at)
+    with pytest.raises(ValueError, match="would take more than"):
+        make(visit)
+    assert clock.seconds == seconds
+
+
+def test_a_slow_scene_whose_three_stops_fit_is_not_refused(monkeypatch, recorded):
+    visit, _ = timed_visit(monkeypatch, lambda n: 9)
+    assert len(recorded(documents.scene_file(visit, ["kappa"]).html).cells) == 3
 
 
 def test_the_dialog_remembers_its_choices_and_keeps_them_out_of_the_address(app, recorded):

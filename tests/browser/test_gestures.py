@@ -51,6 +51,13 @@ def test_the_picture_follows_a_held_slider_and_the_address_its_release(visit, n,
     assert float(tab.settle().link[key]) == value
 
 
+@pytest.mark.parametrize(("key", "stop"), [("ArrowLeft", "0.12"), ("ArrowRight", "0.13")])
+def test_a_key_steps_from_a_typed_value_to_its_neighbour(visit, key, stop):
+    tab = visit("?noise_weight=0.123")
+    tab.slider("Noise weight").press(key)
+    assert tab.settle().link["noise_weight"] == stop
+
+
 def test_any_slider_plays_to_its_end(visit):
     tab = visit("?noise_weight=0.45")
     tab.page.locator("[data-key=noise_weight]").get_by_role("button", name="Play").click()

@@ -2,6 +2,8 @@
 
 import { classes, h, memo } from "./dom.js";
 
+const KEYS_UP = ["ArrowRight", "ArrowUp"];
+
 export function controlView(control, player, labelled = true) {
   const view = CONTROL_VIEWS[control.type];
   const className = classes("nk-control", `nk-is-${control.type}`, !labelled && "nk-unlabelled");
@@ -65,6 +67,10 @@ function sliderView(control, player) {
   const { key, options } = control;
   const wanted = options.findIndex((option) => option.text === store.wanted(key));
   const playing = player.playback.key === key;
+  const moveTo = (index) => {
+    player.playback.stop();
+    store.change(key, options[index].text, { held: player.pressed === key });
+  };
   const range = h("input", {
     type: "range",
     min: 0,
@@ -73,10 +79,13 @@ function sliderView(control, player) {
     value: wanted >= 0 ? wanted : control.index,
     ...described(control),
     "aria-valuetext": control.shown,
-    oninput: ({ target }) => {
-      const { text } = options[target.value];
-      player.playback.stop();
-      store.change(key, text, { held: player.pressed === key });
+    oninput: ({ target }) => moveTo(target.value),
+    // For a typed value the thumb stands at the next stop above, which a step up must not skip.
+    onkeydown: (event) => {
+      const isShort = wanted < 0 && Number(control.text) < Number(options[control.index].text);
+      if (!isShort || !KEYS_UP.includes(event.key)) return;
+      event.preventDefault();
+      moveTo(control.index);
     },
     onpointerdown: () => player.press(key),
     onfocus: () => store.aim(key),

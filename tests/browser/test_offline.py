@@ -65,6 +65,14 @@ def test_a_quiz_in_one_file_follows_a_held_slider_and_reveals(open_file, tmp_pat
     assert not tab.page.locator(".nk-value").is_editable()
 
 
+def test_a_long_value_is_seen_whole_in_the_systems_font(open_file, tmp_path):
+    path = tmp_path / "scene.html"
+    assert main(["export", "/?kappa=0.0001&methods=svm", "--output", str(path)]) == 0
+    box = open_file(path).page.locator(".nk-value")
+    assert box.input_value() == "0.0001"
+    assert box.evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
 def test_a_notebooks_picture_works_in_a_sandboxed_frame(new_tab):
     frame_html = nk.explore(nk.Scenario(nk.paper_model(2)))._repr_html_()
     page = new_tab(offline=True).page
@@ -157,3 +165,13 @@ def test_printed_marks_stay_on_their_axes(visit):
     assert x[in_plot].mean() == pytest.approx(centre_of("x₁")[0], abs=12)
     assert y[in_plot].mean() == pytest.approx(centre_of("x₂")[1], abs=12)
     assert len(where(printed.render().to_pil(), "#b5cdf0", within=25)[0]) > 1000, "the densities are covered"
+
+
+def test_a_wide_plot_is_printed_as_large_as_a_narrow_one_and_with_no_blank_sheet(visit):
+    def title_height(address):
+        (sheet,) = pypdfium2.PdfDocument(visit(address).page.pdf())
+        words = sheet.get_textpage()
+        _, bottom, _, top = words.get_charbox(words.search("Explorer").get_next()[0])
+        return top - bottom
+
+    assert title_height("?quiz=1") == pytest.approx(title_height(""), rel=0.01)

@@ -22,6 +22,7 @@ LATEX_SIGNS = {
     "≠": r"\ne",
     "≈": r"\approx",
 }
+PAST_A_HALF = 1 + 1e-15  # 3/80 is stored as a little less than 0.0375, and must still round up
 LATEX_WORDS = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -36,9 +37,9 @@ def fixed(value: Any, digits: int = 4, unit: str = "") -> str:
     if math.isnan(value):
         return "–"
     if math.isinf(value):
-        return "∞"
+        return "∞" if value > 0 else "−∞"
     style = ".3g" if abs(value) >= 1e5 else f"z.{digits}f"
-    return f"{value:{style}}{unit}".replace("-", "−")
+    return f"{float(value) * PAST_A_HALF:{style}}{unit}".replace("-", "−")
 
 
 def weight(value: float) -> str:

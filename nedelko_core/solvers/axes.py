@@ -48,7 +48,8 @@ class Axes(NamedTuple):
         """The same rule in the features' own axes. As in `Batch.rule`, round-off is not left to decide a tie."""
         w = np.vecmat(rule.w, self.directions)
         # Round-off tilts w out of the points' span, which changes f at other points.
-        at_origin = rule.w0 + round_off_in_f(rule.norm * self.reach, margin=WIDE_MARGIN)
+        size = rule.norm * self.reach
+        at_origin = rule.w0 + round_off_in_f(size, margin=WIDE_MARGIN) + SVD_ROUND_OFF * size
         return LinearRule(w, intercept(w, self.origin, at_origin), rule.status)
 
 

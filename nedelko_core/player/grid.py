@@ -128,8 +128,10 @@ def _thinned(slider: Control, count: int) -> Sequence[Option]:
 
 
 def _roughness(stop: Option) -> float:
-    """The number of significant digits, of which a last 5 is half of one."""
+    """The number of significant digits, of which a last 5 is half of one. A power of ten is the roundest of all."""
     digits = stop.text.replace(".", "").strip("-0")
+    if digits == "1":
+        return 0
     return len(digits) - 0.5 if digits.endswith("5") else len(digits)
 
 

@@ -193,8 +193,8 @@ class Form:
         return {key: text for key, text in link.items() if text is not None}
 
     def _is_pinned(self, key: str, kind: Kind) -> bool:
-        """A step's words describe its scene, so a link can change only the seed and what the step's gestures can."""
-        return self._only is not None and key not in (*self._only, "seed") and not isinstance(kind, Custom)
+        """A step's words describe its scene, so a link can change only what the step's gestures can."""
+        return self._only is not None and key not in self._only and not isinstance(kind, Custom)
 
     def _warn(self, key: str, kind: Kind) -> None:
         warning = _(

@@ -102,7 +102,7 @@ def test_the_explorer_has_the_same_risk(app):
     assert not app("experiment", methods="svm,tuned_svm", repeats=100, models=1).warnings
 
 
-@pytest.mark.parametrize("step", ["question", "luck", "bound"])
+@pytest.mark.parametrize("step", ["question", "luck"])
 def test_a_quiz_has_the_same_axes_for_every_sample(app, step):
     first, second = (app("choosing", step=step, quiz=1, seed=seed).screen.plots[1:] for seed in (3, 7))
     assert [plot.layout for plot in first] == [plot.layout for plot in second]

@@ -74,9 +74,10 @@ def settings(visit):
     return values | {control.key: ["0", "1"] for control in controls if control.type == "switch"}
 
 
-def test_a_link_cannot_change_what_a_steps_words_take_for_granted(app):
-    page = app("kernels", step="reach", model="unequal")
-    assert "model" in page.warnings[0]
+@pytest.mark.parametrize(("key", "text"), [("model", "unequal"), ("seed", "3")])
+def test_a_link_cannot_change_what_a_steps_words_take_for_granted(app, key, text):
+    page = app("kernels", step="reach", **{key: text})
+    assert key in page.warnings[0]
     assert page.link == app("kernels", step="reach").link
 
 

@@ -117,21 +117,3 @@ def test_the_pencil_problem():
 
     assert features(1, 2) * features(3, 1) == pytest.approx([1, 6, 4, 9, 12, 4])
     assert polynomial_kernel([[1, 2]], [[3, 1]], degree=2, gamma=1).item() == 36
-
-
-def test_with_even_classes_the_curves_outlast_the_penalty_and_the_verdict_says_so(app):
-    page = app("kernels", step="penalty", seed=3, penalty=10)
-    assert "40 points of class +1, and 40 of class −1" in page.sheet.guide.text.source
-    assert float(page.cards["svm"]["risk"]) < 0.25, "no straight line does so well on XOR"
-    (right,) = [guess for guess in page.sheet.guide.prediction.guesses if guess.right]
-    assert right.label.source == "They stay curves"
-    assert "so even" in right.reason.source
-
-
-def test_a_sample_whose_risk_falls_with_gamma_is_called_an_exception(app):
-    wide, narrow = (app("kernels", step="reach", seed=13, gamma=gamma) for gamma in (0.2, 5))
-    assert narrow.cards["svm"]["risk"] < wide.cards["svm"]["risk"]
-    falls, rises = wide.sheet.guide.prediction.guesses
-    assert falls.right
-    assert "exception" in falls.reason.source
-    assert "exception" in rises.reason.source

@@ -75,7 +75,7 @@ def test_maximum_likelihood_is_a_maximum(seed):
 
 
 def test_svm_is_maximum_likelihood_only_for_a_short_w(grid):
-    for state, screen in grid("likelihood", "svm", seed=range(4)):
+    for state, screen in grid("likelihood", "svm", draw=range(4)):
         likeliest, by_svm = float(screen.facts["likeliest"]), float(screen.facts["by_svm"])
         assert screen.facts["answer"] == "a"
         if state.length == 0.1:
@@ -86,7 +86,7 @@ def test_svm_is_maximum_likelihood_only_for_a_short_w(grid):
 
 
 def test_a_slide_changes_the_clouds_and_never_the_line(grid):
-    for state, screen in grid("likelihood", "fisher", seed=range(6)):
+    for state, screen in grid("likelihood", "fisher", draw=range(6)):
         first, second = screen.cards
         assert first["weights"] == second["weights"]
         assert (first.figures != second.figures) == screen.facts["slid"] == (state.shear != 0)

@@ -108,12 +108,3 @@ def test_the_pencil_problem():
     scores = nearest_prototype(np.array([[0.0, 0], [4, 0], [0, 2]]))
     assert scores.decision([[2, 1], [3, 2]]).T.tolist() == [[0, 0, 0], [0, 4, 2]]
     assert margins(scores, np.array([[3.0, 2]]), np.array([2])).tolist() == [-2]
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_the_verdicts_on_overlapping_classes_follow_the_sample(app, seed):
-    page = app("many_classes", step="rest", seed=seed, radius=0.5)
-    one_takes_all = page.cards["svm"]["risk"] == "0.6667"
-    few, _many, one = page.sheet.guide.prediction.guesses
-    assert (few.right, one.right) == (not one_takes_all, one_takes_all)
-    assert all(("still finds a line" in guess.reason.source) != one_takes_all for guess in (few, one))

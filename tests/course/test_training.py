@@ -149,28 +149,5 @@ def test_the_legend_owns_up_to_points_outside_the_view(app):
 
 def test_the_rate_slider_goes_far_enough_to_overshoot(grid):
     facts = {state.rate: screen.facts for state, screen in grid("training", "descent", iteration=[20])}
-    assert (facts[10]["goal"], facts[10]["rises"], facts[10]["solved"]) == ("0.60", False, True)
+    assert (facts[10]["rises"], facts[10]["solved"]) == (False, True)
     assert (facts[max(facts)]["rises"], facts[max(facts)]["solved"]) == (True, False)
-
-
-def test_on_any_sample_the_task_can_be_done_and_is_not_done_at_the_start(grid):
-    for state, screen in grid("training", "descent", seed=range(12), rate=[10], iteration=[0, 20]):
-        assert screen.facts["solved"] == (state.iteration == 20)
-
-
-@pytest.mark.parametrize("seed", [0, 1, 2, 7, 10])  # 2 only lingers on a plateau, and 7 is in a shallow trap
-def test_a_start_is_called_trapped_only_if_more_steps_do_not_help(app, seed):
-    good, bad = (mathematics.descend(sample_of(seed), angle, 3, steps=2000) for angle in (60, 180))
-    is_trapped = bad.criterion[-1] > good.criterion[-1] + 1e-4
-    same, worse = app("training", step="start", seed=seed).sheet.guide.prediction.guesses
-    assert (same.right, worse.right) == (not is_trapped, is_trapped)
-    assert ("would not help" in same.reason.source) == is_trapped
-    assert ("nearly every point" in worse.reason.source) == (seed in (0, 7))
-
-
-def test_full_jumps_that_arrive_are_not_said_to_fly_off(app):
-    assert mathematics.newton_in_full_steps(sample_of(4), 60).criterion[-1] < 0.3
-    arrives, flies_off = app("training", step="newton", seed=4).sheet.guide.prediction.guesses
-    assert arrives.right
-    assert "do not fly off" in arrives.reason.source
-    assert "exception" in flies_off.reason.source

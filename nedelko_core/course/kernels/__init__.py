@@ -205,7 +205,7 @@ def _answer(state: State, best_curve: float, best_line: float) -> str:
         (first,), (last,) = (_curves_at(replace(state, gamma=gamma)) for gamma in (0.2, GAMMA.stops[-1]))
         return "b" if last.fit.risk[0] > first.fit.risk[0] else "a"
     if state.step == "penalty":
-        return "c" if all(curve.is_gone for curve in _curves_at(replace(state, penalty=PENALTY.stops[-1]))) else "d"
+        return "c" if all(curve.is_gone for curve in _curves_at(replace(state, penalty=PENALTY.stops[-1]))) else "a"
     return "b"  # XOR's boundary x₁x₂ = 0 needs degree 2
 
 

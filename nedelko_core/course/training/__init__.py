@@ -1,6 +1,5 @@
 """How a line is found: by a formula, by a search, by gradient descent, and by Newton's method."""
 
-import math
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
@@ -58,11 +57,9 @@ FAR_TURN = 150  # degrees from the chosen start to the one that it is compared w
 ALL_STARTS = (0.55, 1.55)  # a range of the criterion that holds still while the start turns
 TRAIL = 6  # earlier lines that stay in sight
 SAME = 1e-4  # criteria this close are equal, as the cards show them
-MUCH_HIGHER = 0.05  # of one criterion over another
-SETTLING_STEPS = 400  # enough to cross a plateau, which 80 steps can take for a trap
-LOPSIDED = 0.9  # the share of the points in one class, for a line that gives it nearly all
-# The task on the learning rate asks for what this rate reaches in this many steps.
-BRISK_RATE = 10.0
+MUCH_HIGHER = 0.1  # of one criterion over another
+# What the task on the learning rate asks for.
+LOW_CRITERION = 0.6
 FEW_STEPS = 20
 
 
@@ -233,30 +230,17 @@ def _facts(state: State, run: Run, taken: int, least_log_loss: float) -> dict[st
 def _answers(state: State, run: Run, taken: int) -> dict[str, Any]:
     """The answer to a step's prediction, and whether its task is done."""
     if state.step == "descent":
-        goal = math.ceil(100 * state.run(rate=BRISK_RATE).criterion[FEW_STEPS]) / 100
-        after_twenty = state.run(rate=1.0).criterion[20]
-        gaps = np.abs(state.run(rate=2.0).criterion[[5, 10, 20]] - after_twenty)  # at the three options
-        return {
-            "after_twenty": fixed(after_twenty, 2),
-            "answer": "abc"[gaps.argmin()],
-            "goal": fixed(goal, 2),
-            "solved": bool(run.criterion[taken] < goal and taken <= FEW_STEPS),
-        }
+        quick = run.criterion[taken] < LOW_CRITERION and taken <= FEW_STEPS
+        goal = state.run(rate=1.0).criterion[20]
+        gaps = np.abs(state.run(rate=2.0).criterion[[5, 10, 20]] - goal)  # at the three options
+        return {"after_twenty": fixed(goal, 2), "answer": "abc"[gaps.argmin()], "solved": bool(quick)}
     if state.step == "start":
-        return {"usual": fixed(state.run(start=USUAL_START).criterion[-1]), **_backward_start(state.seed, state.rate)}
+        usual = state.run(start=USUAL_START).criterion[-1]
+        reversed_is_stuck = state.run(start=180.0).criterion[-1] > usual + MUCH_HIGHER
+        return {"answer": "b" if reversed_is_stuck else "a", "usual": fixed(usual)}
     if state.step == "newton":
         return {"answer": "b" if state.run(halving=False).criterion[-1] > HOPELESS else "a"}
     return {"answer": "b"}  # the other two predictions are theorems
-
-
-@lru_cache(maxsize=64)
-def _backward_start(seed: int, rate: float) -> dict[str, Any]:
-    """Where descent from 180° comes to rest."""
-    sample = _solved(seed).sample
-    usual, backward = (mathematics.descend(sample, angle, rate, SETTLING_STEPS) for angle in (USUAL_START, 180))
-    is_trapped = backward.criterion[-1] > usual.criterion[-1] + MUCH_HIGHER
-    share = (backward.rules[-1].predict(sample.X) > 0).mean()
-    return {"answer": "b" if is_trapped else "a", "lopsided": bool(max(share, 1 - share) > LOPSIDED)}
 
 
 STEPS = [

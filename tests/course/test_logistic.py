@@ -68,10 +68,15 @@ def test_the_likelihood_can_be_nearly_maximised(grid, shows):
 
 def test_a_steep_curve_costs_ever_more(grid, shows):
     for state, screen in grid("logistic", "loss"):
-        assert shows(screen.facts["criterion"], criterion(state.slope, 0))
+        assert shows(screen.facts["criterion"], criterion(state.slope, -0.75))
         assert shows(screen.facts["least"], LEAST)
         assert screen.facts["answer"] == "c"
-    assert criterion(1, 0) < criterion(state.slope, 0) < criterion(8, 0) < criterion(16, 0) / 1.8
+    gentle, last, steep, steeper = (criterion(slope, -0.75) for slope in (1, state.slope, 8, 16))
+    assert gentle < last < steep < steeper / 1.8
+
+
+def test_the_slider_comes_close_to_the_least_criterion_that_the_text_names(grid):
+    assert min(float(screen.facts["criterion"]) for _state, screen in grid("logistic", "loss")) < LEAST + 0.001
 
 
 def test_the_printed_derivative():

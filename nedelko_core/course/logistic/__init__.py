@@ -45,7 +45,7 @@ EVEN_POINTS = (0.9, 1.1)  # the goal of the task on log-odds
 NEARLY_BEST = 0.95  # of the greatest likelihood
 SURE = 0.9  # the probability on a dashed line
 STEEPEST = 12  # where the chart of the criterion ends
-MARGINS = np.linspace(-5.5, 11, 100)  # as far as the slider takes any patient
+MARGINS = np.linspace(-5, 10, 100)  # as far as the slider takes any patient
 SLOPES = np.linspace(0, STEEPEST, 97)
 
 
@@ -224,7 +224,7 @@ STEPS = [
     Step("bells", ("mean",), {"mean": "0.7"}),
     Step("odds", ("mean", "share"), {"mean": "0.7"}),
     Step("likelihood", ("slope", "intercept")),
-    Step("loss", ("slope",), {"slope": "0.7"}),
+    Step("loss", ("slope",), {"slope": "0.7", "intercept": "-0.75"}),  # the stop nearest to the best curve's w₀
     Step("separable", ("apart",)),
     Step("plane", ("n", "seed")),
 ]

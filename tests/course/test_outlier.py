@@ -106,6 +106,14 @@ def test_a_light_far_outlier_hurts_fisher_most_and_each_method_can_be_the_worst(
     assert all(screen.card(screen.facts["worst"])["risk"] == max(c["risk"] for c in screen.cards) for screen in hurt)
 
 
+@pytest.mark.parametrize(("weight", "at", "tie"), [(0.5, "8_0", True), (0.01, "1_0", True), (0.2, "6_0", False)])
+def test_a_method_is_called_the_worst_only_if_the_cards_show_it(app, weight, at, tie):
+    page = app("outlier", step="worst", weight=weight, at=at)
+    *_others, second, highest = sorted(page.cards[key]["risk"] for key in ("fisher", "logistic", "svm"))
+    assert (second == highest) == tie
+    assert ("suffers most" in page.sheet.guide.text.source) != tie
+
+
 def test_the_distance_slider_keeps_the_direction_and_the_curves(app):
     page = app("outlier", at="-3_4")
     assert not any(frame.screen.unfinished for frame in page.frames("distance").values())

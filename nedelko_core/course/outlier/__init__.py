@@ -145,6 +145,7 @@ def _facts(state: State, fits: dict[str, Fit], svm_score: float) -> dict[str, An
         answer = "c" if all_ignore else "b" if svm_ignores else "a"
     else:
         answer = "b" if state.step == "price" else "a"
+    risks = sorted(fixed(fit.risk[0]) for fit in fits.values())  # as the cards show them
     fisher_trails = state.step == "worst" and bool(excess["fisher"] >= excess["svm"] + LEAD)
     return {
         "absent": state.weight == 0,
@@ -155,6 +156,7 @@ def _facts(state: State, fits: dict[str, Fit], svm_score: float) -> dict[str, An
         "least": fixed(min(excess.values())),
         "most": fixed(max(excess.values())),
         "worst": max(excess, key=excess.__getitem__),
+        "tie": risks.count(risks[-1]) > 1,
         "solved": on_edge if state.step == "band" else fisher_trails,
         "answer": answer,
     }

@@ -30,7 +30,10 @@ REDRAW_STEP = 0.03  # of the work. A screen costs as much as a step of it, so be
 VIEW = Field("show", labelled=False, given=True)
 NO_AXIS = axis("", (0, 1), showticklabels=False, showgrid=False)
 BLANK = chart(NO_AXIS, NO_AXIS)  # keeps the plot's place until the first estimates come
-MAP_KEYS = [Key("circle-open", GREY, _("no winner can be named; the ring has the colour of the method that is ahead"))]
+MAP_KEYS = [
+    Key("", "", _("a number is the winner's lead over the best rival, in thousandths")),
+    Key("circle-open", GREY, _("no winner can be named; the ring has the colour of the method that is ahead")),
+]
 
 
 def first_screen(state: ExperimentState) -> Screen:

@@ -38,10 +38,7 @@ GAP_TO_BAYES = _(
     "A gap to Bayes that is left at N = ∞ can come from the method's criterion, from its penalty, or from the form of "
     "its boundary: a straight line cannot follow a curve."
 )
-MAP = _(
-    "A cell has its winner's colour, and the number is its lead over the best rival, in thousandths. Point at a cell "
-    "for its figures, or click to open it."
-)
+MAP = _("A cell has its winner's colour. Point at a cell for its figures, or click to open it.")
 MAP_ERROR_RATE = _(
     "A cell gets more samples only while its contest is open. Even so, the chance that it names a wrong winner is at "
     "most 5%. That is for each cell, so a whole map may hold a wrong one."

@@ -90,7 +90,7 @@ def _screen(
     return Screen(
         plots=[stage.picture(scenario.model, view, scenario.sample, marks, fits, state.contours)],
         cards=shown,
-        legend=_legend(state, dict(zip(state.keys, fits, strict=True)).get(state.focus)),
+        legend=_legend(state, dict(zip(state.keys, fits, strict=True)).get(state.focus), bool(earlier)),
         handles=handles,
         notices=[Notice(reason, "warning") for reason in state.left_out],
         aside=[NEWCOMER],
@@ -129,7 +129,7 @@ def _your_card(state: ExplorerState, rule: LinearRule) -> Card:
     return replace(_card(state, "yours", fit, None), note="")
 
 
-def _legend(state: ExplorerState, focus: Fit | None) -> list[Key]:
+def _legend(state: ExplorerState, focus: Fit | None, has_earlier: bool) -> list[Key]:
     sample = state.scenario.sample
     keys = list(legend.POINTS_ON_DENSITIES if sample else legend.DENSITIES)
     if focus and focus.has_band:
@@ -142,6 +142,8 @@ def _legend(state: ExplorerState, focus: Fit | None) -> list[Key]:
             keys.append(Key("", "", _("(marked among the first {count:,} points)", count=MARKED)))
     if state.scenario.edits:
         keys.append(legend.EDITED)
+    if has_earlier:
+        keys.append(legend.EARLIER)
     if state.your_line:
         keys.append(legend.handle(_("drag your line; its arrow points to class +1")))
     return keys + stage.outside(sample, state.view)

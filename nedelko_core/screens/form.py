@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -223,8 +223,12 @@ def _understood(kind: Kind, given: str | list) -> Any:
 
 
 def _as_link_text(typed: str, kind: Number) -> str:
-    """People type 0,2 and 10,000, and copy the − and ∞ that the page shows."""
+    """People type 0,2, 1/3 and 10,000, and copy the − and ∞ that the page shows."""
     text = "".join(typed.split()).replace("−", "-").replace("∞", "inf")
+    if "/" in text:
+        with suppress(ValueError, ZeroDivisionError):
+            top, bottom = (float(part.replace(",", ".")) for part in text.split("/"))
+            return str(top / bottom)
     groups = text.split(",")
     has_thousands = kind.whole and all(len(group) == 3 for group in groups[1:])
     return text.replace(",", "" if has_thousands else ".")

@@ -37,4 +37,5 @@ POINTS = classes()
 DENSITIES = classes(("shade", "shade"), (_("density of class +1"), _("density of class −1")))
 POINTS_ON_DENSITIES = [*POINTS, Key("shade", GREY, _("true density"), given=True)]
 BAYES = Key("dot", INK, _("Bayes, the best boundary"))
+EARLIER = Key("", "", _("pale lines: before the last edit"))
 EDITED = Key("square-open", INK, _("edited"), given=True)

@@ -58,6 +58,17 @@ def test_a_key_steps_from_a_typed_value_to_its_neighbour(visit, key, stop):
     assert tab.settle().link["noise_weight"] == stop
 
 
+def test_play_from_a_typed_value_skips_no_stop(visit):
+    tab = visit("?noise_weight=0.485")
+    tab.page.evaluate("""() => { const { store } = document.querySelector('.nk').player;
+        const change = store.change.bind(store);
+        window.stops = [];
+        store.change = (key, value, options) => { stops.push(value); change(key, value, options) } }""")
+    tab.page.locator("[data-key=noise_weight]").get_by_role("button", name="Play").click()
+    tab.page.wait_for_url("**noise_weight=0.5&*")
+    assert tab.page.evaluate("stops") == ["0.49", "0.5"]
+
+
 def test_any_slider_plays_to_its_end(visit):
     tab = visit("?noise_weight=0.45")
     tab.page.locator("[data-key=noise_weight]").get_by_role("button", name="Play").click()

@@ -6,7 +6,9 @@ import pytest
 
 import nedelko_core as nk
 from nedelko_core.edits import edits_from_text
+from nedelko_core.screens import legend
 from nedelko_core.screens.blocks import Code
+from nedelko_core.screens.visit import Visit
 
 EVERYTHING = (
     "model=5&n=100&seed=12&noise_weight=0.25&kappa=0.05&slope=2&balance=0.3&fisher_ridge=0.5&fisher_threshold=midpoint"
@@ -196,6 +198,24 @@ def test_deletions_wait_while_they_would_leave_no_point(app):
 @pytest.mark.parametrize(("key", "value"), [("seed", 1), ("new_sample", "pressed"), ("model", 3)])
 def test_edits_do_not_carry_over_to_other_points(app, key, value):
     assert "edits" not in app(edits="3_-1").set(key, value).link
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "value"), [("kappa", "1/3", 1 / 3), ("kappa", "0,5 / 2", 0.25), ("n", "1,000", 1000)]
+)
+def test_a_value_may_be_typed_as_people_write_it(app, key, typed, value):
+    assert float(app().set(key, typed).link[key]) == pytest.approx(value, abs=1e-12)
+
+
+@pytest.mark.parametrize("typed", ["1/0", "1/2/3", "/", "inf/inf"])
+def test_a_broken_fraction_is_refused(typed):
+    with pytest.raises(ValueError, match="was not taken"):
+        Visit("explorer", {}).after("kappa", typed)
+
+
+def test_the_lines_from_before_an_edit_have_a_key(app):
+    assert legend.EARLIER not in app().screen.legend
+    assert legend.EARLIER in app().set("edits", ADD).screen.legend
 
 
 def test_only_an_impossible_edit_is_dropped(app):

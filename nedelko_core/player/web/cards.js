@@ -44,9 +44,9 @@ export function cardView(card) {
 }
 
 // On a phone the cards are a scroll away, so their headlines also stand over the plot.
-// Risks go two to a row. Any other figure needs its label.
-export function scoreView({ id, name, colour, dash, headline }) {
-  const label = headline.id !== "risk" && h("small", null, headline.label);
+// Many risks go two to a row, with no room for a label.
+export function scoreView({ id, name, colour, dash, headline }, _place, cards) {
+  const label = (headline.id !== "risk" || cards.length <= 2) && h("small", null, headline.label);
   const props = { key: id, class: classes("nk-score", label && "nk-long"), "data-id": id };
   const value = h("strong", null, headline.value);
   return h("span", props, colour && swatch(dash, colour), h("span", null, name), label, value);

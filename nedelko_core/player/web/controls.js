@@ -1,6 +1,7 @@
 // Controls show the sheet's values and report gestures. They keep nothing.
 
 import { classes, h, memo } from "./dom.js";
+import { nextStop } from "./playback.js";
 
 const KEYS_UP = ["ArrowRight", "ArrowUp"];
 
@@ -80,10 +81,8 @@ function sliderView(control, player) {
     ...described(control),
     "aria-valuetext": control.shown,
     oninput: ({ target }) => moveTo(target.value),
-    // For a typed value the thumb stands at the next stop above, which a step up must not skip.
     onkeydown: (event) => {
-      const isShort = wanted < 0 && Number(control.text) < Number(options[control.index].text);
-      if (!isShort || !KEYS_UP.includes(event.key)) return;
+      if (wanted >= 0 || nextStop(control) !== control.index || !KEYS_UP.includes(event.key)) return;
       event.preventDefault();
       moveTo(control.index);
     },

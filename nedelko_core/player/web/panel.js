@@ -60,6 +60,8 @@ export class Panel {
     const { plot, look } = this;
     const area = areaOf(plot, look.width, look.height);
     this.area = area;
+    // A plane that is shorter than its box stands in the middle, and its caption follows it.
+    this.caption.style.translate = `0 ${area ? area.top - plot.layout.margin.t : 0}px`;
     const pen = this.canvas.getContext("2d");
     if (!isBlank) pen.clearRect(0, 0, this.canvas.width, this.canvas.height);
     if (area) paintMarks(pen, plot.marks, area, look);

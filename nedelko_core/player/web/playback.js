@@ -3,6 +3,11 @@
 const STOP_MS = 90;
 const SHORTEST_RUN_MS = 2500; // a slider with few stops lingers on each
 
+// For a typed value the thumb stands at the next stop above, which a step up must not skip.
+export function nextStop({ text, options, index }) {
+  return Number(text) < Number(options[index].text) ? index : index + 1;
+}
+
 export class Playback {
   key = null;
 
@@ -14,11 +19,12 @@ export class Playback {
     const wasPlaying = this.key === key;
     this.stop();
     if (wasPlaying) return;
-    const { options, index } = this.store.control(key);
+    const control = this.store.control(key);
+    const { options } = control;
     this.key = key;
     this.store.aim(key);
     this.timer = setInterval(() => this.step(), Math.max(STOP_MS, SHORTEST_RUN_MS / options.length));
-    this.goTo(index === options.length - 1 ? 0 : index + 1);
+    this.goTo(nextStop(control) % options.length);
   }
 
   step() {

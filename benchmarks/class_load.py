@@ -89,31 +89,29 @@ class Student:
             for message in self.tape.opening:
                 await self._ask(message)
             place = DRAGS_A_SLIDER * self.rng.randrange(4)
-            has_frames = False
+            refused: list[BackMsg] = []
             while (start := time.monotonic()) < end:
                 if place % DRAGS_A_SLIDER == 0:
                     self.own = self._own_keys()  # the tape comes round again, but no cache may know it
-                    has_frames = False
-                # Frames that were refused are asked for again at the next drag.
-                first = place if has_frames else place - place % DRAGS_A_SLIDER
-                messages = [message for drag in self.tape.drags[first : place + 1] for message in drag.messages]
-                has_frames = await self._drag(messages, place, start)
+                    refused = []
+                # The player keeps the frames that came, and asks for the others again at the next drag.
+                refused = await self._drag(refused + self.tape.drags[place].messages, place, start)
                 place = (place + 1) % len(self.tape.drags)
                 await asyncio.sleep(start + PAUSE * self.rng.uniform(0.8, 1.2) - time.monotonic())
 
-    async def _drag(self, messages: list[BackMsg], place: int, start: float) -> bool:
-        """Whether all its frames came."""
+    async def _drag(self, messages: list[BackMsg], place: int, start: float) -> list[BackMsg]:
+        """Returns the messages that are still unanswered."""
         shown = 0.0 if not messages else None
-        for message in messages:
+        for answered, message in enumerate(messages):
             if not await self._ask(message):
                 await self._ask(self.tape.opening[-1], self.tape.drags[place].link)
                 self.on_release += 1
                 self.waits.append(shown or 1000 * (time.monotonic() - start))
-                return False
+                return messages[answered:]
             shown = shown or 1000 * (time.monotonic() - start)
         if shown:
             self.waits.append(shown)
-        return True
+        return []
 
     async def _ask(self, recorded: BackMsg, link: dict[str, str] | None = None) -> bool:
         """Whether the server took the request on."""

@@ -197,7 +197,7 @@ class LinearRule(Coefficients):
         if X.ndim == 1:
             return self.w @ X + self.w0
         if X.ndim == 2:
-            return self.w @ X.T + np.expand_dims(self.w0, -1)  # one product for the whole batch
+            return self.w @ X.T + np.asarray(self.w0)[..., None]  # one product for the whole batch
         return (X @ self.w[..., None])[..., 0] + np.expand_dims(self.w0, -1)
 
     def rescaled(self, units: Array) -> "LinearRule":

@@ -50,7 +50,7 @@ class Fit:
     def training_error(self) -> Array:
         if self.sample is None:
             return self._nothing
-        return (self.rules.predict(self.sample.X) != self.sample.y).mean(-1)
+        return (self.rules.predict(self.sample.X) != self.sample.y).sum(-1) / len(self.sample.y)
 
     @cached_property
     def log_loss(self) -> Array:

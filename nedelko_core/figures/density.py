@@ -1,7 +1,8 @@
 """A distribution as a picture: each class's density as the strength of its colour, and the Bayes boundary."""
 
+from functools import lru_cache
+
 import numpy as np
-from cachetools.func import lru_cache
 
 from ..arrays import Array
 from ..distributions import Distribution, Ellipse, Part, Point

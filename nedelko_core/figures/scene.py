@@ -1,10 +1,10 @@
 """The plane: the sample, and the methods' boundaries with their bands, over the distribution."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
-from cachetools.func import lru_cache
 
 from ..distributions import Distribution, Ellipse
 from ..distributions.shapes import Spread

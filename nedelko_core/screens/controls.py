@@ -66,7 +66,7 @@ class Control:
     widget: Any = None  # what else a button, a text box or an upload needs
 
 
-@lru_cache(maxsize=4096)  # not cachetools: a slider's frames make thousands of calls
+@lru_cache(maxsize=4096)
 def control(key: str, kind: Widget, value: Any, place: Place, group: str, remark: str, menu: bool) -> Control:
     """Equal controls are one object, so a slider's frames share all the others."""
     common: dict[str, Any] = {"key": key, "label": kind.label, "place": place, "group": group, "remark": remark}

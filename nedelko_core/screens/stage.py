@@ -1,9 +1,8 @@
 """A scenario on the plane: what the Explorer and most lessons share."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TypeVar
-
-from cachetools.func import lru_cache
 
 from ..distributions import Distribution
 from ..edits import Sample

@@ -4,9 +4,9 @@ const SECONDS_A_REQUEST = 0.08; // a gesture may have to wait for one
 const SECONDS_IF_AWAITED = 0.04; // the picture is waiting for this one
 // As shares of the slider: once a stop that is `near` is missing, all are fetched up to `far`. Most drags are short, so
 // a class's server is spared the rest.
-const AHEAD = { near: 0.16, far: 0.34 };
-const AROUND = { near: 0.04, far: 0.1 };
-const LEADS = { near: 1, far: 2 }; // more ahead, in lengths that the thumb goes while a reply is on its way
+const AHEAD = { near: 0.05, far: 0.22 };
+const AROUND = { near: 0.02, far: 0.06 };
+const LEADS = { near: 2, far: 3 }; // more ahead, in lengths that the thumb goes while a reply is on its way
 const PASSED = 3; // a stop that the thumb will have passed counts as this many times as far
 const USUAL_WAIT = 0.1; // seconds
 const SPEED_SECONDS = 0.15; // over which the thumb's speed is taken

@@ -129,7 +129,8 @@ class Student:
         await self.line.send(message.SerializeToString())
         reply = await asyncio.wait_for(self._reply(), 60)
         words = zlib.decompress(reply) if 0 < len(reply) < SHORT_REPLY else b""  # a greeting has no bytes
-        self.errors += b'"error"' in words
+        is_request = any(widget.json_trigger_value for widget in message.rerun_script.widget_states.widgets)
+        self.errors += b'"error"' in words or (is_request and not reply)
         return b'"busy"' not in words
 
     async def _reply(self) -> bytes:

@@ -10,19 +10,19 @@ const LEADS = { near: 2, far: 3 }; // more ahead, in lengths that the thumb goes
 const PASSED = 3; // a stop that the thumb will have passed counts as this many times as far
 const USUAL_WAIT = 0.1; // seconds
 const SPEED_SECONDS = 0.15; // over which the thumb's speed is taken
-const LONGEST_GUESS = 0.008; // seconds a frame, before any has been timed: a page's first sheet also loads its code
+const FIRST_GUESS = 0.006; // seconds a frame, until some are timed. The sheet on show is no guide: it may have been cached
 
 export class Frames {
   sheets = new Map();
   tooCostly = false; // then each stop is asked for as the thumb reaches it
   isBlank = false; // whether its sheets have no results until they are refined
+  secondsEach = FIRST_GUESS;
   waited = 0; // seconds, for the last reply
   direction = 0; // in which the thumb last moved
   moves = []; // its latest in that direction
 
-  constructor(control, secondsEach) {
+  constructor(control) {
     this.stops = control.options.map((option) => option.text);
-    this.secondsEach = Math.min(secondsEach, LONGEST_GUESS);
     this.index = control.index;
   }
 

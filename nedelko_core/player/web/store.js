@@ -26,7 +26,6 @@ export class Store {
   memory = new Map(); // each page's link as it was left
   last = { key: null, time: 0 };
   restUntil = 0;
-  seconds = 0.01;
 
   constructor(host, redraw) {
     this.host = host;
@@ -72,7 +71,8 @@ export class Store {
     for (const other of [...this.frames.keys()]) if (other !== key) this.frames.delete(other);
     if (replaces && this.pending.at(-1)?.key === key) this.pending.pop();
     this.pending.push({ key, value });
-    this.framesOf(key)?.follow(value);
+    // While another control's change is on its way, this slider's stops may be about to change too.
+    if ([...this.sent, ...this.pending].every((change) => change.key === key)) this.framesOf(key)?.follow(value);
     this.held = held;
     this.notices = [];
     this.failed = false;
@@ -163,11 +163,10 @@ export class Store {
 
   async arrive() {
     const { arrival } = this;
-    const { sheet, seconds } = await this.ask({}, arrival);
+    const { sheet } = await this.ask({}, arrival);
     if (this.arrival !== arrival) return;
     this.arrival = null;
     this.failed = false;
-    this.seconds = seconds;
     this.notices = sheet.warnings;
     this.continues = !arrival.isNew;
     this.show(sheet);
@@ -178,8 +177,7 @@ export class Store {
     this.sent = this.pending;
     this.pending = [];
     const refine = this.held && Boolean(this.framesOf(this.sent[0].key)?.isBlank);
-    const { sheet, seconds } = await this.ask({ changes: this.sent, refine });
-    this.seconds = seconds;
+    const { sheet } = await this.ask({ changes: this.sent, refine });
     if (shown === this.shown) this.show(sheet);
   }
 
@@ -225,7 +223,7 @@ export class Store {
   framesOf(key) {
     const control = key && this.control(key);
     if (control?.type !== "slider") return null;
-    if (!this.frames.has(key)) this.frames.set(key, new Frames(control, this.seconds));
+    if (!this.frames.has(key)) this.frames.set(key, new Frames(control));
     return this.frames.get(key);
   }
 

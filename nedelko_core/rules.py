@@ -196,9 +196,10 @@ class LinearRule(Coefficients):
         X = checked_points(X, self.w.shape[-1])
         if X.ndim == 1:
             return self.w @ X + self.w0
+        w0 = np.asarray(self.w0)[..., None]
         if X.ndim == 2:
-            return self.w @ X.T + np.asarray(self.w0)[..., None]  # one product for the whole batch
-        return (X @ self.w[..., None])[..., 0] + np.expand_dims(self.w0, -1)
+            return self.w @ X.T + w0  # one product for the whole batch
+        return (X @ self.w[..., None])[..., 0] + w0
 
     def rescaled(self, units: Array) -> "LinearRule":
         """The rule on x, if this one is on x/units."""

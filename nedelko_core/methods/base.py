@@ -104,11 +104,10 @@ class Method(Parametrised):
         if not hasattr(cls, "label"):
             cls.label = cls.__name__
         _forget_outdated(cls, "rotation_invariant", since="solve")
-        for shortcut in "moments_only", "solve_distribution", "solve_classes", "solve_dual":
+        for shortcut in "moments_only", "solve_distribution", "solve_distribution_from", "solve_classes", "solve_dual":
             for name in "solve", "fit", "fit_path":
                 _forget_outdated(cls, shortcut, since=name)
-        for name in "solve", "fit", "fit_path", "solve_distribution":
-            _forget_outdated(cls, "solve_distribution_from", since=name)
+        _forget_outdated(cls, "solve_distribution_from", since="solve_distribution")
         if cls.fit is not Method.fit and not one_by_one.takes_batches(cls.fit):
             cls.fit = one_by_one.sample_by_sample(cls.fit)  # type: ignore[method-assign]
 

@@ -39,7 +39,7 @@
     for (const rect of rects) pieces.push({ name, rect, layer, size, parent });
   }
 
-  for (const box of root.querySelectorAll("input.nk-value, .nk-label input"))
+  for (const box of root.querySelectorAll("input.nk-value, .nk-equivalent input"))
     if (isSeen(box) && box.scrollWidth > box.clientWidth + SLACK) faults.push(`the value ${box.value} is cut`);
   for (const box of root.querySelectorAll("input:not([type]), select, textarea"))
     if (isSeen(box) && Number.parseFloat(getComputedStyle(box).fontSize) < leastSize)

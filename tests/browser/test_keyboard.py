@@ -32,6 +32,8 @@ def test_a_visit_by_keyboard(visit):
     reach(tab, "More of the model")
     keys(tab, "Enter")
     assert tab.slider("Noise spread").is_visible()
+    reach(tab, "SVM's κ")
+    assert [keys(tab, "Tab") for _ in range(3)] == ["SVM's κ", "Play", "C"]
     reach(tab, "Clear")
     keys(tab, "Enter")  # which disables the button
     assert "edits" not in tab.link

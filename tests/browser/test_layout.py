@@ -118,8 +118,11 @@ def test_lines_that_differ_only_in_colour_bear_their_names(visit):
     tab = visit("?yours=1")
     for width in 390, 1366:
         resized(tab, width)
-        written = tab.player("""(() => { const texts = [], [panel] = player.panels, pen = panel.canvas.getContext('2d');
-            pen.fillText = (text) => texts.push(text.slice(0, 3)); panel.paint(); return texts })()""")
+        written = tab.player("""(() => { const drawn = [], [panel] = player.panels, pen = panel.canvas.getContext('2d');
+            pen.drawImage = (image) => drawn.push(image);
+            panel.paint();
+            const labels = [...panel.labels.images.values()].filter(({ image }) => drawn.includes(image));
+            return labels.map(({ text }) => text.slice(0, 3)) })()""")
         assert sorted(written) == ["Fis", "Log", "SVM"]
 
 

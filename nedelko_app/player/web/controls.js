@@ -45,9 +45,9 @@ export function controlList(controls, player) {
   return views;
 }
 
-/** @param {nk.Control} control @param {unknown} [beside] */
-function labelView({ label, help, remark }, beside = remark) {
-  const small = beside && h("small", null, beside);
+/** @param {nk.Control} control */
+function labelView({ label, help, remark }) {
+  const small = remark && h("small", null, remark);
   return h("span", { class: "nk-label" }, h("span", { "data-tip": help || undefined }, label), small);
 }
 
@@ -126,9 +126,11 @@ function sliderView(control, player) {
   };
   const equivalent = equivalentOf(control, store);
   return [
-    labelView(control, equivalent && [`${equivalent.label} = `, numberBox(equivalent, store, "decimal")]),
+    labelView(control),
     textBox("input", box, (text) => store.change(key, text)),
     h("span", hover, range, h("button", play, h("i", { class: playing ? "nk-pause-icon" : "nk-play-icon" }))),
+    equivalent &&
+      h("small", { class: "nk-equivalent" }, `${equivalent.label} = `, numberBox(equivalent, store, "decimal")),
   ];
 }
 

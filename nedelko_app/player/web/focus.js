@@ -3,7 +3,8 @@
 // If `change` removes or disables the focused element, the focus goes to what held that element. If `heir` names an
 // element, such as a new page's heading, it goes there in any case.
 export function keepingFocus(root, change, heir) {
-  const focused = root.querySelector(":focus-visible");
+  const active = document.activeElement;
+  const focused = root.contains(active) && active.matches(":focus-visible") ? active : null;
   const holders = [];
   for (let holder = focused; holder && holder !== root; holder = holder.parentElement) holders.push(holder);
   change();

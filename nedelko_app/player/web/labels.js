@@ -9,6 +9,7 @@ const FAINT = 0.5; // an opacity, below which a line is one of a fan
 const MOST_AVOIDED = 300; // markers in a mark; a larger sample leaves no gaps to find
 // What counts against a place, beside each sample of another mark that the label would hide.
 const COSTS = { otherLabel: 1000, near: 0.5, bend: 2, middle: 6, move: 30, shortened: 25 };
+const FINENESS = 2; // of a label's image beside the screen, so that it stays sharp when it is turned
 
 /**
  * A line goes by its own name. If it has none, or shares it with a line of another colour, it takes that of the one
@@ -31,6 +32,8 @@ export function namedLines(marks, cards) {
 
 export class Labels {
   shares = new Map(); // how far along its line each name stood last, so that it does not hop about during a drag
+  images = new Map(); // by colour and text. A canvas would shape slanted letters anew at every angle
+  look = null; // that the images were made for
 
   /** @param {CanvasRenderingContext2D} pen @param {nk.Mark[]} marks @param {nk.Card[]} cards */
   paint(pen, marks, cards, area, look) {
@@ -51,31 +54,40 @@ export class Labels {
       const runOf = ({ mark }) => runs.get(mark) ?? [];
       const line = namesakes.sort((one, other) => runOf(other).length - runOf(one).length)[0];
       const run = runs.get(line.mark) ?? longestRun(line.mark, area);
-      const others = [...obstacles].flatMap(([mark, places]) => (mark === line.mark ? [] : places));
-      const boxes = wordings(name, names).flatMap((text) => {
-        const size = { length: look.widthOf(text) + look.size / 2, depth: look.size + 2 };
-        return placesAlong(run, size, area).map((place) => ({ ...place, text }));
-      });
+      const others = [...obstacles.keys()].filter((mark) => mark !== line.mark).map((mark) => obstacles.get(mark));
+      const labels = wordings(name, names).map((text) => this.label(text, line.colour, look));
+      const boxes = labels.flatMap((label) => placesAlong(run, label, area));
       const box = this.bestPlace(name, boxes, others, taken);
       if (!box) continue;
       taken.push(...outlineOf(box));
       this.shares.set(name, box.share);
-      write(pen, line.colour, box, look);
+      write(pen, box, look);
     }
   }
 
+  /** @param {string} text @param {string} colour @param {Look} look */
+  label(text, colour, look) {
+    if (look !== this.look) this.images.clear();
+    this.look = look;
+    const key = `${colour} ${text}`;
+    if (!this.images.has(key)) this.images.set(key, labelOf(text, colour, look));
+    return this.images.get(key);
+  }
+
+  // The likeliest places go first, so that most of the rest are given up after a few obstacles.
   bestPlace(name, boxes, others, taken) {
     const before = this.shares.get(name);
-    let best = null;
-    let least = COSTS.otherLabel;
-    for (const box of boxes) {
-      const hidden = countIn(box, others, CLEARANCE) + COSTS.otherLabel * countIn(box, taken, CLEARANCE);
-      const near = countIn(box, others, box.depth);
+    const candidates = boxes.map((box) => {
       const fromEnd = Math.min(box.share, 1.05 - box.share);
       const moved = before === undefined ? 0 : Math.min(Math.abs(box.share - before), 0.2);
-      const shape = COSTS.bend * box.bend + (box.text === name ? 0 : COSTS.shortened);
-      const cost = hidden + COSTS.near * near + shape + COSTS.middle * fromEnd + COSTS.move * moved;
-      if (cost < least) [best, least] = [box, cost];
+      const shape = COSTS.bend * box.bend + (box.label.text === name ? 0 : COSTS.shortened);
+      return { box, cost: shape + COSTS.middle * fromEnd + COSTS.move * moved };
+    });
+    let best = null;
+    let least = COSTS.otherLabel;
+    for (let { box, cost } of candidates.sort((one, other) => one.cost - other.cost)) {
+      for (const places of others) if (cost < least) cost += crowding(box, places, least - cost);
+      if (cost < least && !taken.some((place) => gapTo(box, place) < CLEARANCE)) [best, least] = [box, cost];
     }
     return best;
   }
@@ -88,9 +100,10 @@ function wordings(name, names) {
   return isUnique && name.length > 2 * SHORT_NAME ? [name, `${start}.`] : [name];
 }
 
-/** @param {number[]} pixel */
-function isInside([x, y], { left, top, width, height }) {
-  return left <= x && x <= left + width && top <= y && y <= top + height;
+function isInside({ x, y, cos, sin, length, depth }, { left, top, width, height }) {
+  const across = (length * Math.abs(cos) + depth * Math.abs(sin)) / 2;
+  const up = (length * Math.abs(sin) + depth * Math.abs(cos)) / 2;
+  return left <= x - across && x + across <= left + width && top <= y - up && y + up <= top + height;
 }
 
 /** @param {nk.Mark[]} marks @returns {[nk.Mark, number[][]][]} */
@@ -98,8 +111,10 @@ function markerPlaces(marks, area) {
   return marks
     .filter((mark) => mark.mode === "markers" && mark.x.length <= MOST_AVOIDED)
     .map((mark) => {
-      const places = Array.from(mark.x, (x, i) => [area.x(x), area.y(mark.y[i])]);
-      return [mark, places.filter((_, i) => !mark.only || mark.only[i])];
+      const places = [];
+      for (let i = 0; i < mark.x.length; i++)
+        if (!mark.only || mark.only[i]) places.push([area.x(mark.x[i]), area.y(mark.y[i])]);
+      return [mark, places];
     });
 }
 
@@ -134,7 +149,8 @@ function partInView(x1, y1, x2, y2, { left, top, width, height }) {
 }
 
 // The boxes that a label could take. It lies on a straight line, and beside a curve, whose shape it must not hide.
-function placesAlong(run, { length, depth }, area) {
+function placesAlong(run, label, area) {
+  const { length, depth } = label;
   const span = Math.min(Math.ceil(length / STEP), run.length - 1);
   if (span * STEP < length / 2) return [];
   const chord = ([x1, y1], [x2, y2]) => Math.hypot(x2 - x1, y2 - y1);
@@ -142,13 +158,14 @@ function placesAlong(run, { length, depth }, area) {
   const boxes = [];
   for (let first = 0; first + span < run.length; first += 2) {
     const [[x1, y1], [x2, y2]] = [run[first], run[first + span]];
-    const angle = Math.atan((y2 - y1) / (x2 - x1));
-    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-    const bend = STEP * span - chord(run[first], run[first + span]);
+    const straight = chord(run[first], run[first + span]);
+    const forward = x2 < x1 ? -straight : straight; // a label reads from left to right
+    const [cos, sin] = [(x2 - x1) / forward, (y2 - y1) / forward];
+    const bend = STEP * span - straight;
     for (const aside of isStraight ? [0] : [-0.8 * depth, 0.8 * depth]) {
       const [x, y] = [(x1 + x2) / 2 - aside * sin, (y1 + y2) / 2 + aside * cos];
-      const box = { x, y, cos, sin, length, depth, bend, share: (first + span / 2) / run.length };
-      if (cornersOf(box).every((corner) => isInside(corner, area))) boxes.push(box);
+      const box = { label, x, y, cos, sin, length, depth, bend, share: (first + span / 2) / run.length };
+      if (isInside(box, area)) boxes.push(box);
     }
   }
   return boxes;
@@ -158,10 +175,6 @@ function placeIn({ x, y, cos, sin }, along, across) {
   return [x + along * cos - across * sin, y + along * sin + across * cos];
 }
 
-function cornersOf(box) {
-  return [-0.5, 0.5].flatMap((end) => [-0.5, 0.5].map((side) => placeIn(box, end * box.length, side * box.depth)));
-}
-
 function outlineOf(box) {
   const places = [];
   for (let along = -box.length / 2; along < box.length / 2 + STEP; along += STEP)
@@ -169,28 +182,42 @@ function outlineOf(box) {
   return places;
 }
 
-function countIn({ x, y, cos, sin, length, depth }, places, reach) {
-  let count = 0;
-  for (const place of places) {
-    const right = place[0] - x;
-    const down = place[1] - y;
-    const along = Math.abs(right * cos + down * sin);
-    const across = Math.abs(down * cos - right * sin);
-    if (along < length / 2 + CLEARANCE && across < depth / 2 + reach) count++;
-  }
-  return count;
+// How far a place is above or below a box, or Infinity if it is clear of the box's ends.
+function gapTo({ x, y, cos, sin, length, depth }, place) {
+  const right = place[0] - x;
+  const down = place[1] - y;
+  if (Math.abs(right * cos + down * sin) >= length / 2 + CLEARANCE) return Number.POSITIVE_INFINITY;
+  return Math.abs(down * cos - right * sin) - depth / 2;
 }
 
-function write(pen, colour, { text, x, y, cos, sin, length, depth }, look) {
-  pen.save();
-  pen.scale(look.ratio, look.ratio);
-  pen.transform(cos, sin, -sin, cos, x, y);
+// What the places under a box and near it cost, counted only up to `enough`.
+function crowding(box, places, enough) {
+  let cost = 0;
+  for (let i = 0; i < places.length && cost < enough; i++) {
+    const gap = gapTo(box, places[i]);
+    if (gap < box.depth) cost += COSTS.near + Number(gap < CLEARANCE);
+  }
+  return cost;
+}
+
+/** @param {string} text @param {string} colour @param {Look} look */
+function labelOf(text, colour, look) {
+  const scale = FINENESS * look.ratio;
+  const [length, depth] = [Math.ceil(look.widthOf(text) + look.size / 2), Math.ceil(look.size + 2)];
+  const image = Object.assign(document.createElement("canvas"), { width: length * scale, height: depth * scale });
+  const pen = image.getContext("2d");
+  pen.scale(scale, scale);
   Object.assign(pen, { fillStyle: look.paper, globalAlpha: 0.85 });
-  pen.beginPath();
-  pen.roundRect(-length / 2, -depth / 2, length, depth, depth / 3);
+  pen.roundRect(0, 0, length, depth, depth / 3);
   pen.fill();
   Object.assign(pen, { fillStyle: colour === INK ? look.ink : colour, globalAlpha: 1 });
   Object.assign(pen, { font: `${look.size}px ${look.font}`, textAlign: "center", textBaseline: "middle" });
-  pen.fillText(text, 0, 0);
-  pen.restore();
+  pen.fillText(text, length / 2, depth / 2);
+  return { text, image, length, depth };
+}
+
+function write(pen, { label, x, y, cos, sin, length, depth }, { ratio }) {
+  pen.setTransform(ratio * cos, ratio * sin, -ratio * sin, ratio * cos, ratio * x, ratio * y);
+  pen.drawImage(label.image, -length / 2, -depth / 2, length, depth);
+  pen.resetTransform();
 }

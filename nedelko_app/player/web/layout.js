@@ -4,7 +4,7 @@ import { barView, dialogView, titleBarView } from "./bar.js";
 import { blockViews, noticeView } from "./blocks.js";
 import { cardView, keyView, scoreRows, scoresView } from "./cards.js";
 import { controlList, controlView } from "./controls.js";
-import { classes, h } from "./dom.js";
+import { classes, h, memo } from "./dom.js";
 import { guideViews } from "./guide.js";
 import { roomView } from "./room.js";
 import { TOOLS } from "./surface.js";
@@ -151,7 +151,7 @@ function plotViews(player) {
     h(
       "div",
       { class: "nk-keys" },
-      h("div", { class: "nk-legend" }, legend.map(keyView)),
+      memo("div", { class: "nk-legend" }, [legend], () => legend.map(keyView)),
       h("div", { class: "nk-zooms" }, zooms),
     ),
   ];

@@ -73,6 +73,7 @@ export function paintShading(canvas, { amounts, colours, columns, rows }) {
   if (canvas.width !== columns || canvas.height !== rows) Object.assign(canvas, { width: columns, height: rows });
   const palette = colours.map((hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16)));
   const image = new ImageData(columns, rows);
+  const { data } = image;
   const cells = columns * rows;
   for (let cell = 0; cell < cells; cell++) {
     let opacity = 0;
@@ -86,11 +87,12 @@ export function paintShading(canvas, { amounts, colours, columns, rows }) {
       green += amount * palette[k][1];
       blue += amount * palette[k][2];
     }
+    if (!opacity) continue;
     const at = 4 * ((rows - 1 - Math.floor(cell / columns)) * columns + (cell % columns));
-    image.data[at] = red / opacity;
-    image.data[at + 1] = green / opacity;
-    image.data[at + 2] = blue / opacity;
-    image.data[at + 3] = opacity;
+    data[at] = red / opacity;
+    data[at + 1] = green / opacity;
+    data[at + 2] = blue / opacity;
+    data[at + 3] = opacity;
   }
   canvas.getContext("2d").putImageData(image, 0, 0);
 }

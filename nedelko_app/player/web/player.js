@@ -122,7 +122,7 @@ export class Player {
     this.root.classList.toggle("nk-presenting", projector.isOn);
     this.root.classList.toggle("nk-spare", projector.isSpare);
     // Closing a dialog gives the focus back to its button, as removing it does not.
-    if (!this.dialog) this.root.querySelector("dialog")?.close();
+    if (this.drawn?.dialog && !this.dialog) this.root.querySelector("dialog")?.close();
     while (this.panels.length > plots.length) this.panels.pop().remove();
     while (this.panels.length < plots.length) this.panels.push(new Panel(this));
     const redraw = () => {

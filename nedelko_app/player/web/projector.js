@@ -73,8 +73,8 @@ export class Projector {
 
   // A step with few words gets larger type. It is chosen once, so that nothing changes size under a slider.
   fitWords(root) {
-    const words = root.querySelector(".nk-guide");
-    if (!this.isOn || !words || this.fitted === words.querySelector(".nk-step")) return;
+    const words = this.isOn && root.querySelector(".nk-guide");
+    if (!words || this.fitted === words.querySelector(".nk-step")) return;
     this.fitted = words.querySelector(".nk-step");
     for (const factor of WORD_SIZES) {
       words.style.setProperty("--words", factor);

@@ -14,13 +14,16 @@ export class StampedLayer {
   }
 
   // With the stamp's corner at this pixel of the canvas.
-  stamp({ columns, rows, colours }, x, y) {
+  stamp({ side, columns, rows, colours }, x, y) {
     const { pixels } = this;
     const { left, top, width, height } = this.box;
+    const firstColumn = x - left;
+    const firstRow = y - top;
+    const isCut = firstColumn < 0 || firstColumn + side > width || firstRow < 0 || firstRow + side > height;
     for (let i = 0; i < colours.length; i++) {
-      const column = x - left + columns[i];
-      const row = y - top + rows[i];
-      if (column < 0 || column >= width || row < 0 || row >= height) continue;
+      const column = firstColumn + columns[i];
+      const row = firstRow + rows[i];
+      if (isCut && (column < 0 || column >= width || row < 0 || row >= height)) continue;
       const at = row * width + column;
       pixels[at] = laidOver(colours[i], pixels[at]);
     }
@@ -41,6 +44,7 @@ export function stampOf(sprite, opacity) {
   const seen = Int32Array.from(all.keys()).filter((at) => all[at] >>> 24);
   const stamp = {
     opacity,
+    side: sprite.width,
     columns: seen.map((at) => at % sprite.width),
     rows: seen.map((at) => Math.floor(at / sprite.width)),
     colours: seen.map((at) => all[at]),

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import Any
 
-from .words import _, composed, joined
+from .words import Numeral, _, composed, joined
 
 LATEX_GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"  # those that have a command of their name
 LATEX_SCRIPTS = {"<sub>": r"\textsubscript", "<super>": r"\textsuperscript"}
@@ -39,12 +39,22 @@ def fixed(value: Any, digits: int = 4, unit: str = "") -> str:
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
     style = ".3g" if abs(value) >= 1e5 else f"z.{digits}f"
-    return f"{float(value) * PAST_A_HALF:{style}}{unit}".replace("-", "−")
+    return Numeral(f"{float(value) * PAST_A_HALF:{style}}{unit}".replace("-", "−"))
+
+
+def significant(value: float, digits: int) -> str:
+    """Up to so many significant digits, with a true minus sign."""
+    return Numeral(f"{value:z.{digits}g}".replace("-", "−"))
 
 
 def weight(value: float) -> str:
     """Three decimals, or three figures of a value so small that decimals would hide it."""
-    return f"{value:.3g}".replace("-", "−") if 1e-12 < abs(value) < 0.01 else fixed(value, 3)
+    return significant(value, 3) if 1e-12 < abs(value) < 0.01 else fixed(value, 3)
+
+
+def weights_text(w1: str, w2: str, w0: str) -> str:
+    """A line's w and w₀, each of them already written."""
+    return Numeral(f"({w1}, {w2}), {w0}")
 
 
 def short(value: float) -> str:
@@ -53,7 +63,7 @@ def short(value: float) -> str:
         return "∞"
     if value == int(value) and 1000 <= value < 1e15:
         return composed("{number:,}", number=int(value))  # the thousands mark depends on the language
-    return f"{value:z.6g}".replace("-", "−")
+    return significant(value, 6)
 
 
 def exact(value: float) -> str:

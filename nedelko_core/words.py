@@ -6,6 +6,7 @@ never a key. The translations are gettext catalogues: each folder has its own ru
 
 import gettext
 import io
+import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 from numbers import Real
@@ -14,7 +15,9 @@ from string import Formatter
 from typing import Any, Self
 
 LANGUAGES = {"en": "English", "ru": "Русский"}
-THOUSANDS_MARKS = {"en": ",", "ru": "\N{NARROW NO-BREAK SPACE}"}  # a Russian reads 10,000 as ten
+RUSSIAN_MARKS = str.maketrans({".": ",", ",": "\N{NARROW NO-BREAK SPACE}"})  # for 10,000.5
+# Beside decimal commas, a list is parted by semicolons. In TeX the space after one is "\ " or " \qquad".
+LIST_COMMA = re.compile(r",(?=\\? (?:[{−+-]*\d|\\qquad))")
 CATALOGUE_ROOTS = [Path(__file__).parent]
 
 
@@ -35,6 +38,15 @@ class Message(str):
 
     def __reduce__(self) -> tuple[type, tuple]:
         return Message, (self.template, self.plural, self.values)
+
+
+class Numeral(str):
+    """Numbers, or a formula, with no words and no thousands marks. Russian gives it decimal commas.
+
+    An f-string or `str.join` makes a plain string of it, so wrap the result again.
+    """
+
+    __slots__ = ()
 
 
 def _(template: str, /, **values: Any) -> str:
@@ -66,9 +78,11 @@ def reason(error: Exception) -> str:
 
 
 def translate(text: str, language: str) -> str:
-    """A message in this language, as a plain string. Any other text, such as a user's, stays as it is."""
-    if not isinstance(text, Message) or language == "en" or not text:
+    """A message or a numeral in this language, as a plain string. Any other text, such as a user's, stays as it is."""
+    if language == "en" or not isinstance(text, Message | Numeral) or not text:
         return str(text)
+    if isinstance(text, Numeral):
+        return LIST_COMMA.sub(";", text).replace(".", ",")
     if text.plural:
         template = catalogue(language).ngettext(text.template, text.plural, text.values["count"])
     else:
@@ -107,5 +121,5 @@ class _Translator(Formatter):
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, Real):
-            return format(value, format_spec).replace(",", THOUSANDS_MARKS[self.language])
+            return format(value, format_spec).translate(RUSSIAN_MARKS)
         return format(translate(value, self.language) if isinstance(value, str) else value, format_spec)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from nedelko_core.formats.links import Link, Typed, query
 from nedelko_core.parameters import Choice
-from nedelko_core.words import _, translate
+from nedelko_core.words import _, composed, joined, translate
 
 from ..ui.blocks import Markdown
 from ..ui.form import Form
@@ -44,13 +44,13 @@ def asked(words: StepScript, facts: Mapping[str, Any], form: Form, language: str
         for letter, guess in words.guesses.items()
     ]
     sliders = [control for control in form.controls if control.type == "slider"]
-    values = {slider.key: f"{translate(slider.label, language)}: {slider.shown}" for slider in sliders}
+    values = {slider.key: composed("{label}: {value}", label=slider.label, value=slider.shown) for slider in sliders}
     return Asked(Prediction(fill(words.question), guesses), values)
 
 
 def with_verdict_kept(now: Asked, then: Asked, letter: str, language: str) -> Prediction:
     """The prediction as it stands now, but for the guess that was made then."""
-    moved = "; ".join(value for key, value in then.sliders.items() if now.sliders.get(key) != value)
+    moved = joined((value for key, value in then.sliders.items() if now.sliders.get(key) != value), "; ")
     note = (
         _("You guessed at another setting ({values}).", values=moved) if moved else _("You guessed at another setting.")
     )

@@ -16,6 +16,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nedelko_core.pacing import checkpoint
 from nedelko_core.words import _, translate
 
+from ..ui.markup import with_tight_commas
 from .assignment import Homework, Problem, Variant
 from .writing import fill, stamp
 
@@ -39,7 +40,7 @@ def _parts_of(homework: Homework, problem: Problem) -> list[dict[str, Any]]:
 
     def part(tag: str, solved: bool) -> dict[str, Any]:
         figure = task.solution_figure() if solved else task.question_figure()
-        files = {"figure.svg": figure.svg()} if figure else {}
+        files = {"figure.svg": figure.svg(homework.language)} if figure else {}
         if not solved and task.data():
             files[problem.data_file] = task.data()
         values = {"problem": problem, "solved": solved, "figure": figure, "decimal_point": DECIMAL_POINT}
@@ -54,7 +55,7 @@ def _parts_of(homework: Homework, problem: Problem) -> list[dict[str, Any]]:
 
 
 def _formula(tex: str) -> str:
-    return r"\(" + escape(tex.strip().replace("°", r"^\circ"), quote=False) + r"\)"
+    return r"\(" + escape(with_tight_commas(tex.strip()).replace("°", r"^\circ"), quote=False) + r"\)"
 
 
 def _displayed(tex: str) -> str:

@@ -1,4 +1,4 @@
-"""A task's small figure, which needs no script and no request. It has symbols but no words, so it has no language."""
+"""A task's small figure, which needs no script and no request. It has symbols and numbers, but no words."""
 
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Sequence
@@ -80,14 +80,14 @@ class Sketch:
         for piece in contour_generator(x, y, function(x, y)).lines(0):
             self.curve(np.asarray(piece).tolist())
 
-    def svg(self) -> str:
+    def svg(self, language: str) -> str:
         """On white, since the colours of the page around it are not known."""
         width, height = self.size
         self._plot.marks = self._curves + self._points
-        return document(drawing(self._plot, width / SCALE, height / SCALE), width)
+        return document(drawing(self._plot, width / SCALE, height / SCALE, language), width)
 
-    def data_address(self) -> str:
-        return f"data:image/svg+xml;base64,{b64encode(self.svg().encode()).decode()}"
+    def data_address(self, language: str) -> str:
+        return f"data:image/svg+xml;base64,{b64encode(self.svg(language).encode()).decode()}"
 
 
 def padded(values: Iterable[float]) -> Span:

@@ -3,29 +3,34 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from nedelko_core.words import composed, joined
+from nedelko_core.words import Numeral, composed, joined
 
 
 def number(value: float, decimals: int = 4) -> str:
     """With no trailing zeros."""
-    return f"{value:z.{decimals}f}".rstrip("0").rstrip(".")
+    return Numeral(f"{value:z.{decimals}f}".rstrip("0").rstrip("."))
 
 
-def operand(value: float, decimals: int = 4) -> str:
+def plain(value: float, decimals: int = 4) -> str:
+    """A number that stands outside a formula."""
+    return Numeral(number(value, decimals).replace("-", "−"))
+
+
+def operand(value: float) -> str:
     """A number that may follow a sign."""
-    text = number(value, decimals)
-    return f"({{{text}}})" if text.startswith("-") else text
+    text = number(value)
+    return Numeral(f"({{{text}}})") if text.startswith("-") else text
 
 
 def signed(value: float, decimals: int = 4) -> str:
     """A number that stands alone. The braces keep its minus from being spaced as a subtraction."""
     text = number(value, decimals)
-    return f"{{{text}}}" if text.startswith("-") else text
+    return Numeral(f"{{{text}}}") if text.startswith("-") else text
 
 
 def rounded(value: float, decimals: int) -> str:
     """A final result, whose trailing zeros count."""
-    return f"{{{value:z.{decimals}f}}}"
+    return Numeral(f"{{{value:z.{decimals}f}}}")
 
 
 def linear(*terms: tuple[float, str]) -> str:
@@ -39,11 +44,11 @@ def linear(*terms: tuple[float, str]) -> str:
                 text += f" - {term}" if coefficient < 0 else f" + {term}"
             else:
                 text = f"{{-{term}}}" if coefficient < 0 else term
-    return text
+    return Numeral(text)
 
 
 def vector(values: Iterable[float], decimals: int = 4) -> str:
-    return "(" + r",\ ".join(signed(value, decimals) for value in values) + ")"
+    return Numeral("(" + r",\ ".join(signed(value, decimals) for value in values) + ")")
 
 
 def matrix(rows: Iterable[Iterable[float]]) -> str:
@@ -62,14 +67,14 @@ def total(values: Iterable[float], decimals: int = 4) -> str:
 
 def display(*formulas: str) -> str:
     """Formulas on a line of their own, which a narrow screen may break between them."""
-    return "$$" + r", \qquad ".join(formulas) + "$$"
+    return Numeral("$$" + r", \qquad ".join(formulas) + "$$")
 
 
 def table(*rows: Sequence[Any], decimals: int = 4) -> str:
     """The first row is the heading. A cell is a number or a text, which may be a message."""
 
     def line(row: Sequence[Any]) -> str:
-        cells = (cell if isinstance(cell, str) else number(cell, decimals).replace("-", "−") for cell in row)
+        cells = (cell if isinstance(cell, str) else plain(cell, decimals) for cell in row)
         return composed("| {cells} |", cells=joined(cells, " | "))
 
     heading, *body = rows

@@ -7,7 +7,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from nedelko_core.words import _, composed, counted, joined, translate
+from nedelko_core.words import Numeral, _, composed, counted, joined, translate
 
 from ..ui import markup
 from . import tex
@@ -35,8 +35,8 @@ def question_text(task: Task) -> str:
 
 
 def answer_line(task: Task) -> str:
-    answer = tex.number(task.answer, task.decimals + SPARE_DECIMALS).replace("-", "−")
-    return _("Answer: {answer} ± {tolerance}", answer=answer, tolerance=task.tolerance_text)
+    answer = tex.plain(task.answer, task.decimals + SPARE_DECIMALS)
+    return _("Answer: {answer} ± {tolerance}", answer=answer, tolerance=Numeral(task.tolerance_text))
 
 
 def handout_title(variant: Variant, solved: bool = False) -> str:

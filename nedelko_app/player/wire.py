@@ -17,7 +17,7 @@ import orjson
 
 from nedelko_core.arrays import Array
 from nedelko_core.figures.plot import Points
-from nedelko_core.words import Message, translate
+from nedelko_core.words import Message, Numeral, translate
 
 from ..ui.blocks import Block, Markdown
 from ..ui.controls import Control
@@ -116,7 +116,7 @@ class _Encoder:
         return seen[1]
 
     def _converted(self, value: Any) -> Any:
-        if isinstance(value, Message):
+        if isinstance(value, Message | Numeral):
             return translate(value, self.language)
         if isinstance(value, PLAIN_RECORDS):
             return self._whole(value)

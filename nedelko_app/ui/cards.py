@@ -12,7 +12,7 @@ from nedelko_core.figures.theme import BLUE, INK
 from nedelko_core.methods import Method
 from nedelko_core.rules import LinearRule
 from nedelko_core.scenario import Fit
-from nedelko_core.text import fixed, weight
+from nedelko_core.text import fixed, weight, weights_text
 from nedelko_core.words import _, joined
 
 from .screen import Card, Figure, Key
@@ -144,7 +144,7 @@ def _angle(fit: Fit) -> str:
 
 def _weights(fit: Fit) -> str:
     line = _line(fit)
-    return "({}, {}), {}".format(*map(weight, line)) if line else ""
+    return weights_text(*map(weight, line)) if line else ""
 
 
 def _if_any(value: float, digits: int) -> str:

@@ -10,6 +10,7 @@ from nedelko_core.formats import links
 from nedelko_core.formats.links import Several, Switch, Typed
 from nedelko_core.parameters import Choice, Number
 from nedelko_core.text import short
+from nedelko_core.words import Numeral
 
 Place = Literal["side", "top", "inline"]  # with the other controls; over the plot; or where a `Field` puts it
 # A choice with more options or more letters is a drop-down menu. An inline one has a row to itself.
@@ -94,7 +95,7 @@ def control(
     common["text"] = links.write(kind, value)
     match kind:
         case Number(stops=()):
-            return Control(type="number", shown=common["text"], **common)
+            return Control(type="number", shown=Numeral(common["text"]), **common)
         case Number():
             index = min(bisect_left(kind.stops, value), len(kind.stops) - 1)
             return Control(type="slider", shown=short(value), options=_stops(kind), index=index, **common)

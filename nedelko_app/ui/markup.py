@@ -21,7 +21,9 @@ TERM = re.compile(r"\[\[([a-z0-9-]+)(?:\|([^\]]+))?\]\]")
 STOP_AFTER_FORMULA = re.compile(r'(<span class="math inline">(?:(?!</span>).)*</span>[.,;:?)]+)')
 # The converter makes every sign an operator, which browsers pad on both sides. TeX does not pad these.
 TIGHT = r'<mo lspace="0" rspace="0"'
+DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 SPACING = [
+    (re.compile(r"(?<=<mrow>)<mo(?=>&#x0002C;</mo></mrow>)"), TIGHT),  # {,}
     (re.compile(r"<mo(?=[^>]*>&#x0(221E|002F|2016|007C);)"), TIGHT),  # ∞ / ‖ |
     (re.compile(r"(>&#x0(?:003[CDE]|226[45]|2248|002[8C]);</mo>)<mo(?=>&#x0(2212|002B);)"), rf"\1{TIGHT}"),  # y = −1
     (re.compile(r"(<mi>ln</mi>)(?=<m[ins])"), r'\1<mspace width="0.17em"/>'),
@@ -52,6 +54,11 @@ def bad_formulas(markdown: str) -> list[str]:
     return [tex for tex in formulas if not _mathml(tex)]
 
 
+def with_tight_commas(tex: str) -> str:
+    """TeX takes the comma of 0,5 for a list's, and puts a space after it, unless it stands in braces."""
+    return DECIMAL_COMMA.sub("{,}", tex)
+
+
 # While a slider moves, most paragraphs stay as they were.
 @lru_cache(maxsize=2048)
 def _paragraph(markdown: str) -> str:
@@ -65,7 +72,7 @@ def _mathml(tex: str) -> str:
     if len(tex) > LONGEST_FORMULA or MACRO.search(tex) or braces.count("{") != braces.count("}"):
         return ""
     try:
-        math = convert_to_element(tex)
+        math = convert_to_element(with_tight_commas(tex))
         for element in math.iter():
             if element.tag != "mtext" and re.match(r"\\\w", element.text or ""):  # an unknown command
                 return ""

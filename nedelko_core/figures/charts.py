@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
+from ..text import short
 from . import layers
 from .plot import Plot, Trace, axis, layout
 from .theme import GREY
@@ -41,7 +42,7 @@ def on_kappa_axis(kappas: ArrayLike) -> Array:
 def kappa_axis(kappas: Sequence[float]) -> dict:
     ticks = [tick for tick in (0, 0.001, 0.01, 0.1, 1, 10) if kappas[0] <= tick <= kappas[-1]]
     ends = on_kappa_axis([kappas[0], kappas[-1]]) * [0.8, 1.25]
-    labels = [f"{tick:g}" for tick in ticks]
+    labels = [short(tick) for tick in ticks]
     return axis("κ", list(ends), log=True, tickvals=on_kappa_axis(ticks).tolist(), ticktext=labels)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
+from ..text import significant
 from ..words import translate
 from .lettering import TYPE_SIZE, Item, flowed, keyed, paragraph, stroke, symbols, text_at, width_of
 from .plot import Plot, Trace, as_trace
@@ -122,7 +123,7 @@ def _ticks(axis: Axis, room: float, language: str) -> list[Tick]:
         step = axis.get("dtick") or _round_step((high - low) / np.clip(room + 1, FEWEST_TICKS, MOST_TICKS))
         places = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1, dtype=float)
         values = (10**places if axis["type"] == "log" else places).tolist()
-    labels = axis.get("ticktext") or [f"{value:z.10g}".replace("-", "−") for value in values]
+    labels = axis.get("ticktext") or [significant(value, 10) for value in values]
     within = np.abs(_share_along(axis, values) - 0.5) <= 0.5 + 1e-9
     return [Tick(values[index], translate(labels[index], language)) for index in np.flatnonzero(within)]
 

@@ -170,7 +170,7 @@ def latex(results: Results, labels: Labels | None = None, language: str = "en") 
     def entry_text(entry: Entry) -> str:
         text = latex_text(translate(entry.value, language))
         if entry.stderr:
-            text += rf" $\pm$ {latex_text(entry.stderr)}"
+            text += rf" $\pm$ {latex_text(translate(entry.stderr, language))}"
         return rf"\textbf{{{text}}}" if entry.wins else text
 
     def tabular(entries: list[list[Entry]]) -> str:
@@ -284,4 +284,4 @@ def _score_text(score: Score) -> str:
 
 
 def _as_printed(value: float | None) -> str:
-    return "" if value is None else f"{value:.3f}"
+    return "" if value is None else fixed(value, 3)

@@ -11,7 +11,7 @@ from ..methods import Logistic, Method
 from ..methods.cross_validation import deviations
 from ..pacing import reserve
 from ..rules import LinearRule, Status
-from ..text import fixed
+from ..text import fixed, significant
 from ..words import _
 from .estimates import Z_95
 
@@ -64,7 +64,7 @@ class Inference(NamedTuple):
 
 def figures(value: float, count: int) -> str:
     """So many significant figures. A weight may be of any size, as the units are the file's."""
-    return f"{value:z.{count}g}".replace("-", "−") if np.isfinite(value) else fixed(value)
+    return significant(value, count) if np.isfinite(value) else fixed(value)
 
 
 def _digits_to_part(low: float, high: float) -> int:

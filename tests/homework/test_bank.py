@@ -86,8 +86,9 @@ def test_texts_and_figures_are_whole_in_both_languages(kind, variants):
                 assert not re.search(r"[$\\{}]|\|\s*-|\bnan\b", " ".join(page.itertext())), message
             prose = re.sub(r"```.*?```|`.*?`|\$\$.*?\$\$|\$.*?\$", "", translate(message, "ru"), flags=re.S)
             assert set(re.findall(r"[a-z]{3,}", prose)) <= {"scikit", "learn", "fold"}, prose
-        assert "nan" not in task.solution_figure().svg()
-        assert ElementTree.fromstring(task.solution_figure().svg()).findall(".//{*}g[@clip-path]/{*}path")
+            assert not re.search(r"\d\.\d", re.sub(r"```.*?```|`.*?`", "", translate(message, "ru"), flags=re.S))
+        assert "nan" not in task.solution_figure().svg("en")
+        assert ElementTree.fromstring(task.solution_figure().svg("en")).findall(".//{*}g[@clip-path]/{*}path")
 
 
 def test_a_variant_depends_on_the_secret_and_its_number_alone():

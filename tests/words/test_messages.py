@@ -5,8 +5,8 @@ import pickle
 import numpy as np
 import pytest
 
-from nedelko_core.text import listed, short
-from nedelko_core.words import _, composed, counted, joined, reason, translate
+from nedelko_core.text import fixed, listed, short
+from nedelko_core.words import Numeral, _, composed, counted, joined, reason, translate
 
 THIN = "\N{NARROW NO-BREAK SPACE}"
 
@@ -39,13 +39,25 @@ def test_messages_within_messages_are_translated():
     assert translate(joined(bands, "; "), "ru") == "полоса: Фишер; Ирисы: 150 строк"
 
 
-def test_only_a_numbers_commas_become_spaces_and_its_point_stays():
-    message = composed("{text}, {number:,.1f}", text="1,000", number=12345.6)
-    assert translate(message, "ru") == f"1,000, 12{THIN}345.6"
+def test_only_a_numbers_commas_become_spaces_and_its_point_a_comma():
+    message = composed("{text}, {number:,.1f}", text="1,000.5", number=12345.6)
+    assert translate(message, "ru") == f"1,000.5, 12{THIN}345,6"
     assert (short(10_000), translate(short(10_000), "ru")) == ("10,000", f"10{THIN}000")
 
 
-@pytest.mark.parametrize("own", ["Fisher", "{name}", "{0} {", "}{{", "{name.__class__}", "%s", ""])
+@pytest.mark.parametrize(
+    ("numeral", "russian"),
+    [
+        (fixed(-0.25, 2, "°"), "−0,25°"),
+        (Numeral("(1, −0.5), 2"), "(1; −0,5); 2"),
+        (Numeral(r"K(x, x') = (0.5,\ {-1}), \qquad b"), r"K(x, x') = (0,5;\ {-1}); \qquad b"),
+    ],
+)
+def test_a_numeral_takes_decimal_commas_and_its_lists_semicolons(numeral, russian):
+    assert (translate(numeral, "en"), translate(numeral, "ru")) == (numeral, russian)
+
+
+@pytest.mark.parametrize("own", ["Fisher", "1.5", "{name}", "{0} {", "}{{", "{name.__class__}", "%s", ""])
 def test_a_visitors_text_stays_as_it_is(own):
     assert translate(own, "ru") == own
     assert translate(_("not {name}", name=own), "ru") == f"не {own}"

@@ -10,7 +10,7 @@ from nedelko_app.course.contents import LESSONS
 from nedelko_app.course.script import script_of
 from nedelko_app.player.wire import encode
 from nedelko_app.server.session import Request, Session
-from nedelko_app.ui.blocks import Download, Painting
+from nedelko_app.ui.blocks import Download, Group, Painting, Table
 from nedelko_app.visits.menu import TOOLS
 from nedelko_app.visits.visit import Visit
 from nedelko_core.methods import METHODS
@@ -62,6 +62,17 @@ def english_in(texts, own=""):
     return {text for text in unquoted if set(LATIN_WORD.findall(text)) - known}
 
 
+def decimal_points_on(page):
+    """But for those of sections, of addresses, and of the visitor's own file, which is quoted as it is."""
+    texts = set(sent({"sheet": page.sheet})) - set(sent({"given": given_tables(page.sheet.screen.below)}))
+    return {text for text in texts if re.search(r"\d\.\d", re.sub(r"(§|DOI |http)\S*", "", text))}
+
+
+def given_tables(blocks):
+    inside = [table for block in blocks if isinstance(block, Group) for table in given_tables(block.blocks)]
+    return inside + [block for block in blocks if isinstance(block, Table) and block.given]
+
+
 def sent(message):
     return list(shown_texts(decoded(encode(message, "ru"))))
 
@@ -73,7 +84,7 @@ def english_on(page, own=""):
 def card_numbers(sheet):
     cards = decoded(encode({"cards": sheet.screen.cards}, sheet.language))["cards"]
     values = [figure["value"] for card in cards for figure in (card["headline"], *card["figures"])]
-    return [re.findall(r"−?\d[\d.]*", re.sub("[,\N{NARROW NO-BREAK SPACE}]", "", value)) for value in values]
+    return [re.findall(r"−|\d", value) for value in values]
 
 
 IRIS = "sepal petal length width class setosa versicolor virginica"
@@ -109,6 +120,7 @@ def test_a_page_is_wholly_russian_and_has_the_same_numbers(app, name, query):
     page = app(name, query, lang="ru")
     assert page.warnings == []
     assert english_on(page, TASK_FILES if "practice" in query else OWN_WORDS.get(name, "")) == set()
+    assert decimal_points_on(page) == set()
     assert card_numbers(page.sheet) == card_numbers(app(name, query, lang="en").sheet)
 
 
@@ -222,4 +234,4 @@ def test_downloaded_tables_are_russian_but_for_the_keys_that_programs_read(app):
 
 def test_plotly_parts_thousands_with_a_space_and_uses_no_letters_for_them(app):
     layout = decoded(encode({"layout": app(lang="ru").screen.plots[0].layout}, "ru"))["layout"]
-    assert (layout["separators"], layout["xaxis"]["exponentformat"]) == (".\N{NARROW NO-BREAK SPACE}", "power")
+    assert (layout["separators"], layout["xaxis"]["exponentformat"]) == (",\N{NARROW NO-BREAK SPACE}", "power")

@@ -21,7 +21,7 @@ from nedelko_core.methods.svm import SVM_KAPPA, equivalent_c
 from nedelko_core.parameters import Number, decades, steps
 from nedelko_core.rules import LinearRule
 from nedelko_core.text import fixed, short
-from nedelko_core.words import _
+from nedelko_core.words import Numeral, _
 
 from ...ui import cards, legend, scene_plot
 from ...ui.cards import Quantity
@@ -110,7 +110,7 @@ def _programme(state: State) -> Screen:
     rule = SMALL.with_best_intercept(np.array([state.w1, state.w2]))
     slacks, primal = SMALL.slacks(rule), SMALL.primal(rule)
     labels = _beside_the_points(
-        [f"ξ{mark} = {short(round(xi, 2))}" for mark, xi in zip(SUBSCRIPTS, slacks, strict=True)]
+        [Numeral(f"ξ{mark} = {short(round(xi, 2))}") for mark, xi in zip(SUBSCRIPTS, slacks, strict=True)]
     )
     terms = [LENGTH_TERM(fixed(rule.norm**2 / 2, 2)), SLACK_TERM(fixed(SMALL.c * slacks.sum(), 2))]
     return Screen(
@@ -130,7 +130,9 @@ def _lagrangian(state: State) -> Screen:
     multipliers = _balanced(state.alpha5, state.alpha6)
     rule = SMALL.with_best_intercept(SMALL.weights(multipliers))
     dual, primal = SMALL.dual(multipliers), SMALL.primal(rule)
-    texts = [f"α{mark} = {short(round(alpha, 3))}" for mark, alpha in zip(SUBSCRIPTS, multipliers, strict=True)]
+    texts = [
+        Numeral(f"α{mark} = {short(round(alpha, 3))}") for mark, alpha in zip(SUBSCRIPTS, multipliers, strict=True)
+    ]
     under = [*_band(rule, SMALL_VIEW), *layers.halos(SIX_POINTS, multipliers / SMALL.c, COLOUR)]
     highest = max(SMALL.dual(_balanced(fifth, SIXTH.high)) for fifth in FIFTH.stops)
     short_of = _least_primal() - highest
@@ -305,7 +307,7 @@ def _kernels(state: State) -> Screen:
     distances = np.linspace(0, 5, 101)
     profiles = [
         layers.curve(distances, similarity(distances, 2), GREY, "RBF", "dash", 1.5),
-        layers.curve(distances, similarity(distances, state.power), INK, f"q = {short(state.power)}"),
+        layers.curve(distances, similarity(distances, state.power), INK, Numeral(f"q = {short(state.power)}")),
     ]
     values, ranks = _spectrum(state.power), np.arange(1, EIGENVALUES_SHOWN + 1)
     tops = np.column_stack([ranks, values])

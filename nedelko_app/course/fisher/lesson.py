@@ -17,7 +17,7 @@ from nedelko_core.methods.fisher import RIDGE
 from nedelko_core.parameters import Number, decades, steps
 from nedelko_core.rules import Status
 from nedelko_core.scenario import Fit, Scenario
-from nedelko_core.text import fixed
+from nedelko_core.text import fixed, short
 from nedelko_core.words import _
 
 from ...ui import cards, legend, scene_plot
@@ -219,7 +219,7 @@ def _ridge(state: State) -> Screen:
         layers.curve(np.maximum(passed, RIDGE_ZERO), [ridge_rules(ridge)[1] for ridge in passed], Fisher.colour),
         *charts.spot(max(state.ridge, RIDGE_ZERO), mean_risk, Fisher.colour),
     ]
-    ticks = {"tickvals": [RIDGE_ZERO, 0.1, 1, 10, 100], "ticktext": ["0", "0.1", "1", "10", "100"]}
+    ticks = {"tickvals": [RIDGE_ZERO, 0.1, 1, 10, 100], "ticktext": [short(tick) for tick in (0, 0.1, 1, 10, 100)]}
     ridge_axis = axis(_("ridge λ"), (0.7 * RIDGE_ZERO, 1.4 * ridges[-1]), log=True, **ticks)
     lines = primer.some_lines(rules, VIEW, Fisher.colour)
     headline = primer.MEAN_RISK(fixed(mean_risk, 3))

@@ -22,7 +22,7 @@ from nedelko_core.methods.svm import SVM_KAPPA
 from nedelko_core.parameters import decades
 from nedelko_core.rules import Status
 from nedelko_core.scenario import Fit, Scenario, fit_all
-from nedelko_core.text import fixed, short
+from nedelko_core.text import fixed, short, significant
 from nedelko_core.words import _
 
 from ...ui import cards, legend, scene_plot
@@ -226,7 +226,7 @@ def _weights_arrow(fit: Fit) -> list[Trace]:
 
 def _ridge_card(fit: Fit, view: View) -> Card:
     ridge = fit.method.penalty
-    value = f"{ridge:.4g}" if ridge < LARGEST_RIDGE else "> 10⁹"
+    value = significant(ridge, 4) if ridge < LARGEST_RIDGE else "> 10⁹"
     return replace(cards.fit_card("ridge", fit, [cards.ANGLE], view, [RIDGE_FIGURE(value)]), name=_("Ridge Fisher"))
 
 

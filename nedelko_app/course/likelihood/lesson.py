@@ -23,8 +23,8 @@ from nedelko_core.methods import SVM, Fisher
 from nedelko_core.parameters import Choice, Number, steps
 from nedelko_core.rules import LinearRule
 from nedelko_core.scenario import Scenario
-from nedelko_core.text import fixed, short, weight
-from nedelko_core.words import _
+from nedelko_core.text import fixed, short, weight, weights_text
+from nedelko_core.words import Numeral, _
 
 from ...ui import cards, legend, scene_plot
 from ...ui.cards import Quantity
@@ -227,9 +227,9 @@ def _fitted(card_id: str, name: str, sample: Sample) -> tuple[Plot, Card]:
         layers.lines(rule, FISHER_VIEW, Fisher.colour, width=3),
     ]
     figures = [
-        cards.WEIGHTS("({}, {}), {}".format(*map(weight, [*rule.w, rule.w0]))),
-        MEAN("({}, {})".format(*(fixed(x, 2) for x in plus.centre))),
-        DEVIATIONS("{}, {}".format(*(fixed(deviation, 2) for deviation in plus.axes))),
+        cards.WEIGHTS(weights_text(*map(weight, [*rule.w, rule.w0]))),
+        MEAN(Numeral("({}, {})".format(*(fixed(x, 2) for x in plus.centre)))),
+        DEVIATIONS(Numeral(", ".join(fixed(deviation, 2) for deviation in plus.axes))),
     ]
     return plot, Card(card_id, name, Fisher.colour, cards.ANGLE(fixed(rule.angle, 2, "°")), figures)
 

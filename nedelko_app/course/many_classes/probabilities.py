@@ -12,7 +12,7 @@ from nedelko_core.methods import Logistic
 from nedelko_core.parameters import Number, steps
 from nedelko_core.rules import LinearRule
 from nedelko_core.text import fixed
-from nedelko_core.words import _
+from nedelko_core.words import Numeral, _
 
 from ...ui import cards
 from ...ui.screen import Card, Key, Screen
@@ -59,8 +59,8 @@ def softmax_screen(model: Circle, degrees: float, shift: float, view: View) -> S
         cards=shown,
         legend=[Key("shade", GREY, _("the deeper a class's colour, the more probable it is"))],
         facts={
-            "scores": ", ".join(card["score"] for card in shown),
-            "chances": ", ".join(card["chance"] for card in shown),
+            "scores": Numeral(", ".join(card["score"] for card in shown)),
+            "chances": Numeral(", ".join(card["chance"] for card in shown)),
             "answer": "c",
         },
     )

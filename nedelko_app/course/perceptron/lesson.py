@@ -18,7 +18,7 @@ from nedelko_core.methods.perceptron import RATE
 from nedelko_core.methods.rosenblatt import Rosenblatt
 from nedelko_core.parameters import Number, decades, steps
 from nedelko_core.rules import LinearRule
-from nedelko_core.text import fixed, short
+from nedelko_core.text import fixed, short, significant, weights_text
 from nedelko_core.words import _, composed
 
 from ...ui import cards, legend, scene_plot
@@ -135,7 +135,7 @@ def _mistake_by_mistake(state: State) -> Screen:
 
 
 def _weights(rule: LinearRule) -> str:
-    return "({}, {}), {}".format(*(fixed(weight, 2) for weight in (*rule.w, rule.w0)))
+    return weights_text(*(fixed(weight, 2) for weight in (*rule.w, rule.w0)))
 
 
 def _risk_chart(state: State, run: Run, made: int) -> Plot:
@@ -266,7 +266,7 @@ def _early(state: State) -> Screen:
     best = int(stops.risk.argmin())
     turns_up = stops.risk[-1] > stops.risk[best] + NEARLY_BEST
     still_falls = stops.risk[-1] < stops.risk[-2] - NEARLY_BEST
-    penalised = composed("κ = {kappa}", kappa=short(float(f"{stops.kappas[index]:.3g}")))
+    penalised = composed("κ = {kappa}", kappa=significant(stops.kappas[index], 3))
     criterion = cards.CRITERION(fixed(stops.criterion[index]))
     return Screen(
         plots=[

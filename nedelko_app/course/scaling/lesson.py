@@ -18,7 +18,7 @@ from nedelko_core.methods import SVM, Fisher, Logistic, Method
 from nedelko_core.methods.svm import SVM_KAPPA
 from nedelko_core.parameters import Number, decades, steps
 from nedelko_core.scenario import Fit
-from nedelko_core.text import fixed, short
+from nedelko_core.text import fixed, short, significant
 from nedelko_core.words import _, composed
 
 from ...ui import cards, legend, scene_plot
@@ -185,8 +185,8 @@ def _odds(state: State, _results: Results) -> Screen:
     return Screen(
         plots=[charts.chart(axis("x₁", (-5, 5)), axis(PROBABILITY.label, (-0.03, 1.03)), marks)],
         cards=[
-            Card("before", _("This patient"), "", PROBABILITY(fixed(before, 3)), [ODDS(f"{odds[0]:.4g}")]),
-            Card("after", "x₁ + 1", "", PROBABILITY(fixed(after, 3)), [ODDS(f"{odds[1]:.4g}")]),
+            Card("before", _("This patient"), "", PROBABILITY(fixed(before, 3)), [ODDS(significant(odds[0], 4))]),
+            Card("after", "x₁ + 1", "", PROBABILITY(fixed(after, 3)), [ODDS(significant(odds[1], 4))]),
             Card("change", _("The change"), "", RATIO(fixed(odds[1] / odds[0], 2)), [RISE(fixed(after - before, 3))]),
         ],
         facts={

@@ -13,7 +13,7 @@ from nedelko_core.figures.theme import INK
 from nedelko_core.parameters import Number, decades
 from nedelko_core.rules import LinearRule
 from nedelko_core.text import fixed
-from nedelko_core.words import _
+from nedelko_core.words import Numeral, _
 
 from ...ui import cards, legend, scene_plot
 from ...ui.cards import Quantity
@@ -66,7 +66,7 @@ def holdout_screen(
     keys = [*legend.POINTS, primer.ERROR_KEY, Key("shade", colour, HALF_WIDTH.label), *scene_plot.outside(drawn, view)]
     if size > DRAWN:
         keys.append(legend.remark(_("the first {count} test points are drawn", count=DRAWN)))
-    interval = HALF_WIDTH(f"±{fixed(margins[-1], 3)}")
+    interval = HALF_WIDTH(Numeral(f"±{fixed(margins[-1], 3)}"))
     return Screen(
         plots=[
             scene_plot.picture(

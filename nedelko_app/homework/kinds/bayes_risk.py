@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
-from nedelko_core.words import _
+from nedelko_core.words import Numeral, _
 
 from .. import tex
 from ..dice import Dice
@@ -71,7 +71,7 @@ class BayesRisk(Task):
             table=tex.table(
                 ["$x$", *VALUES], ["$P(x, {+1})$", *positive], ["$P(x, {-1})$", *negative], [_("Bayes rule"), *choices]
             ),
-            risk=f"$R$ = {tex.total(map(min, self.joint()))} = {tex.number(self.answer)}",  # as text, so that it wraps
+            risk=Numeral(f"$R$ = {tex.total(map(min, self.joint()))} = {tex.number(self.answer)}"),  # text can wrap
         )
 
     def solution_figure(self) -> Sketch:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Self
 
-from nedelko_core.words import _
+from nedelko_core.words import Numeral, _
 
 from .. import tex
 from ..bells import STANDARD, bells_figure
@@ -64,7 +64,7 @@ class Outlier(Task):
     def solution(self) -> str:
         rest = tex.number(1 - self.weight)
         shift = (1 - self.weight) * self.mean
-        chances = [rf"\Phi({tex.signed(z)}) = {STANDARD.cdf(z):.4f}" for z in self.arguments()]
+        chances = [Numeral(rf"\Phi({tex.signed(z)}) = {STANDARD.cdf(z):.4f}") for z in self.arguments()]
         errors = tex.total(map(STANDARD.cdf, self.arguments()))
         return _(
             "Outliers make up the share {weight:g} of each class, so the means of the classes move to ${positive}$ "

@@ -1,6 +1,7 @@
 // What a plot shows, in words, for a screen reader. The cards beside it have the exact numbers.
 
 import { namedLines } from "./labels.js";
+import { localised } from "./ticks.js";
 
 /**
  * @param {nk.Plot} plot
@@ -8,8 +9,8 @@ import { namedLines } from "./labels.js";
  * @param {nk.Phrases} phrases
  */
 export function descriptionOf(plot, screen, phrases) {
-  const { xaxis, yaxis } = plot.layout;
-  const parts = [plot.title, axisText(phrases.across, xaxis), axisText(phrases.up, yaxis)];
+  const { xaxis, yaxis, separators } = plot.layout;
+  const parts = [plot.title, axisText(phrases.across, xaxis, separators), axisText(phrases.up, yaxis, separators)];
   const keys = plot === screen.plots[0] ? screen.legend.map(({ meaning }) => meaning) : [];
   const markers = plot.marks.filter((mark) => mark.mode === "markers" && mark.showlegend).map(({ name }) => name);
   const lines = new Map(namedLines(plot.marks, screen.cards).map(({ name, mark }) => [name, mark]));
@@ -24,14 +25,14 @@ function filled(phrase, values) {
   return phrase.replace(/\[(\w+)\]/g, (_, blank) => values[blank]);
 }
 
-function rounded(value) {
-  return String(Number(value.toPrecision(3))).replace("-", "−");
+function rounded(value, separators) {
+  return localised(String(Number(value.toPrecision(3))), separators);
 }
 
-/** @param {string} phrase @param {nk.Axis} axis */
-function axisText(phrase, { title, range, type, ticktext, showticklabels }) {
-  const ends = range.map((end) => rounded(type === "log" ? 10 ** end : end));
-  const values = showticklabels === false ? "" : (ticktext?.join(", ") ?? ends.join(" … "));
+/** @param {string} phrase @param {nk.Axis} axis @param {string} separators */
+function axisText(phrase, { title, range, type, ticktext, showticklabels }, separators) {
+  const ends = range.map((end) => rounded(type === "log" ? 10 ** end : end, separators));
+  const values = showticklabels === false ? "" : (ticktext?.join("; ") ?? ends.join(" … "));
   return filled(phrase, { axis: [title.text, values].filter(Boolean).join(", ") });
 }
 
@@ -41,6 +42,6 @@ function lineText(name, mark, plot, phrases) {
   const heights = Array.from(mark.y).filter(Number.isFinite);
   if (plot.square || plot.zoomable || heights.length < 3) return filled(phrases.a_line, { name });
   const figures = { first: heights[0], last: heights.at(-1), least: Math.min(...heights), most: Math.max(...heights) };
-  const texts = Object.entries(figures).map(([blank, height]) => [blank, rounded(height)]);
+  const texts = Object.entries(figures).map(([blank, height]) => [blank, rounded(height, plot.layout.separators)]);
   return filled(phrases.a_curve, { name, ...Object.fromEntries(texts) });
 }

@@ -4,6 +4,7 @@
 import { classes, element, h, patch } from "./dom.js";
 import { isTied } from "./handles.js";
 import { cssColour } from "./theme.js";
+import { localised } from "./ticks.js";
 
 export const TOOLS = ["look", "positive", "negative", "move", "flip", "delete"];
 const WOBBLE = 3; // pixels that a press may move before it is a drag
@@ -97,7 +98,8 @@ export class Surface {
     if (index < 0) return views;
     const { x, y, names, classes: labels, figures } = plot.points;
     const pixel = [area.x(x[index]), area.y(y[index])];
-    const lines = figures.map(({ label, values }) => `${label}: ${Number(values[index]).toFixed(3).replace("-", "−")}`);
+    const written = (value) => localised(Number(value).toFixed(3), plot.layout.separators);
+    const lines = figures.map(({ label, values }) => `${label}: ${written(values[index])}`);
     views.push(h("div", { class: "nk-halo", style: placedAt(pixel) }));
     return [views, pointed.surface === this && this.tipView(pixel, [names[labels[index]], ...lines].join("\n"))];
   }

@@ -22,13 +22,18 @@ export function ticksOf({ range, type, dtick, tickvals, ticktext, exponentformat
   const labelOf = (value) => {
     const size = isLog ? value : largest; // on an even scale, all are written alike
     const text = value === 0 || (least <= size && size < most) ? plainly.format(value) : withPower(value);
-    return text.replace(/[.,]/g, (mark) => separators[".,".indexOf(mark)]).replace("-", "−");
+    return localised(text, separators);
   };
   const slack = 1e-9 * (high - low);
   const isInRange = (at) => low - slack <= at && at <= high + slack;
   return values
     .map((value, i) => ({ value, label: ticktext?.[i] ?? labelOf(value) }))
     .filter(({ value }) => isInRange(isLog ? Math.log10(value) : value));
+}
+
+// A number as English writes it, with the visitor's own marks and a true minus sign.
+export function localised(text, separators) {
+  return text.replace(/[.,]/g, (mark) => separators[".,".indexOf(mark)]).replace("-", "−");
 }
 
 function roundValues(low, high, asked, room) {

@@ -22,7 +22,7 @@ from nedelko_core.studies.paper_table import PAPER_N
 from nedelko_core.studies.runner import REPEATS, SIZE_OR_INFINITY
 from nedelko_core.studies.scores import SCORE, Score
 from nedelko_core.studies.sweep import Sweep
-from nedelko_core.words import _, composed
+from nedelko_core.words import Numeral, _, composed
 
 from ...ui import settings
 from ...ui.form import Form
@@ -222,7 +222,7 @@ def _read_kappas(form: Form, view: str, show: bool) -> tuple[str, ...]:
     for text in form.texts.get("kappas", "").split(",")[: len(texts)]:
         with suppress(ValueError):
             texts.add(kappa_text(links.read(SVM_KAPPA, text)))
-    menu = Several(KAPPAS.label, KAPPAS.help, {text: text for text in sorted(texts, key=Fraction)})
+    menu = Several(KAPPAS.label, KAPPAS.help, {text: Numeral(text) for text in sorted(texts, key=Fraction)})
     return _kept_control(form, "kappas", menu, PAPER_KAPPAS[:1] if view == "map" else PAPER_KAPPAS, show=show)
 
 
@@ -254,7 +254,7 @@ def _read_focus(form: Form, view: str, methods: list[Named]) -> list[Named]:
 
 
 def _svm_label(kappa: str) -> str:
-    return composed("{method} κ={kappa}", method=SVM.label, kappa=kappa)
+    return composed("{method} κ={kappa}", method=SVM.label, kappa=Numeral(kappa))
 
 
 def _why_left_out(method: Method, n: float, scoring: Score) -> str:

@@ -15,7 +15,7 @@ from nedelko_core.studies.plots.sweeps import sweep_curves
 from nedelko_core.studies.plots.winners import winners_plot
 from nedelko_core.studies.verdict import judge, looks
 from nedelko_core.text import fixed, short
-from nedelko_core.words import _, composed
+from nedelko_core.words import Numeral, _, composed
 
 from ...ui.blocks import Block, Cell, Notice, Table, Text
 from ...ui.screen import Key, Screen
@@ -121,9 +121,9 @@ def row_title(model: Named) -> Cell:
 
 
 def _cell(entry: reports.Entry) -> Cell:
-    details = [f"± {entry.stderr}"] if entry.stderr else []
+    details: list[str] = [Numeral(f"± {entry.stderr}")] if entry.stderr else []
     if entry.printed:
-        details.append(f"(≠ {entry.printed})" if entry.disagrees else f"({entry.printed})")
+        details.append(Numeral(f"(≠ {entry.printed})" if entry.disagrees else f"({entry.printed})"))
     if entry.wins:
         return Cell(entry.value, details, "strong")
     return Cell(entry.value, details, "alert" if entry.disagrees else "plain")

@@ -17,7 +17,7 @@ from nedelko_core.rules import LinearRule
 from nedelko_core.scenario import Fit, Scenario, fit_all, fit_possible
 from nedelko_core.studies.estimate import Estimate
 from nedelko_core.text import fixed
-from nedelko_core.words import _
+from nedelko_core.words import Numeral, _
 
 from ...ui import cards, legend, scene_plot
 from ...ui.blocks import Block, Download, Notice, PageLink, Script
@@ -140,7 +140,9 @@ def _card(state: ExplorerState, key: str, fit: Fit, mean: Estimate | None) -> Ca
     if state.numbers == "all" and fit.sample and key != "yours":
         digits = 4 if mean and mean.stderr < 1e-3 else 3
         digits = min(digits, decimals(state.scenario.model.test.accuracy(fit.rules)))
-        more.append(cards.MEAN_RISK(f"{fixed(mean.mean, digits)} ± {fixed(mean.stderr, digits)}" if mean else "…"))
+        more.append(
+            cards.MEAN_RISK(Numeral(f"{fixed(mean.mean, digits)} ± {fixed(mean.stderr, digits)}") if mean else "…")
+        )
     quantities = QUANTITIES[state.numbers]
     if state.focus in (key, "all"):
         quantities += (cards.WIDTH,)

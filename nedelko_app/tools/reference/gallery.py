@@ -8,7 +8,7 @@ from nedelko_core.distributions.gallery import GALLERIES
 from nedelko_core.figures.plot import Plot
 from nedelko_core.methods import METHODS
 from nedelko_core.text import fixed
-from nedelko_core.words import _, composed
+from nedelko_core.words import Numeral, _, composed
 
 from ...ui.blocks import Block, Code, Field, Group, Progress, Text, prose
 from ...ui.screen import Card, Screen
@@ -26,7 +26,7 @@ def first_screen(dimensions: int) -> Screen:
     cards = []
     columns: list[Block] = []
     for key, entry in gallery.items():
-        interval = INTERVAL(f"± {fixed(entry.margin)}")
+        interval = INTERVAL(Numeral(f"± {fixed(entry.margin)}"))
         colour = METHODS[key].colour if dimensions == 2 else ""  # it would make the card a key to a histogram's bar
         cards.append(Card(key, entry.label, colour, LEAD(fixed(entry.lead)), [interval], entry.why))
         blocks = [Text(entry.label, "caption"), Group(ways_on(entry.model, PAPER_METHODS, N))]

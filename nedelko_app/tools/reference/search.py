@@ -11,7 +11,7 @@ from nedelko_core.methods import METHODS
 from nedelko_core.parameters import SAMPLE_SIZE, Choice, decades
 from nedelko_core.studies import search
 from nedelko_core.text import fixed
-from nedelko_core.words import _, composed, counted
+from nedelko_core.words import Numeral, _, composed, counted
 
 from ...ui import cards
 from ...ui.blocks import Block, Code, Download, Field, Group, Progress, Text, prose
@@ -115,7 +115,7 @@ def screens(state: SearchState) -> Iterator[Screen]:
 
 
 def _found(screen: Screen, state: SearchState, finding: search.Finding) -> Screen:
-    figures = [INTERVAL(f"± {fixed(finding.lead.margin)}"), BIASED(fixed(finding.search_lead))]
+    figures = [INTERVAL(Numeral(f"± {fixed(finding.lead.margin)}")), BIASED(fixed(finding.search_lead))]
     note = counted("From {count:,} fresh sample.", "From {count:,} fresh samples.", finding.lead.count)
     method = METHODS[state.method]
     card = Card(state.method, method.label, method.colour, LEAD(fixed(finding.lead.mean)), figures, note)

@@ -10,7 +10,7 @@ from ...arrays import Array
 from ...figures import layers
 from ...figures.plot import Plot, Trace, axis
 from ...text import fixed, short
-from ...words import _, composed, joined
+from ...words import Numeral, _, composed, joined
 from ..reports import Labels, label
 from ..results import Results
 from .parts import INFINITY_GAP, banded, fitted_chart, log_ticks, nearest_columns, with_tips
@@ -66,7 +66,7 @@ def _tip(results: Results, model: Any, n: float, looks: Mapping[str, Style]) -> 
     rows = [composed("N = {n}", n=short(n))]
     for method, style in looks.items():
         mean, stderr, _count = results.mean_risk(model, method, n)
-        figure = f"{fixed(mean)} ± {fixed(stderr)}" if stderr > 0 else fixed(mean)
+        figure = Numeral(f"{fixed(mean)} ± {fixed(stderr)}") if stderr > 0 else fixed(mean)
         rows.append(composed("{a}: {b}", a=style.name, b=figure))
     winner = results.winner(model, n)
     rows.append(_("No winner can be named") if winner is None else _("{method} wins", method=looks[winner].name))

@@ -60,7 +60,8 @@ def test_both_languages_have_the_apps_own_numbers(write, tmp_path, recorded):
             visit = Visit("outlier", {"step": "play", "lang": language})
             live = visit.after("weight", cell["weight"]).after("distance", cell["distance"]).sheet()
             assert sheet["guide"]["heading"] == live.guide.heading
-            assert list(step.risks(**cell).values()) == [card.headline.value for card in live.screen.cards]
+            risks = [translate(card.headline.value, language) for card in live.screen.cards]
+            assert list(step.risks(**cell).values()) == risks
             assert sheet["guide"]["more"][0]["text"] == translate(NO_DRAGGING, language)
 
 

@@ -126,7 +126,7 @@ function sliderView(control, player) {
   };
   const equivalent = equivalentOf(control, store);
   return [
-    labelView(control),
+    labelView(equivalent ? { ...control, remark: "" } : control),
     textBox("input", box, (text) => store.change(key, text)),
     h("span", hover, range, h("button", play, h("i", { class: playing ? "nk-pause-icon" : "nk-play-icon" }))),
     equivalent &&

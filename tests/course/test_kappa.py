@@ -78,16 +78,6 @@ def test_there_is_a_line_and_a_turn_exactly_where_the_text_says(grid, shows):
             assert shows(screen.facts["distance"], abs(penalised.x[2]) / np.hypot(*penalised.x[:2]))
 
 
-def test_the_last_prediction_at_every_balance_and_spread(grid):
-    for state, screen in grid("kappa", "play", kappa=[10], stretch=[0.3, 0.9, 1, 1.1, 2, 3]):
-        rules = nk.SVM().fit_distribution(state.model, [0, 10])
-        answer = "a"
-        if rules.w.any():
-            assert np.ptp(rules.angle) > 1e-3, state
-            answer = "d" if np.ptp(rules.w0 / rules.norm) > 1e-3 else "c"
-        assert screen.facts["answer"] == answer, state
-
-
 def test_only_mirrored_classes_lead_to_the_bisector_and_others_lose_the_line():
     for balance, stretch in (0.5, 1), (0.5, 2), (0.7, 1), (0.3, 0.3):
         model = nk.TwoNormals(balance=balance, stretch=stretch)

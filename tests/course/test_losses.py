@@ -77,15 +77,12 @@ def test_a_line_that_is_called_the_minimum_is_one(grid, loss):
         assert screen.facts["endless_fall"] == is_beaten == (loss == "logistic" and state.seed == SEPARABLE_SEED)
 
 
-def test_pulls_are_the_slopes_and_the_predictions_follow(grid):
+def test_pulls_are_the_slopes():
     margins = np.array([-9, -2, 0.3, 1.5, 9])
     for key in "hinge", "logistic", "squared", "sigmoid":
         slopes = np.abs(PRINTED[key](margins + 1e-6) - PRINTED[key](margins - 1e-6))
         shares = slopes / slopes.max()
         assert pulls(key, margins) == pytest.approx(np.where(shares > 0.02, shares, 0), abs=1e-5)
-    assert [key for key in ("hinge", "squared", "sigmoid") if pulls(key, margins)[0] == 0] == ["sigmoid"]
-    assert [key for key in ("hinge", "squared", "zero_one") if pulls(key, margins)[-1] > 0] == ["squared"]
-    assert [grid("losses", step)[0][1].facts["answer"] for step in ("pull", "play")] == ["c", "b"]
 
 
 def test_no_point_pulls_under_the_zero_one_loss_and_support_vectors_do_under_the_hinge(grid):

@@ -34,11 +34,9 @@ def test_the_explorer_has_the_same_numbers(opened_in_explorer, query):
         assert page.cards["svm"][name] == explorer.cards["svm"][name]
 
 
-def test_the_width_and_the_way_it_goes_are_the_general_solvers(grid, shows):
+def test_the_width_is_the_general_solvers(grid, shows):
     for state, screen in grid("margin", "play", m=[0.1, 0.5, 1, 2, 3, 4], kappa=KAPPAS):
-        s = solved_width(state.m, state.kappa)
-        assert shows(screen.facts["s"], s)
-        assert screen.facts["answer"] == ("a" if solved_width(state.m + 0.01, state.kappa) > s else "c")
+        assert shows(screen.facts["s"], solved_width(state.m, state.kappa))
 
 
 def test_the_curve_falls_and_only_a_penalty_turns_it_up_once(grid):

@@ -52,16 +52,15 @@ def test_the_bare_address_has_the_released_scene(app):
 
 
 def test_who_ignores_the_outlier(everywhere):
-    answers = set()
+    outcomes = set()
     for state, screen in everywhere:
         model = state.scenario.model
         stay = [is_bayes_line(method.fit_distribution(model)) for method in (nk.Fisher(), nk.Logistic(), nk.SVM(0))]
-        answer = {(False, False, False): "a", (False, False, True): "b", (True, True, True): "c"}[tuple(stay)]
-        assert (screen.facts["answer"], screen.facts["svm_ignores"]) == (answer, stay[2]), state
+        assert stay == [screen.facts["all_ignore"], screen.facts["all_ignore"], screen.facts["svm_ignores"]], state
         assert model.bayes_risk() == pytest.approx((1 - state.weight) * 0.21459765 + state.weight / 2)
         assert is_bayes_line(model.bayes_rule())
-        answers.add(answer)
-    assert answers == {"a", "b", "c"}
+        outcomes.add(sum(stay))
+    assert outcomes == {0, 1, 3}
 
 
 def test_the_edge_reaches_only_an_outlier_that_is_heavy_enough(everywhere):

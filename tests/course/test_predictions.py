@@ -2,6 +2,7 @@
 
 experiments/LESSON.py has a function for each step with a prediction. It does what the question says, from the given
 `Scene`, and returns the letter of what it sees, with any numbers that the reason for that answer must give.
+If the question names the whole setting, the function takes no scene, and is run once.
 """
 
 import random
@@ -9,6 +10,7 @@ import re
 import runpy
 from dataclasses import dataclass
 from functools import cache
+from inspect import signature
 from pathlib import Path
 
 import pytest
@@ -95,8 +97,9 @@ def test_the_verdict_is_what_happens(lesson, step):
     first = Visit(lesson, {"step": step})
     assert first.sheet().guide.prediction == first.sheet(finished(lesson, first.state)).guide.prediction
 
+    everywhere = None if signature(experiment).parameters else experiment()
     for visit in settings(first):
-        letter, *numbers = experiment(Scene(visit))
+        letter, *numbers = everywhere or experiment(Scene(visit))
         sheet = visit.sheet()
         guesses = sheet.guide.prediction.guesses
         (right,) = [guess for guess in guesses if guess.right]

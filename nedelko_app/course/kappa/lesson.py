@@ -186,14 +186,12 @@ def _facts(state: State, fits: Fits) -> dict[str, Any]:
 
 
 def _answer(state: State, fits: Fits) -> str:
-    """The letter of the right option, for the classes as they are set."""
-    if state.step == "slide":
-        if not _has_line(fits.svm):
-            return "d"
-        return "a" if state.balance == 0.5 else "b" if state.balance > 0.5 else "c"
-    if state.is_textbook:
+    """The letter of the right option. Only the slide's question is about the classes as they are set."""
+    if state.step != "slide":
         return "c"
-    return "d" if _has_line(fits.svm) else "a"
+    if not _has_line(fits.svm):
+        return "d"
+    return "a" if state.balance == 0.5 else "b" if state.balance > 0.5 else "c"
 
 
 CLASS_KEYS = [*legend.classes(), legend.remark(_("An ellipse lies one standard deviation from its class's mean."))]

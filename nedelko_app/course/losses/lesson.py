@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+from cachetools.func import lru_cache
 
 from nedelko_core.arrays import Array
 from nedelko_core.distributions import paper_model
@@ -18,7 +19,7 @@ from nedelko_core.losses import LOSSES
 from nedelko_core.methods import Fisher, Method
 from nedelko_core.parameters import Choice, Number, steps
 from nedelko_core.rules import Status
-from nedelko_core.scenario import Fit, Scenario, fit_together
+from nedelko_core.scenario import Fit, Scenario, fit_all, fit_together
 from nedelko_core.text import fixed
 from nedelko_core.words import _
 
@@ -143,9 +144,24 @@ def _on_the_losses(state: State, fit: Fit, sample: Sample) -> Screen:
             "error": fixed(fit.training_error[0], 3),
             "bounds": state.bits or state.loss != "logistic",
             "pulling": pulling,
-            "answer": "b" if state.step == PLAY else "c",
-        },
+            "answer": "c",
+        }
+        | (_whose_risk_is_least(state.seed) if state.step == PLAY else {}),
     )
+
+
+@lru_cache(maxsize=64)
+def _whose_risk_is_least(seed: int) -> dict[str, Any]:
+    """The 0-1 loss's line against the best of the surrogates'."""
+    (fits,) = fit_all([Scenario(MODEL, tuple(METHODS.values()), N, seed)])
+    risks = {key: float(fit.risk[0]) for key, fit in zip(METHODS, fits, strict=True)}
+    counted, surrogate = risks.pop("zero_one"), min(risks.values())
+    return {
+        "counted_risk": fixed(counted),
+        "surrogate_risk": fixed(surrogate),
+        "counting_wins": counted < surrogate,
+        "answer": "a" if counted < surrogate else "b",
+    }
 
 
 def _facts(state: State, fit: Fit) -> dict[str, Any]:

@@ -42,7 +42,6 @@ AROUND_MEAN = np.linspace(-4.5, 4.5, 121)
 HEIGHTS = (0, 0.45)
 WRONG_COLOUR, RIGHT_COLOUR = Fisher.colour, CLASS_COLOURS[1]
 BALANCED = 0.03  # how near the task's s must be: just over half a step of its slider
-NUDGE = 1e-4  # of m, to see which way s goes
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ class State(LessonState):
 
 
 def render(states: Sequence[State]) -> list[Screen]:
-    separations = [(state.m, state.m + NUDGE, 1) for state in states]
+    separations = [(state.m, 1) for state in states]
     widths = half_width(separations, [[state.kappa] for state in states])
     return [
         _by_hand(state) if state.step == "balance" else _fitted(state, *row)
@@ -70,8 +69,7 @@ def render(states: Sequence[State]) -> list[Screen]:
     ]
 
 
-def _fitted(state: State, s: float, s_farther: float, s_at_one: float) -> Screen:
-    """The three half-widths are at this m, at a slightly larger one, and at m = 1."""
+def _fitted(state: State, s: float, s_at_one: float) -> Screen:
     figures = [cards.RISK(fixed(ndtr(-state.m)))]
     if state.step == PLAY:
         figures += [
@@ -82,7 +80,6 @@ def _fitted(state: State, s: float, s_farther: float, s_at_one: float) -> Screen
     plots = [_densities(state.m, s, (-7, 7))]
     if state.step != "apart":
         plots.append(_width_chart(state, s, s_at_one))
-    widens = s_farther > s
     curve = _widths(state.kappa)
     return Screen(
         plots=plots,
@@ -98,7 +95,7 @@ def _fitted(state: State, s: float, s_farther: float, s_at_one: float) -> Screen
             "turns_up": bool(curve[-1] > curve.min()),
             "narrowest": fixed(SEPARATIONS[curve.argmin()], 1),
             "solved": state.m > 1 and s > s_at_one,
-            "answer": "a" if widens and state.step == PLAY else "c",
+            "answer": "c",
         },
     )
 

@@ -140,11 +140,6 @@ def _facts(state: State, fits: dict[str, Fit], svm_score: float) -> dict[str, An
     all_ignore = state.weight == 0 or clean_score < SAME_SCORE
     svm_ignores = all_ignore or clean_score <= 1
     on_edge = not svm_ignores and abs(abs(svm_score) - 1) < SAME_SCORE
-
-    if state.step == PLAY:
-        answer = "c" if all_ignore else "b" if svm_ignores else "a"
-    else:
-        answer = "b" if state.step == "price" else "a"
     risks = sorted(fixed(fit.risk[0]) for fit in fits.values())  # as the cards show them
     fisher_trails = state.step == "worst" and bool(excess["fisher"] >= excess["svm"] + LEAD)
     return {
@@ -158,7 +153,7 @@ def _facts(state: State, fits: dict[str, Fit], svm_score: float) -> dict[str, An
         "worst": max(excess, key=excess.__getitem__),
         "tie": risks.count(risks[-1]) > 1,
         "solved": on_edge if state.step == "band" else fisher_trails,
-        "answer": answer,
+        "answer": "b" if state.step == "price" else "a",
     }
 
 

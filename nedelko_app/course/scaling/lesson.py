@@ -224,7 +224,7 @@ def _intervals(state: State, results: Results) -> Screen:
     return Screen(
         plots=[
             charts.chart(axis(_("The first samples"), ends), axis(_("w₁, and its interval"), (0, 4.5)), bars),
-            charts.chart(axis(FEATURES.label, (0, FEATURES.high + 2)), axis(_("Coverage"), (0.3, 1.02)), curve),
+            charts.chart(axis(FEATURES.label, (0, FEATURES.high + 2)), axis(_("Coverage"), (0, 1.02)), curve),
         ],
         cards=[Card("intervals", _("95% intervals"), COLOUR, coverage, [MEAN_WEIGHT(fixed(found.weights.mean(), 2))])],
         legend=[

@@ -19,6 +19,9 @@ export function guideViews(guide, player) {
     };
     return linkView(page, link, player, props, i + 1);
   });
+  const wasSolved = progress.stepOn(sheet)?.solved;
+  // What a task asks for often tells how the prediction ends, so it waits for a guess. In a room the class votes.
+  const taskWaits = guide.prediction && !sheet.link.guess && !sheet.room && !wasSolved && !guide.task?.solved;
   const way = (target, className, label) =>
     target && linkView(target.page, target.link, player, { class: className }, label);
   return [
@@ -29,7 +32,7 @@ export function guideViews(guide, player) {
       h("h2", null, guide.heading),
       proseView(guide.text),
       guide.prediction && predictionView(guide.prediction, player),
-      guide.task && taskView(guide.task, progress.stepOn(sheet)?.solved, phrases),
+      guide.task && !taskWaits && taskView(guide.task, wasSolved, phrases),
       blockViews(guide.more, player),
     ),
     h(
@@ -44,9 +47,10 @@ export function guideViews(guide, player) {
 /** @param {nk.Prediction} prediction @param {Player} player */
 function predictionView({ question, guesses }, { store, phrases }) {
   const picked = store.wanted("guess") ?? store.sheet.link.guess;
+  const disabled = store.sheet.room?.led && !store.control("guess"); // until the lecturer takes a vote
   const buttons = guesses.map(({ text, label }) => {
     const onclick = () => store.change("guess", text);
-    return h("button", { key: text, type: "button", "aria-pressed": text === picked, html: label, onclick });
+    return h("button", { key: text, type: "button", "aria-pressed": text === picked, html: label, disabled, onclick });
   });
   const guess = guesses.find(({ text, right }) => text === picked && right !== null);
   const verdict =

@@ -29,5 +29,9 @@ def slide(scene):
     return "a" if blue != green else ("b" if blue > 0 else "c", limit)
 
 
-def play(scene):
-    return {(False, False): "a", (False, True): "b", (True, False): "c", (True, True): "d"}[motion(scene)]
+def play():
+    model = nk.TwoNormals(stretch=2)
+    rule = nk.SVM(10).fit_distribution(model)
+    blue, green = rule.predict([(1, 0), (-1, 0)])
+    letter = "a" if blue != green else "c" if green > 0 else "b"
+    return letter, f"{rule.w0 / rule.norm:.1f}", f"{model.risk(rule):.2f}"

@@ -14,6 +14,7 @@ def pull(scene):
 
 
 def play(scene):
-    slopes = {"a": slope(nk.Hinge(), 20.0), "b": slope(nk.Squared(), 20.0), "c": slope(nk.ZeroOne(), 20.0)}
-    (letter,) = [letter for letter in slopes if slopes[letter] > 0]
-    return letter
+    counted, *others = (
+        scene(loss=loss).number("fit") for loss in ("zero_one", "hinge", "logistic", "squared", "sigmoid")
+    )
+    return "a" if counted < best else "b", f"{counted:.4f}", f"{best:.4f}"

@@ -1,14 +1,21 @@
+from math import log10
+
+from scipy.special import ndtr
+
 import nedelko_core as nk
 
 
-def change_of_width(m, kappa):
-    near, far = (nk.SVM(kappa).fit_distribution(nk.TwoNormals((mean, 0), (1, 1))).norm for mean in (m, m + 0.001))
-    return "a" if far < near else "c"
+def fitted(m):
+    """SVM's half-width with no penalty."""
+    return 1 / nk.SVM(0).fit_distribution(nk.TwoNormals((m, 0), (1, 1))).norm
 
 
 def apart(scene):
-    return change_of_width(scene.state.m, 0)
+    return "a" if fitted(scene.state.m + 0.001) > fitted(scene.state.m) else "c"
 
 
-def play(scene):
-    return change_of_width(scene.state.m, scene.state.kappa)
+def play():
+    near, far = (ndtr(fitted(m) - m) for m in (1, 3))
+    assert ndtr(-1) / ndtr(-3) > 100
+    assert (round(2 * near / ndtr(-1)), round(2 * far / ndtr(-3))) == (5, 5)
+    return "abc"[round(log10(near / far))], f"{near:.4f}", f"{far:.4f}"

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 
 
@@ -6,8 +8,10 @@ def ignoring(screen):
 
 
 def sensor(scene):
-    w, w0 = (rule := scene.state.scenario.model.bayes_rule()).w, rule.w0
-    return "a" if np.allclose([w[1] / w[0], w0], [-0.6, 0]) else "b"
+    heavy = scene(weight=0.5).number("bayes")
+    rule = replace(scene.state, weight=0.5).scenario.model.bayes_rule()
+    assert np.allclose([rule.w[1] / rule.w[0], rule.w0], [-0.6, 0])
+    return "a" if heavy < 0.45 else "b", f"{heavy:.2f}"
 
 
 def price(scene):
@@ -15,7 +19,5 @@ def price(scene):
 
 
 def play(scene):
-    """The Bayes line passes through the origin, and a line that moves leaves it."""
-    scenario = scene.state.scenario
-    still = [abs(method.fit_distribution(scenario.model).w0) < 1e-6 for method in scenario.methods]
-    return {(False, False, False): "a", (False, False, True): "b", (True, True, True): "c"}[tuple(still)]
+    moved = {"fisher", "logistic", "svm"} - ignoring(scene(at="3_5"))
+    return "c" if len(moved) == 3 else "b" if moved else "a"

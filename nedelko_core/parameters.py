@@ -58,7 +58,7 @@ class Number:
 
     label: str
     help: str
-    stops: tuple[float, ...] = ()
+    stops: tuple[float, ...] = dataclasses.field(default=(), hash=False)
     low: float = -1e6
     high: float = 1e6
     whole: bool = False
@@ -74,7 +74,7 @@ class Number:
     def check(self, name: str, value: Any) -> Any:
         """The value as a plain int or float, or a ValueError that names the parameter."""
         # Asking `Real` is slow, so the usual types come first.
-        if type(value) not in (float, int):
+        if type(value) is not float and type(value) is not int:
             if value is None and self.optional:
                 return None
             if isinstance(value, bool) or not isinstance(value, Real):
@@ -134,9 +134,13 @@ class Pair:
     second: Number
 
     def check(self, name: str, value: Any) -> Any:
-        if not isinstance(value, tuple | list | np.ndarray) or getattr(value, "ndim", 1) != 1 or len(value) != 2:
+        if not is_list(value) or len(value) != 2:
             raise ValueError(_("{name} must be a pair of numbers, not {value}", name=name, value=_quoted(value)))
         return self.first.check(name, value[0]), self.second.check(name, value[1])
+
+
+def is_list(value: Any) -> bool:
+    return isinstance(value, (tuple, list)) or (isinstance(value, np.ndarray) and value.ndim == 1)
 
 
 def declare(default: Any, declaration: Number | Choice | Pair) -> Any:
@@ -162,7 +166,9 @@ class Parametrised:
 
     def __post_init__(self) -> None:
         for name, declaration in self._declarations().items():
-            object.__setattr__(self, name, declaration.check(name, getattr(self, name)))
+            given = getattr(self, name)
+            if (checked := declaration.check(name, given)) is not given:
+                object.__setattr__(self, name, checked)
 
     @classmethod
     @cache

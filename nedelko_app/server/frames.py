@@ -1,42 +1,37 @@
-"""A slider's frames. Those that hold nothing of a visitor's own are made once, for all who ask."""
+"""A slider's frames. Those that hold nothing of a visitor's own are made and written once, for all who ask."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from threading import Lock
 
 from cachetools import LRUCache
 
 from nedelko_core.formats.links import Link
 
+from ..player.pieces import Piece, Writer
 from ..visits.visit import MOST_HOVERED, Sheet, Visit, sheets
 
 MOST_FRAMES = 128  # in one request
-CACHE_BYTES = 24 << 20
-SHEET_BYTES = 80_000  # beside its points
-POINT_BYTES = 48  # of a drawn point, with the sample behind it
+CACHE_BYTES = 32 << 20  # as if no frames had a piece in common
 
-
-def _size(sheet: Sheet) -> int:
-    marks = [mark for plot in sheet.screen.plots for mark in plot.marks]
-    return min(CACHE_BYTES, SHEET_BYTES + POINT_BYTES * sum(len(mark.get("x", ())) for mark in marks))
-
-
-_made: LRUCache[Hashable, Sheet] = LRUCache(CACHE_BYTES, _size)
+_made: LRUCache[Hashable, Piece] = LRUCache(CACHE_BYTES, attrgetter("size"))
 _lock = Lock()
 
 
-def frames(visit: Visit, slider: str, stops: Sequence[str], known: Hashable) -> list[Sheet]:
+def frames(visit: Visit, slider: str, stops: Sequence[str], known: Hashable) -> list[Piece]:
     """The sheet at each stop. `known` stands for whatever they depend on besides the visit."""
     links = [_link_at(visit, slider, stop) for stop in stops[:MOST_FRAMES]]
     if not visit.is_public:
         return _rendered(visit, links)
-    keys: list[Hashable] = [(visit.name, visit.visitor, known, tuple(link.items())) for link in links]
+    setting = visit.name, *vars(visit.visitor).values(), known
+    keys: list[Hashable] = [(setting, *link, *link.values()) for link in links]
     with _lock:
         found = {key: _made[key] for key in keys if key in _made}
     missing = {key: link for key, link in zip(keys, links, strict=True) if key not in found}
     made = dict(zip(missing, _rendered(visit, list(missing.values())), strict=True))
     with _lock:
-        _made.update(made)
+        _made.update({key: frame for key, frame in made.items() if frame.size < CACHE_BYTES})
     found |= made
     return [found[key] for key in keys]
 
@@ -49,8 +44,11 @@ def _link_at(visit: Visit, slider: str, stop: str) -> Link:
         return visit.form.link
 
 
-def _rendered(visit: Visit, links: Sequence[Link]) -> list[Sheet]:
-    return [_light(sheet) for sheet in sheets([visit.at(link) for link in links])] if links else []
+def _rendered(visit: Visit, links: Sequence[Link]) -> list[Piece]:
+    if not links:
+        return []
+    writer = Writer(visit.language)
+    return [writer.piece(_light(sheet)) for sheet in sheets([visit.at(link) for link in links])]
 
 
 def _light(sheet: Sheet) -> Sheet:

@@ -52,7 +52,7 @@ class Option:
     label: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Control:
     key: str
     type: Literal["slider", "number", "typed", "menu", "buttons", "several", "switch", "button", "upload", "gesture"]
@@ -108,6 +108,11 @@ def control(
         return Control(type="several", options=options, widget=kind, **common)
     fits = len(options) <= MOST_BUTTONS[place] and len("".join(kind.options.values())) <= MOST_LETTERS[place]
     return Control(type="buttons" if fits and not menu else "menu", options=options, **common)
+
+
+@lru_cache(maxsize=1024)
+def box_beside(slider: str, key: str, kind: Number, value: float) -> Control:
+    return Control(key, "number", kind.label, kind.help, "inline", "", shown=short(value), beside=slider)
 
 
 @lru_cache(maxsize=256)

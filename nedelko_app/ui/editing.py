@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from nedelko_core.distributions import Distribution
@@ -29,11 +30,19 @@ def read_edits(form: Form, model: Distribution, n: float, seed: int) -> tuple[Ed
         return _saved(_after(gesture, log, model, int(n), seed))
 
     form.offer("edits", EDITING, len(log), change, place="inline")
-    undo = Button(_("Undo"), _("Take back the last edit."), enabled=bool(log or cleared))
-    clear = Button(_("Clear"), _("Take back all edits."), enabled=bool(log))
-    form.companion("undo", "edits", undo, _saved(log[:-1] if log else cleared), "inline")
-    form.companion("clear", "edits", clear, {"edits": None, "cleared": edits_to_text(log)}, "inline")
+    form.companion("undo", "edits", _undo(bool(log or cleared)), _saved(log[:-1] if log else cleared), "inline")
+    form.companion("clear", "edits", _clear(bool(log)), {"edits": None, "cleared": edits_to_text(log)}, "inline")
     return _leaving_a_point(log, int(n))
+
+
+@cache
+def _undo(enabled: bool) -> Button:
+    return Button(_("Undo"), _("Take back the last edit."), enabled=enabled)
+
+
+@cache
+def _clear(enabled: bool) -> Button:
+    return Button(_("Clear"), _("Take back all edits."), enabled=enabled)
 
 
 def _saved(log: Sequence[Edit]) -> Changes:

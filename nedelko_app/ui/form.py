@@ -1,22 +1,23 @@
 """A link on its way to becoming a state. Reading a key also declares its control, and what a change of it does."""
 
 import dataclasses
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, Final, Self, TypeVar
 
 from nedelko_core.figures.plot import View
 from nedelko_core.formats import links
 from nedelko_core.formats.links import VIEW, Changes, Custom, Kind, Link, Switch
 from nedelko_core.parameters import SEED, Choice, Number, Parametrised
-from nedelko_core.text import short
 from nedelko_core.words import LANGUAGES, _
 
-from .controls import Button, Control, Gesture, Place, Upload, Widget, control
+from .controls import Button, Control, Gesture, Place, Upload, Widget, box_beside, control
 from .link_reader import LONGEST_QUOTED, LinkReader
 
 P = TypeVar("P", bound=Parametrised)
+T = TypeVar("T")
 
 MODE = Switch()
 LANGUAGE = Choice(_("Language"), "", LANGUAGES)
@@ -134,8 +135,7 @@ class Form(LinkReader):
         """A box for a slider's value in other units. It takes the place of that slider's remark, if it is shown."""
         if self._shows(slider):
             self._inputs[key] = _Input(kind, value, change)
-            box = Control(key, "number", kind.label, kind.help, "inline", "", shown=short(value), beside=slider)
-            self.controls.append(box)
+            self.controls.append(box_beside(slider, key, kind, value))
 
     def upload(self, key: str, kind: Upload, change: Callable[[File], Changes], **look: Any) -> File | None:
         """The visitor's file, if there is one. `change` says what a new one does, or refuses it with a ValueError."""
@@ -154,6 +154,19 @@ class Form(LinkReader):
             if value != default:
                 changed[key] = value
         return thing.replace(**changed) if changed else thing
+
+    def section(self, read: Callable[..., T], keys: Collection[str], *arguments: Hashable) -> T:
+        """`read(form, *arguments)`, on a form that has only these public keys. So most gestures leave it as it was,
+        and it is read once for all visitors. Its result must not be changed."""
+        texts = tuple([(key, text) for key, text in self.texts.items() if key in keys or key == "hide"])
+        part, result = _section(read, texts, *arguments)
+        self.link |= part.link
+        self.asked.update(part.asked)
+        self.warnings.extend(part.warnings)
+        self.controls.extend(part.controls)
+        self.hideable.update(part.hideable)
+        self._inputs.update(part._inputs)
+        return result
 
     def seed(self, default: int = 0, resets: Iterable[str] = (), show: bool = True) -> int:
         seed = self.control("seed", LINK_SEED, default, resets, show=show)
@@ -183,6 +196,12 @@ class Form(LinkReader):
         changes = _changes(key, self._inputs[key], given)
         link = self.link | {key: text for key, text in changes.items() if key not in self.hidden}
         return {key: text for key, text in link.items() if text is not None}
+
+
+@lru_cache(maxsize=512)
+def _section(read: Callable[..., Any], texts: tuple[tuple[str, str], ...], *arguments: Hashable) -> tuple[Form, Any]:
+    part = Form(dict(texts), Visitor())
+    return part, read(part, *arguments)
 
 
 def _changes(key: str, taken: _Input, given: Any) -> Changes:

@@ -69,10 +69,12 @@ def choose_model(form: Form, options: Models, default: str, resets: Iterable[str
     menu = Choice(_("Model"), _("The distribution that points are drawn from."), labels)
     key = form.value("model", menu, default)
 
+    link = form.link  # a form that its own functions hold would wait for the garbage collector
+
     def change(new: str) -> Changes:
         changes: dict[str, str | None] = dict.fromkeys([*MODEL_KEYS, "view", *resets])
         if key == OWN:
-            changes |= {f"parts_{name}": form.link[name] for name in COMMON_KEYS if name in form.link}
+            changes |= {f"parts_{name}": link[name] for name in COMMON_KEYS if name in link}
         return changes | {"model": new}
 
     form.offer("model", menu, key, change, menu=True)

@@ -113,11 +113,8 @@ class Visit:
 
         self.own_controls = list(form.controls)
         self.hideable = dict(form.hideable)
-        form.offer("lang", LANGUAGE, self.language, lambda new: {"lang": new}, place="inline", menu=True)
-        form.offer("present", Switch(), form.present, lambda on: {"present": "1" if on else None}, place="inline")
-        form.button("reveal", REVEAL, {"revealed": "1"}, show=form.concealed, place="inline")
         self.dialog = form.value("dialog", DIALOG, None, private=True)
-        form.offer("dialog", DIALOG, self.dialog or "", lambda new: {"dialog": new}, place="inline")
+        form.section(_offer_modes, (), self.language, form.present, form.concealed, self.dialog)
         self._choices = self._read_choices()
         for key in form.hidden:
             if key in MODEL_KEYS and key in link and key not in form.asked:
@@ -126,8 +123,9 @@ class Visit:
     def _read_choices(self) -> DialogChoices | None:
         """Those of the open dialog. A closed one's are read too, so that they last, unless none was ever made."""
         choices: dict[str, DialogChoices] = {}
+        prefixes = {key.partition("_")[0] for key in self.form.texts if "_" in key}
         for name, place in DIALOG_CHOICES.items():
-            if name == self.dialog or any(key.startswith(f"{name}_") for key in self.form.texts):
+            if name == self.dialog or name in prefixes:
                 choices[name] = resolve_name(place).read(self, name == self.dialog)
         return choices.get(self.dialog)
 
@@ -214,6 +212,13 @@ class Visit:
         if not unknown:
             return form.warnings
         return [*form.warnings, _("The link has {keys}, which has no effect here.", keys=listed(unknown))]
+
+
+def _offer_modes(form: Form, language: str, present: bool, concealed: bool, dialog: str | None) -> None:
+    form.offer("lang", LANGUAGE, language, lambda new: {"lang": new}, place="inline", menu=True)
+    form.offer("present", Switch(), present, lambda on: {"present": "1" if on else None}, place="inline")
+    form.button("reveal", REVEAL, {"revealed": "1"}, show=concealed, place="inline")
+    form.offer("dialog", DIALOG, dialog or "", lambda new: {"dialog": new}, place="inline")
 
 
 def sheets(visits: Sequence[Visit]) -> list[Sheet]:

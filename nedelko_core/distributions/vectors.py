@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from ..parameters import Choice, Number, Pair, Parametrised
+from ..parameters import Choice, Number, Pair, Parametrised, is_list
 from ..words import _
 
 MAX_DIMENSIONS = 200
@@ -16,8 +14,7 @@ class Vector(Pair):
     """A pair in the plane, where it has sliders, and elsewhere a longer or shorter list with the same limits."""
 
     def check(self, name: str, value: Any) -> Any:
-        is_list = isinstance(value, tuple | list | np.ndarray) and getattr(value, "ndim", 1) == 1
-        if not is_list or not 1 <= len(value) <= MAX_DIMENSIONS:
+        if not is_list(value) or not 1 <= len(value) <= MAX_DIMENSIONS:
             raise ValueError(_("{name} must be a list of 1 to {most} numbers", name=name, most=MAX_DIMENSIONS))
         return tuple(self.first.check(name, number) for number in value)
 

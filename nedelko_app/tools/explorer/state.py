@@ -2,8 +2,8 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
-from typing import Self
+from functools import lru_cache
+from typing import Any, NamedTuple, Self
 
 from nedelko_core.distributions import Distribution
 from nedelko_core.distributions.base import COST
@@ -13,7 +13,7 @@ from nedelko_core.formats import links
 from nedelko_core.formats.links import PLACE, Switch
 from nedelko_core.methods import METHODS, SVM, Kernel, LeastError, Method
 from nedelko_core.methods.svm import SVM_KAPPA
-from nedelko_core.parameters import Choice
+from nedelko_core.parameters import Choice, Number
 from nedelko_core.rules import LinearRule
 from nedelko_core.scenario import SIZE, Scenario
 from nedelko_core.words import _
@@ -42,7 +42,10 @@ KERNEL = Choice(
     {"none": _("None"), "poly": _("Polynomial"), "rbf": _("RBF")},
 )
 METHOD_KEYS = [settings.prefix(key) + name for key, cls in METHODS.items() for name in cls().parameters()]
-RESET_CHANGES = dict.fromkeys([*settings.MODEL_KEYS, *METHOD_KEYS, "cost", "kernel", "degree", "gamma", "n", "view"])
+METHOD_SECTION = frozenset([*METHOD_KEYS, "methods", "cost", "kernel", "degree", "gamma"])
+LOOKS_SECTION = frozenset(["numbers", "focus", "contours", "others"])
+RESET_CHANGES = dict.fromkeys([*settings.MODEL_KEYS, *METHOD_SECTION - {"methods"}, "n", "view"])
+MORE_OF_MODEL = _("More of the model")
 MOST_RBF_POINTS = 500  # it has up to N features, and at 2,000 one factorisation holds a shared server for seconds
 # Least error sweeps a plane for each of a kernel's features, at N² log N a sweep.
 MOST_LEAST_ERROR_POINTS = {"rbf": 200, "poly": 1000}
@@ -74,50 +77,78 @@ class ExplorerState:
         edits = read_edits(form, model, n, seed)
         size = len(Scenario(model, (), n, seed, edits).sample.y) if edits else n  # type: ignore[union-attr]
 
-        with form.group(_("Methods")):
-            chosen = form.control("methods", settings.METHOD_MENU, settings.PAPER_METHODS)
-            methods = settings.method_settings(form, chosen, n=size)
-            cost = form.control("cost", COST, 1.0)
-            kernel = _read_kernel(form, show=n < math.inf)
-        kappa = settings.kappa_control(form, SVM_KAPPA, 0.2, size, show="svm" in chosen, place="top")
-        if "svm" in methods:
-            methods["svm"] = methods["svm"].with_penalty(kappa)
-        methods = {key: _dressed(method, cost, kernel if n < math.inf else None) for key, method in methods.items()}
-        left_out = {key: why for key, method in methods.items() if (why := _why_left_out(method, size))}
-        fitted = {key: method for key, method in methods.items() if key not in left_out}
-
-        with form.group(_("Show")):
-            numbers = form.control("numbers", NUMBERS, "main")
-            focus = form.control("focus", _focus_menu(chosen), "svm")
-            contours = form.control("contours", CONTOURS, False)
-            others = form.control("others", OTHERS, False, show=n < math.inf)
+        methods = form.section(_read_methods, METHOD_SECTION, size)
+        numbers, focus, contours, others = form.section(_read_looks, LOOKS_SECTION, methods.chosen, n < math.inf)
         home = home_view(named)
         your_line = _read_your_line(form, model, home)
         form.button("reset", RESET, RESET_CHANGES)
 
         return cls(
-            scenario=Scenario(model, tuple(fitted.values()), n, seed, edits),
-            keys=tuple(fitted),
-            left_out=tuple(left_out.values()),
-            cost=cost,
+            scenario=Scenario(model, methods.fitted, n, seed, edits),
+            keys=methods.keys,
+            left_out=methods.left_out,
+            cost=methods.cost,
             view=form.view() or home,
             focus=focus,
             numbers=numbers,
             contours=contours,
-            others=others and n < math.inf,
+            others=others,
             your_line=your_line,
         )
 
 
+class _Methods(NamedTuple):
+    chosen: tuple[str, ...]
+    keys: tuple[str, ...]  # of those that can take these settings
+    fitted: tuple[Method, ...]
+    left_out: tuple[str, ...]
+    cost: float
+
+
 def _read_model(form: Form, named: Distribution) -> Distribution:
-    shape = settings.shape_keys(named)
-    model = form.parameters(named, ["noise_weight", *shape[:1]])
-    with form.group(_("More of the model")):
-        model = form.parameters(model, shape[1:])
-        model = form.parameters(model, ["noise_sd"], show=model.noise_weight > 0)
-        model = form.parameters(model, ["flip"])
-        model = settings.read_test(form, model)
-    return reused(model)
+    foremost = {key: form.control(key, *declared) for key, declared in _foremost(named).items()}
+    folded_keys = settings.MODEL_KEYS.intersection(form.texts) - foremost.keys()
+    model = form.section(_read_folded, folded_keys, named, foremost["noise_weight"] > 0).replace(**foremost)
+    with form.group(MORE_OF_MODEL):
+        return reused(settings.read_test(form, model))
+
+
+@lru_cache(maxsize=64)
+def _foremost(named: Distribution) -> dict[str, tuple[Number | Choice, Any]]:
+    """The parameters whose sliders are always in view."""
+    declared = named.parameters()
+    return {key: declared[key] for key in ["noise_weight", *settings.shape_keys(named)[:1]]}
+
+
+def _read_folded(form: Form, named: Distribution, is_noisy: bool) -> Distribution:
+    with form.group(MORE_OF_MODEL):
+        model = form.parameters(named, settings.shape_keys(named)[1:])
+        model = form.parameters(model, ["noise_sd"], show=is_noisy)
+        return form.parameters(model, ["flip"])
+
+
+def _read_methods(form: Form, size: float) -> _Methods:
+    with form.group(_("Methods")):
+        chosen = form.control("methods", settings.METHOD_MENU, settings.PAPER_METHODS)
+        methods = settings.method_settings(form, chosen, n=size)
+        cost = form.control("cost", COST, 1.0)
+        kernel = _read_kernel(form, show=size < math.inf)
+    kappa = settings.kappa_control(form, SVM_KAPPA, 0.2, size, show="svm" in chosen, place="top")
+    if "svm" in methods:
+        methods["svm"] = methods["svm"].with_penalty(kappa)
+    methods = {key: _dressed(method, cost, kernel if size < math.inf else None) for key, method in methods.items()}
+    left_out = {key: why for key, method in methods.items() if (why := _why_left_out(method, size))}
+    fitted = {key: method for key, method in methods.items() if key not in left_out}
+    return _Methods(chosen, tuple(fitted), tuple(fitted.values()), tuple(left_out.values()), cost)
+
+
+def _read_looks(form: Form, chosen: tuple[str, ...], has_sample: bool) -> tuple[str, str, bool, bool]:
+    with form.group(_("Show")):
+        numbers = form.control("numbers", NUMBERS, "main")
+        focus = form.control("focus", _focus_menu(chosen), "svm")
+        contours = form.control("contours", CONTOURS, False)
+        others = form.control("others", OTHERS, False, show=has_sample)
+    return numbers, focus, contours, others and has_sample
 
 
 def _read_kernel(form: Form, show: bool) -> Kernel | None:
@@ -148,7 +179,6 @@ def _most_points(method: Method) -> float:
     return MOST_RBF_POINTS if method.kind == "rbf" else method.max_points
 
 
-@cache
 def _focus_menu(chosen: tuple[str, ...]) -> Choice:
     options = {key: cls.label for key, cls in METHODS.items() if key in chosen or key == "svm"}
     return Choice(

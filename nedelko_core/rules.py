@@ -83,6 +83,10 @@ class Rule:
     def __getitem__(self, index: Any) -> "Rule":
         return RuleArray(RuleArray.of([self]).rules.reshape(()))[index]
 
+    def rows(self) -> Sequence["Rule"]:
+        """A batch (B,) as B batches of one rule."""
+        return [self[row : row + 1] for row in range(self.shape[0])]
+
     def reshape(self, *shape: int) -> "Rule":
         return RuleArray.of([self]).reshape(*shape) if shape else self
 
@@ -125,6 +129,18 @@ class Coefficients(Rule):
     @classmethod
     def stack(cls, rules: Sequence[Self]) -> Self:
         return cls(*map(np.stack, zip(*(rule._arrays() for rule in rules), strict=True)))
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return getattr(self.status, "shape", ())
+
+    def rows(self) -> list[Self]:
+        # Views of arrays that cannot be written need no checks, and a slider takes hundreds of them.
+        rules = [object.__new__(type(self)) for _row in range(self.shape[0])]
+        for name in self._names():
+            for rule, row in zip(rules, getattr(self, name)[:, None], strict=True):
+                vars(rule)[name] = row
+        return rules
 
     def __getitem__(self, index: Any) -> Self:
         batch_axes = len(self.shape)

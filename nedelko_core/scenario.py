@@ -165,7 +165,7 @@ def fit_together(scenarios: Sequence[Scenario], methods: Sequence[Method]) -> li
             fitted = _fit_next(first_job, earlier[type(first_job.method)])
         else:
             fitted = _fit_batch(batch)
-        rules |= {job.key: fitted[row : row + 1] for row, job in enumerate(batch)}
+        rules.update(zip([job.key for job in batch], fitted.rows(), strict=True))
 
     risks = _risks(list(jobs.values()), rules)
     fits = {

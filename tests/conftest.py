@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from nedelko_app.player.wire import encode
+from nedelko_app.server.frames import links_at, sheets_at
 from nedelko_app.server.session import Request, Session
 from nedelko_app.ui.blocks import flattened
 
@@ -56,7 +57,8 @@ class App:
     def frames(self, key):
         """The sheet at each stop of a slider, by the stop's text."""
         stops = [option.text for option in self.controls[key].options]
-        return dict(zip(stops, self._ask(slider=key, stops=stops)["frames"], strict=True))
+        visit = self.session._visit(Request(self.page, self.sheet.link), [])
+        return dict(zip(stops, sheets_at(visit, links_at(visit, key, stops)), strict=True))
 
     def follow(self, page_link):
         return App(page_link.page, **{**self.sheet.carried, **page_link.link})

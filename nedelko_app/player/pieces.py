@@ -74,6 +74,7 @@ class Writer:
             return converted
 
         text = orjson.dumps(value, default=plain, option=self._word_options | options)
+        text = bytes(memoryview(text))  # orjson's own keeps a buffer of some kilobytes, however short the text
         return Piece(text, tuple(parts), len(text) + sum([part.size for part in parts]))
 
     def _converted(self, value: Any) -> Any:

@@ -21,7 +21,7 @@ _lock = Lock()
 
 def frames(visit: Visit, slider: str, stops: Sequence[str], known: Hashable) -> list[Piece]:
     """The sheet at each stop. `known` stands for whatever they depend on besides the visit."""
-    links = [_link_at(visit, slider, stop) for stop in stops[:MOST_FRAMES]]
+    links = links_at(visit, slider, stops[:MOST_FRAMES])
     if not visit.is_public:
         return _rendered(visit, links)
     setting = visit.name, *vars(visit.visitor).values(), known
@@ -36,6 +36,14 @@ def frames(visit: Visit, slider: str, stops: Sequence[str], known: Hashable) -> 
     return [found[key] for key in keys]
 
 
+def links_at(visit: Visit, slider: str, stops: Sequence[str]) -> list[Link]:
+    return [_link_at(visit, slider, stop) for stop in stops]
+
+
+def sheets_at(visit: Visit, links: Sequence[Link]) -> list[Sheet]:
+    return [_light(sheet) for sheet in sheets([visit.at(link) for link in links])] if links else []
+
+
 def _link_at(visit: Visit, slider: str, stop: str) -> Link:
     """A stop that cannot be taken, such as no weight for a mixture's only part, leaves the page as it is."""
     try:
@@ -45,10 +53,8 @@ def _link_at(visit: Visit, slider: str, stop: str) -> Link:
 
 
 def _rendered(visit: Visit, links: Sequence[Link]) -> list[Piece]:
-    if not links:
-        return []
     writer = Writer(visit.language)
-    return [writer.piece(_light(sheet)) for sheet in sheets([visit.at(link) for link in links])]
+    return [writer.piece(sheet) for sheet in sheets_at(visit, links)]
 
 
 def _light(sheet: Sheet) -> Sheet:

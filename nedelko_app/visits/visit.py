@@ -166,7 +166,6 @@ class Visit:
         screen = screen or self.screen()
         screen = self.page.relink(self.state, screen) if self.page.relink else screen
         guide = self.page.guide(self.state, screen, form) if self.page.guide else None
-        screen = replace(screen, facts={}, worked_out={})
         if form.concealed:
             screen = quiz.concealed(screen)
             guide = guide and quiz.concealed_guide(guide)
@@ -183,7 +182,7 @@ class Visit:
             restricted=bool(form.quiz or form.hidden or form.bare),
             controls=form.controls,
             warnings=[Notice(warning, "warning") for warning in self.warnings()],
-            screen=replace(screen, exports=()),
+            screen=replace(screen, exports=(), facts={}, worked_out={}),
             guide=guide,
             dialog=self._dialog(screen),
             concealed=form.concealed,

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -61,7 +62,12 @@ Kind = Number | Choice | Switch | Several | Typed | Custom
 
 def query(link: Link) -> str:
     """The part of an address that follows the question mark."""
-    return urlencode(link, safe=",")
+    return "&".join([_encoded(key, text) for key, text in link.items()])
+
+
+@lru_cache(maxsize=256)  # a slider's frames have all but one key in common
+def _encoded(key: str, text: str) -> str:
+    return urlencode({key: text}, safe=",")
 
 
 def read(kind: Kind, text: str) -> Any:

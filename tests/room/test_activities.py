@@ -167,8 +167,9 @@ def test_the_fan_turns_with_the_frames_of_kappa(lecturer, join):
     for _ in range(3):
         join()
     sheet = lecturer.go("explorer", model=1, n="inf").press("samples").sheet
-    frames = lecturer.ask("explorer", sheet.link, slider="kappa", stops=["0", "1"])["frames"]
-    assert [frame.screen.card("svm")["mean_risk"] for frame in frames] == ["0.2146", "0.2286"]
+    lecturer.ask("explorer", sheet.link, slider="kappa", stops=["0", "1"])
+    cards = [card for frame in lecturer.received[-1]["frames"] for card in frame["screen"]["cards"]]
+    assert [card["headline"]["value"] for card in cards if card["id"] == "svm"] == ["0.2146", "0.2286"]
 
 
 def test_a_task_counts_those_who_have_solved_it_once(lecturer, join):

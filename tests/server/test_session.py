@@ -164,9 +164,9 @@ def test_frames_are_made_once_for_all_but_never_shared_with_a_private_key():
 
     first = at_stops({"seed": "31", "kappa": "0.2"})
     assert list(map(id, at_stops({"seed": "31", "kappa": "2"}))) == list(map(id, first))
-    assert at_stops({"seed": "31", "lang": "ru"})[0].language == "ru"
+    assert b'"language":"ru"' in at_stops({"seed": "31", "lang": "ru"})[0].text
     count = len(frames._made)
-    assert at_stops({"seed": "31", "dialog": "share"})[0].dialog
+    assert b'"dialog":null' not in at_stops({"seed": "31", "dialog": "share"})[0].text
     assert len(frames._made) == count
 
 

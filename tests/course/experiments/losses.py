@@ -14,7 +14,6 @@ def pull(scene):
 
 
 def play(scene):
-    counted, *others = (
-        scene(loss=loss).number("fit") for loss in ("zero_one", "hinge", "logistic", "squared", "sigmoid")
-    )
+    others = {loss: scene(loss=loss).number("fit") for loss in scene.stops("loss")}
+    counted, best = others.pop("zero_one"), min(others.values())
     return "a" if counted < best else "b", f"{counted:.4f}", f"{best:.4f}"

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from nedelko_core.figures import layers
 from nedelko_core.figures.plot import Plot, Region
-from nedelko_core.formats.links import Link, query
+from nedelko_core.formats.links import Link, query, without
 from nedelko_core.words import _, composed, joined, translate
 
 from ..course.contents import LESSONS
@@ -68,9 +68,9 @@ def outward(label: str) -> str:
 
 def copy_of(visit: Visit, quiz: bool = False) -> Visit:
     """Where a copy starts. A quiz stays a quiz, with no line of one's own: nobody could move it before it is scored."""
-    link = {key: text for key, text in visit.form.link.items() if key not in PASSING_KEYS}
+    link = without(visit.form.link, PASSING_KEYS)
     if quiz or visit.form.quiz:
-        link = {key: text for key, text in link.items() if key not in (*OWN_WORK, "yours")} | {"quiz": "1"}
+        link = without(link, (*OWN_WORK, "yours")) | {"quiz": "1"}
     return visit.at(link)
 
 

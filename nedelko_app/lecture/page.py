@@ -6,7 +6,7 @@ The Markdown is the private key `draft`, which web/lecture.js keeps in the brows
 from collections.abc import Sequence
 from functools import partial
 
-from nedelko_core.formats.links import FOREIGN_KEYS, Link
+from nedelko_core.formats.links import FOREIGN_KEYS, Link, without
 from nedelko_core.parameters import Choice
 from nedelko_core.words import _
 
@@ -34,7 +34,7 @@ def expand(link: Link) -> Link:
     if scene and link.get("scene") == scene.mark:
         return link
     if not scene and "scene" not in link:
-        return {key: text for key, text in link.items() if key not in ("quiz", "revealed")}  # those of the last slide
+        return without(link, ("quiz", "revealed"))  # those of the last slide
     kept = {key: text for key, text in link.items() if key in LASTING_KEYS or key.startswith(FOREIGN_KEYS)}
     return {**scene.link, **kept, "scene": scene.mark} if scene else kept
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from nedelko_core.formats.links import Link
+from nedelko_core.formats.links import Link, without
 from nedelko_core.parameters import Choice
 from nedelko_core.words import _
 
@@ -38,7 +38,7 @@ class SlideState:
         slide = lecture.slide(number)
         texts = form.texts
         if slide.options:
-            form.texts = {key: text for key, text in texts.items() if key not in GUESS_KEYS}
+            form.texts = without(texts, GUESS_KEYS)
         scene_state = slide.scene and _read_scene(slide.scene, form)
         if slide.options:
             form.texts = texts
@@ -88,7 +88,7 @@ def scene_link(state: SlideState, form: Form) -> tuple[str, Link] | None:
     if not state.slide.scene:
         return None
     not_its_own = (*form.private, *GUESS_KEYS, "slide", "scene", "example")
-    return state.slide.scene.page, {key: text for key, text in form.link.items() if key not in not_its_own}
+    return state.slide.scene.page, without(form.link, not_its_own)
 
 
 def render(states: Sequence[SlideState], known: Known) -> list[Screen]:

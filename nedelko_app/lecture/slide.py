@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from nedelko_core.formats.links import Link, query
+from nedelko_core.formats.links import Link, query, without
 from nedelko_core.text import listed
 from nedelko_core.words import _, reason
 
@@ -171,7 +171,7 @@ def _scene_at(address: str) -> tuple[Scene, list[str]]:
     named = [key for key in link.pop(SLIDER_KEY, "").split(",") if key]
     if link.get("step") == "practice":
         link.setdefault("problem", "0")  # or it would be drawn at random
-    visit = Visit(name, {key: text for key, text in link.items() if key not in PASSING_KEYS})
+    visit = Visit(name, without(link, PASSING_KEYS))
     known = [control.key for control in visit.own_controls if control.type == "slider"]
     warnings = [
         _("This scene has no slider “{key}”. It has: {known}.", key=key[:30], known=listed(known, 30) or "–")

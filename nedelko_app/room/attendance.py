@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
-from nedelko_core.formats.links import Link
+from nedelko_core.formats.links import Link, only
 from nedelko_core.words import _, reason
 
 from ..visits.menu import HOME
@@ -134,7 +134,7 @@ class Attendance:
         if self._ticket.code:
             rooms.listen(self, "", leads=False)
             if not self._ticket.leads and surroundings.page_named(name).scene:  # the lecture stays with its lecturer
-                name, link = HOME, {key: text for key, text in link.items() if key == "lang"}
+                name, link = HOME, only(link, ["lang"])
         self._ticket = Ticket()
         page = surroundings.page_named(name)
         return Visit(name, without_room(link), surroundings.visitor, surroundings.files, page)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from nedelko_core.formats.links import Link, Switch
+from nedelko_core.formats.links import Link, Switch, only, without
 from nedelko_core.formats.spreadsheet import CSV_MEDIA_TYPE
 from nedelko_core.parameters import Choice
 from nedelko_core.words import _, composed, counted
@@ -111,11 +111,10 @@ class LecturerVisit(RoomVisit):
         self.room.set_stage("ended")
         if activity.origin:
             return self._sent_to(activity.origin.name, activity.origin.whole_link)
-        return self.at({key: text for key, text in self.form.link.items() if key not in activity.own_keys})
+        return self.at(without(self.form.link, activity.own_keys))
 
     def _sent_to(self, name: str, link: Link) -> Visit:
-        viewing = {key: text for key, text in self.form.link.items() if key in VIEWING_KEYS}
-        return LecturerVisit(name, {**link, **viewing}, self.surroundings, self.room)
+        return LecturerVisit(name, {**link, **only(self.form.link, VIEWING_KEYS)}, self.surroundings, self.room)
 
     def _ask(self, kind: str, sheet: Sheet) -> Visit:
         scene = self.room.scene
@@ -123,7 +122,7 @@ class LecturerVisit(RoomVisit):
         if sheet.guide and kind in ("vote", "task"):
             heading = str(sheet.guide.heading)
             self.room.begin(Vote.on(scene, heading) if kind == "vote" else TaskCount(heading, scene))
-            return self.at({key: text for key, text in self.form.link.items() if key not in GUESS_KEYS})
+            return self.at(without(self.form.link, GUESS_KEYS))
         _name, link = scene.opened()
         activity = LineContest.at(link) if kind == "line" else SampleEach.at(link)
         activity.origin = scene if scene.name != "explorer" else None

@@ -9,7 +9,7 @@ import numpy as np
 
 from nedelko_core.figures.theme import GREY
 from nedelko_core.formats import links
-from nedelko_core.formats.links import PLACE, Link
+from nedelko_core.formats.links import PLACE, Link, without
 from nedelko_core.lazy import cached_property
 from nedelko_core.rules import LinearRule
 from nedelko_core.scenario import fit_all
@@ -25,7 +25,7 @@ from ..visits.visit import Sheet, Visit
 from .activity import Activity, Result, Students
 from .fan import fan
 from .nicknames import nickname
-from .scene import DIALOGS_KEYS, PERSONAL_KEYS, Scene
+from .scene import Scene, is_personal, personal_part
 
 # The rivals are the paper's three methods, with no setting but SVM's κ.
 OF_THE_METHODS = ("methods", "kernel", "cost", *(key for key in METHOD_KEYS if key != "kappa"))
@@ -48,7 +48,7 @@ class LineContest(Activity):
 
     @classmethod
     def at(cls, link: Link) -> "LineContest":
-        link = {key: text for key, text in link.items() if key not in NOT_OF_THE_SAMPLE}
+        link = without(link, NOT_OF_THE_SAMPLE)
         if Visit("explorer", link).state.scenario.n == math.inf:
             del link["n"]
         visit = Visit("explorer", link | {"focus": "none"})
@@ -63,8 +63,7 @@ class LineContest(Activity):
         return ["reveal"] if self.stage == "open" else []
 
     def projected(self, link: Link, page: Page, students: Students) -> tuple[Link, Page]:
-        personal = {key: text for key, text in link.items() if _is_personal(key)}
-        return {**self._shown_link, **personal}, self.scene.page()
+        return {**self._shown_link, **personal_part(link)}, self.scene.page()
 
     def on_projector(self, sheet: Sheet, students: Students) -> Sheet:
         answers = [self.answers[student] for student in students if student in self.answers]
@@ -74,8 +73,8 @@ class LineContest(Activity):
         screen = replace(sheet.screen, plots=[plot], aside=[], legend=[*sheet.screen.legend, LINES_KEY])
         if self.stage == "revealed":
             screen = replace(screen, cards=self._ranking(students))
-        controls = [control for control in sheet.controls if _is_personal(control.key)]
-        return replace(sheet, screen=screen, controls=controls, zoomable=False, lead=self._lead)
+        controls = [control for control in sheet.controls if is_personal(control.key)]
+        return replace(sheet, screen=screen, controls=controls, zoomable=False, title=self.label, lead=self._lead)
 
     def report(self, students: Students, language: str) -> list[Block]:
         blocks = super().report(students, language)
@@ -104,7 +103,7 @@ class LineContest(Activity):
         return start != end
 
     def on_phone(self, sheet: Sheet, student: int) -> Sheet:
-        return replace(sheet, lead=self._lead)
+        return replace(sheet, title=self.label, lead=self._lead)
 
     def message(self, student: int, students: Students, language: str) -> list[Block]:
         if self.stage == "open":
@@ -160,10 +159,6 @@ class LineContest(Activity):
 
 def _risk_on(card: Card) -> float:
     return float(card["risk"])
-
-
-def _is_personal(key: str) -> bool:
-    return key in PERSONAL_KEYS or key.startswith(DIALOGS_KEYS)
 
 
 def _shown(risk: float) -> float:

@@ -12,7 +12,7 @@ from nedelko_core.distributions import Distribution
 from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import Plot, axis
 from nedelko_core.figures.theme import INK
-from nedelko_core.formats.links import Link
+from nedelko_core.formats.links import Link, only
 from nedelko_core.methods import METHODS, Method
 from nedelko_core.pacing import checkpoint
 from nedelko_core.parameters import Choice
@@ -80,7 +80,7 @@ class SampleEach(Activity):
 
     @classmethod
     def at(cls, link: Link) -> "SampleEach":
-        return cls("", Scene("explorer", {key: text for key, text in link.items() if key in SHARED_KEYS}))
+        return cls("", Scene("explorer", only(link, SHARED_KEYS)))
 
     def follow(self, scene: Scene) -> None:
         self.scene = Scene("explorer", scene.without("fan").link)
@@ -91,7 +91,7 @@ class SampleEach(Activity):
     def on_projector(self, sheet: Sheet, students: Students) -> Sheet:
         size = control("n", CLASS_SIZE, float(sheet.link["n"]), "top", "")
         controls = [size if own.key == "n" else own for own in sheet.controls]
-        return replace(sheet, controls=controls)
+        return replace(sheet, title=self.label, controls=controls)
 
     def report(self, students: Students, language: str) -> list[Block]:
         return []
@@ -99,6 +99,9 @@ class SampleEach(Activity):
     def students_scene(self, live: Scene, student: int) -> Scene:
         seed = seed_of(student, int(self.scene.link.get("seed", 0)))
         return Scene("explorer", {**self.scene.link, "seed": str(seed)})
+
+    def on_phone(self, sheet: Sheet, student: int) -> Sheet:
+        return replace(sheet, title=self.label)
 
     def message(self, student: int, students: Students, language: str) -> list[Block]:
         return [Text(_("This sample is yours alone. Which method has the least risk on it?"))]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from nedelko_core.formats.links import Link
+from nedelko_core.formats.links import Link, only, without
 
 from ..ui.page import Page, one_by_one
 from ..ui.screen import Screen
@@ -48,7 +48,7 @@ class Scene:
         return self.screen is not None and not self.screen.unfinished
 
     def without(self, *keys: str) -> "Scene":
-        return replace(self, link={key: text for key, text in self.link.items() if key not in keys})
+        return replace(self, link=without(self.link, keys))
 
     def page(self) -> Page:
         """Its page, with no long work: the lecturer's tab does that for all."""
@@ -78,9 +78,17 @@ class Scene:
 
 def links_of(visit: Visit) -> tuple[Link, Link]:
     """The keys that make its scene: the public ones, and the private."""
-    link, private = visit.form.link, visit.form.private
-    keys = [key for key in link if key not in PERSONAL_KEYS and not key.startswith(DIALOGS_KEYS)]
-    return {key: link[key] for key in keys if key not in private}, {key: link[key] for key in keys if key in private}
+    link = without(visit.form.link, personal_part(visit.form.link))
+    return without(link, visit.form.private), only(link, visit.form.private)
+
+
+def is_personal(key: str) -> bool:
+    """Whether it says how the lecturer looks at a scene, and not what the scene is."""
+    return key in PERSONAL_KEYS or key.startswith(DIALOGS_KEYS)
+
+
+def personal_part(link: Link) -> Link:
+    return {key: text for key, text in link.items() if is_personal(key)}
 
 
 def place_of(sheet: Sheet) -> Place:

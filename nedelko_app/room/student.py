@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from nedelko_core.formats.links import Link, Typed
+from nedelko_core.formats.links import Link, Typed, without
 from nedelko_core.words import _, composed
 
 from ..ui.blocks import Block, Download, Field, Group, PageLink, Text
@@ -62,10 +62,9 @@ class StudentVisit(RoomVisit):
                 return HOME, _own(link), waiting_page(NOT_SHARED)
             return scene.name, {**scene.whole_link, **_own(link)}, scene.page()
         start_name, start = scene.without(*GUESS_KEYS, "quiz", "revealed").opened()
-        if not (self.is_current and name == start_name and link.get("step") == start.get("step")):
-            name, link = start_name, start
-        kept = {key: text for key, text in link.items() if key != "dialog"}
-        return name, {**kept, **_own(link)}, surroundings.page_named(name)
+        is_there = self.is_current and name == start_name and link.get("step") == start.get("step")
+        kept = without(link if is_there else start, OWN_KEYS)
+        return start_name, {**kept, **_own(link)}, surroundings.page_named(start_name)
 
     def another(self, link: Link) -> "StudentVisit":
         return StudentVisit(self.name, {**link, "turn": str(self.turn)}, self.surroundings, self.seat)
@@ -119,7 +118,7 @@ class StudentVisit(RoomVisit):
             guide = replace(guide, steps=[], back=None, next=None, more=_staying(guide.more))
             if guide.prediction:
                 guide = replace(guide, prediction=undecided(guide.prediction, but=sheet.link.get("guess", "")))
-        link = {key: text for key, text in sheet.link.items() if key in OWN_KEYS or key not in self.form.private}
+        link = without(sheet.link, self.form.private.difference(OWN_KEYS))
         sheet = replace(only_room_dialog(sheet), screen=screen, guide=guide, link=link, warnings=[], restricted=True)
         if self.is_hands_on:
             return sheet
@@ -140,7 +139,7 @@ class WaitingVisit(RoomVisit):
         super().__init__(name, _own(link), surroundings, waiting_page(NOT_OPEN), code)
 
     def another(self, link: Link) -> "WaitingVisit":
-        kept = {key: text for key, text in self.kept.items() if key not in OWN_KEYS}
+        kept = without(self.kept, OWN_KEYS)
         return WaitingVisit(self.name, {**kept, **link}, self.surroundings, self.code)
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from nedelko_core.formats.links import Link, query
+from nedelko_core.formats.links import Link, query, without
 from nedelko_core.words import _
 
 from ..ui.blocks import Block, Text
@@ -62,7 +62,7 @@ class RoomVisit(Visit):
 
 
 def without_room(link: Link) -> Link:
-    return {key: text for key, text in link.items() if key not in ROOM_KEYS}
+    return without(link, ROOM_KEYS)
 
 
 def command(name: str, kind: Widget, value: Any = None) -> Control:

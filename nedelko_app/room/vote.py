@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from nedelko_core.formats.links import without
 from nedelko_core.words import _, composed
 
 from ..ui.blocks import Block, Group, Markdown, Progress, Prose, Text
@@ -103,7 +104,7 @@ class Vote(Activity):
         if self.stage != "revealed":
             # A derivation or a task may give the answer away.
             guide = replace(guide, prediction=undecided(prediction), task=None, more=[])
-        link = {key: text for key, text in sheet.link.items() if key not in GUESS_KEYS}
+        link = without(sheet.link, GUESS_KEYS)
         return replace(sheet, guide=guide, link=link | {"guess": picked} if picked else link)
 
     def _tally(self, students: Students, language: str) -> Block:

@@ -1,7 +1,7 @@
 """Values as the text of a link. What these kinds read and write may never change: links are kept for years."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -68,6 +68,14 @@ def query(link: Link) -> str:
 @lru_cache(maxsize=256)  # a slider's frames have all but one key in common
 def _encoded(key: str, text: str) -> str:
     return urlencode({key: text}, safe=",")
+
+
+def only(link: Link, keys: Container[str]) -> dict[str, str]:
+    return {key: text for key, text in link.items() if key in keys}
+
+
+def without(link: Link, keys: Container[str]) -> dict[str, str]:
+    return {key: text for key, text in link.items() if key not in keys}
 
 
 def read(kind: Kind, text: str) -> Any:

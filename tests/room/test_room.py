@@ -41,6 +41,13 @@ def test_exploring_starts_from_the_scene_and_ends_when_they_are_called_back(lect
     assert student.sheet.page == "svm"
 
 
+@pytest.mark.parametrize("command", ["vote", "task", "line", "samples", "explore"])
+def test_students_keep_their_language_whatever_they_are_asked(lecturer, join, command):
+    student = join(lang="ru")
+    lecturer.go("lecture", example=1, slide=7 if command == "task" else 1, lang="en").press(command)
+    assert student.sheet.language == "ru"
+
+
 @pytest.mark.parametrize("page", ["data", "homework"])
 def test_the_lecturers_table_and_homework_are_not_shared(lecturer, join, page):
     student = join()

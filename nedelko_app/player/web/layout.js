@@ -10,6 +10,7 @@ import { roomView } from "./room.js";
 import { TOOLS } from "./surface.js";
 
 const ZOOM_STEP = 1.5;
+const MOST_CARDS_UNDER = 3;
 
 /** @param {Player} player */
 export function pageViews(player) {
@@ -21,7 +22,9 @@ export function pageViews(player) {
   const others = bare ? [] : placed("side");
   const side = guide || projector.isSpare ? [] : others;
   const top = [...placed("top"), ...(guide ? projector.ofStep(others) : projector.inUse(others))];
-  const cardsBeside = !guide && screen.plots.length === 1 && screen.cards.length > 0;
+  // A projector cannot scroll, so many cards under a step's plane would leave it no height.
+  const isCrowded = projector.isOn && screen.plots[0]?.square && screen.cards.length > MOST_CARDS_UNDER;
+  const cardsBeside = (!guide || isCrowded) && screen.plots.length === 1 && screen.cards.length > 0;
   const reveal = store.control("reveal");
   const head =
     !projector.isOn &&

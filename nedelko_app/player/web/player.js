@@ -17,6 +17,14 @@ import { Steady } from "./steady.js";
 import { Store } from "./store.js";
 import { Tips } from "./tips.js";
 
+/**
+ * A page, its step, and in a room the lecturer's latest call to the class.
+ * @param {nk.Sheet} sheet
+ */
+function placeOf({ page, guide, link }) {
+  return [page, guide?.index, link.turn].join();
+}
+
 export class Player {
   /** @type {Panel[]} */
   panels = [];
@@ -115,7 +123,7 @@ export class Player {
   /** @param {nk.Sheet} sheet */
   drawSheet(sheet) {
     const { plots } = sheet.screen;
-    const isTurned = sheet.page !== this.drawn?.page || sheet.guide?.index !== this.drawn?.guide?.index;
+    const isTurned = placeOf(sheet) !== (this.drawn && placeOf(this.drawn));
     if (isTurned) this.turnPage();
     const { projector, store } = this;
     if (store.wanted(store.last.key) !== undefined || store.held) projector.moved.add(store.last.key);
@@ -144,6 +152,8 @@ export class Player {
     this.pointed = null;
     this.tips.show(null);
     this.steady.forget();
+    // WebKit shows a canvas blank once it has been moved to a new page, until it is painted again.
+    for (const panel of this.panels) panel.plot = null;
     this.projector.moved.clear();
     for (const part of this.root.querySelectorAll(".nk-body, .nk-guide")) part.scrollTo(0, 0); // on a projector
     if (this.drawn) this.root.scrollIntoView();

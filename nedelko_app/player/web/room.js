@@ -9,6 +9,7 @@ export function roomView(player) {
   if (!room) return null;
   const commands = player.store.sheet.controls.filter(({ key, type }) => type === "button" && key.startsWith("room_"));
   const key = commands[0]?.key ?? "none"; // with other commands it is a new strip
-  const props = { key, class: classes("nk-room", room.led && "nk-led"), role: "region", "aria-label": room.title };
+  const isAsked = room.led && room.blocks.length > 0;
+  const props = { key, class: classes("nk-room", isAsked && "nk-asked"), role: "region", "aria-label": room.title };
   return h("div", props, h("p", { class: "nk-room-title" }, room.title), blockViews(room.blocks, player));
 }

@@ -13,10 +13,12 @@ from ..losses import LogLoss
 from ..pacing import checkpoint, reserve
 from ..rules import LinearRule, Status
 from .batch import SUM_ROUND_OFF, Batch, intercept, overwrite, penalty_on_theta
-from .hinge import hinge, hinge_theta
-from .linalg import FLAT, add_diagonal, along, diagonal, scatter, solve_positive
+from .boundaries import boundaries, lie_flat
+from .hinge import hinge
+from .linalg import add_diagonal, along, diagonal, solve_positive
 from .newton import Local, newton, newton_step, penalised
 from .null_spaces import null_spaces
+from .routes import FEW_FEATURES
 
 # Newton's last step raises a margin that is on its way to infinity by about 1, and one that has settled by about 0.
 GROWING = 0.1
@@ -29,9 +31,7 @@ NO_LOSS = 40
 # Stands for an infinite weight: large enough to fix the line, small enough to leave f eight digits on it.
 STEEP = 1e8
 FAR = 1e6  # in typical distances, as for a 999999999 that stands for a missing value
-ON_BOUNDARY = 1e-7  # a standardised distance from a boundary that is below this is round-off
-MARGIN_ROUND_OFF = 1e-6  # how far SVM may miss a margin of 0 or 1 on a boundary that was found to within that
-BOUNDARY_ROUND_OFF = 4 * SUM_ROUND_OFF  # in f on such a boundary, as a share of f's size
+BOUNDARY_ROUND_OFF = 4 * SUM_ROUND_OFF  # in f on a boundary that points lie on, as a share of f's size
 START_DAMPING = 1e-9  # keeps the start finite on a flat sample
 LEAST_UNEXPLAINED = 0.3  # keeps it modest on classes that are far apart, where Fisher's weights are huge
 
@@ -41,21 +41,24 @@ class NewtonFit(NamedTuple):
     margins: Array  # (B, N)
     growth: Array  # (B, N): how much the last step raised them
 
-
-class Boundaries(NamedTuple):
-    found: Array  # (B,): which samples have one
-    across: Array  # (B, d + 1): the θ whose margins are 0 on it, and at least 1 elsewhere
-    on_boundary: Array  # (B, N)
+    @property
+    def settled(self) -> Array:
+        return (np.abs(self.growth) < SETTLED) & (self.margins < LITTLE_LOSS)
 
 
 def logistic(batch: Batch, kappa: Array) -> LinearRule:
     """The minimum of κ‖w‖²/2 + mean ln(1 + e^−M), or its limit as κ → 0⁺."""
-    rule, margins, growth = _newton_fit(batch, kappa)
+    fit = _newton_fit(batch, kappa)
+    rule, margins, growth = fit
     weighed = batch.weights > 0
     # Margins that still grow when the criterion has stopped falling are on their way to infinity, or very far.
     doubtful = ((growth > GROWING) & weighed).any(-1) | rule.has(Status.UNCONVERGED)
     no_errors = np.all((margins > 0) | ~weighed, axis=-1)
     maybe_separable = (kappa == 0) & (doubtful | no_errors)
+
+    if batch.scale.shape[-1] > FEW_FEATURES:  # with fewer, it is as quick to try the hard margin
+        rows = np.flatnonzero(maybe_separable & ~no_errors & ~rule.has(Status.UNCONVERGED))
+        maybe_separable[rows] = ~_surely_overlap(batch, fit, rows)
 
     if maybe_separable.any():
         reserve(5 * batch.z.nbytes)  # the copies that the hard margin takes
@@ -80,10 +83,10 @@ def logistic(batch: Batch, kappa: Array) -> LinearRule:
         if better is not None:
             rule = overwrite(rule, np.array([row]), better)
 
-    settled = (np.abs(growth) < SETTLED) & (margins < LITTLE_LOSS) & weighed
+    settled = fit.settled & weighed
     rows = np.flatnonzero(doubtful & (kappa == 0) & ~far.any(-1) & settled.any(-1))
     if len(rows):
-        touching, across, on_boundary = _boundaries(batch[rows], settled[rows])
+        touching, across, on_boundary = boundaries(batch[rows], settled[rows])
         rows = rows[touching]
     if len(rows):
         rule = overwrite(rule, rows, _touching_limit(batch[rows], across[touching], on_boundary[touching]))
@@ -131,6 +134,15 @@ def _start(batch: Batch, penalty: Array) -> Array:
     return np.column_stack([slopes / np.maximum(1 - explained, LEAST_UNEXPLAINED), batch.log_odds])
 
 
+def _surely_overlap(batch: Batch, fit: NewtonFit, rows: Array) -> Array:
+    """No line parts points that have settled with an error among them, unless through a gap too fine for Newton."""
+    if not len(rows):
+        return np.zeros(0, dtype=bool)
+    reserve(4 * batch.z.nbytes)
+    settled = fit.settled[rows] & (batch.weights[rows] > 0)
+    return (settled & (fit.margins[rows] <= 0)).any(-1) & lie_flat(batch.signed[rows], settled)
+
+
 def _hard_margin_limit(batch: Batch) -> tuple[Array, LinearRule]:
     """Which samples are separable (B,), and the lines to which their fits turn as κ → 0⁺: those of widest margin."""
     lines = hinge(batch, np.zeros(len(batch)))
@@ -162,25 +174,6 @@ def _fit_without(far: Array, sample: Batch, kappa: float) -> LinearRule | None:
     if rule.margins(sample.X, sample.y)[0, far].min() <= NO_LOSS:
         return None
     return rule
-
-
-def _boundaries(batch: Batch, settled: Array) -> Boundaries:
-    """Look for lines through the `settled` points (B, N) that separate all the others, with the widest margin."""
-    weighed = batch.weights > 0
-    extents, axes = np.linalg.eigh(scatter(batch.signed, settled.astype(float)))
-    normals = axes * (extents < FLAT * extents[:, -1:])[:, None]
-    off_boundary = np.linalg.norm(normals.mT @ batch.signed, axis=1) > ON_BOUNDARY
-    on_boundary = weighed & ~off_boundary
-    both_classes_on_it = np.matvec(batch.class_weights, on_boundary).all(-1)
-    found = (off_boundary & weighed).any(-1) & both_classes_on_it
-
-    across = np.zeros(batch.signed.shape[:2])
-    if found.any():
-        targets = off_boundary.astype(float)
-        across[found] = hinge_theta(batch[found], np.zeros(found.sum()), targets[found]).theta
-        short = np.vecmat(across, batch.signed) < targets - MARGIN_ROUND_OFF
-        found &= ~(short & weighed).any(-1)
-    return Boundaries(found, across, on_boundary)
 
 
 def _touching_limit(batch: Batch, across: Array, on_boundary: Array) -> LinearRule:

@@ -2,18 +2,19 @@
 
 | Criterion | Case | Route |
 |---|---|---|
-| SVM | Many points a feature | `by_working_sets`: pivoting or the interior point, on the points near the margin |
+| SVM | Many features, more points, and a small class | `unless_constant`: a proof that w = 0, or else as below |
+| | Many points a feature | `by_working_sets`: pivoting or the interior point, on the points near the margin |
 | | Few features | `by_pivoting` |
 | | More, with a penalty or few points | `by_admm`, and `by_interior_point` for what that cannot prove |
 | | Otherwise | `by_interior_point`, and pivoting for what that cannot prove |
 | | Through a kernel | dual.py (libsvm) if its single precision is enough; else as above, on the kernel's features |
-| Logistic | Two classes | newton.py; with no finite optimum, SVM's hard margin (logistic.py) |
+| Logistic | Two classes | newton.py; with no finite optimum, SVM's hard margin (logistic.py) or boundaries.py |
 | | More classes | multinomial.py |
 | Either, norm 1 | | sparse.py: a linear programme for SVM, proximal.py for logistic regression |
 | Either, N = ∞ | | population/expected.py: a few Newton steps, and population/stages.py where those fail |
 | Any that is the same in turned axes | A thin or wide sample | axes.py first, and then as above |
 
-The first four are chosen here, by a sample's shape. The others follow from a method's own parameters.
+The first five are chosen here, by a sample's shape. The others follow from a method's own parameters.
 """
 
 from collections.abc import Callable
@@ -22,6 +23,7 @@ from ..arrays import Array
 from .admm import LEAST_PENALTY, admm
 from .batch import Batch
 from .block_pivoting import block_pivot
+from .constant import constant_rules
 from .guesses import least_squares_guess, refined_guess
 from .hinge_problem import HingeProblem, Solution
 from .interior import independent_points, interior_point
@@ -32,12 +34,19 @@ from .working_set import LARGEST_SHARE, first_size, solve_by_working_sets
 FEW_FEATURES = 6
 # With no penalty, ADMM places the points well only if the classes are separable: seldom with more points a feature.
 SEPARABLE_POINTS = 3
+SMALL_CLASS = 1 / 3  # with many features, SVM is seldom constant unless a class has a smaller share than this
 
 Route = Callable[[HingeProblem, Batch], Solution]
 
 
 def svm_route(problem: HingeProblem) -> Route:
     """The fastest for this shape of sample."""
+    if FEW_FEATURES < problem.features < problem.points / SEPARABLE_POINTS:
+        return unless_constant
+    return _route_by_shape(problem)
+
+
+def _route_by_shape(problem: HingeProblem) -> Route:
     if first_size(problem) <= LARGEST_SHARE * problem.points:
         return by_working_sets
     if problem.features <= FEW_FEATURES:
@@ -46,6 +55,18 @@ def svm_route(problem: HingeProblem) -> Route:
     if is_penalised or problem.points <= SEPARABLE_POINTS * problem.features:
         return by_admm
     return by_interior_point
+
+
+def unless_constant(problem: HingeProblem, batch: Batch) -> Solution:
+    """At w = 0 the whole larger class is on its margin, and every other route is slow on so many ties."""
+    route = _route_by_shape(problem)
+    if batch.shares.min() > SMALL_CLASS:
+        return route(problem, batch)
+    solution = constant_rules(problem)
+    rest = ~solution.optimal
+    if rest.all():
+        return route(problem, batch)
+    return solution.completed(route(problem.keep(rest), batch[rest])) if rest.any() else solution
 
 
 def by_working_sets(problem: HingeProblem, batch: Batch) -> Solution:

@@ -14,7 +14,7 @@ from nedelko_core.words import _
 
 from ..homework.answers import number_in
 from ..homework.task import Task
-from ..ui.blocks import Block, Field, Group, Markdown, Notice, PageLink, Text
+from ..ui.blocks import Block, Field, Group, Markdown, Notice, PageLink
 from ..ui.controls import Button
 from ..ui.form import Form, State
 from ..ui.guide import Goal, Guide
@@ -48,10 +48,6 @@ class Practice(State):
     solution_shown: bool
     scene: "TaskScene | None" = None  # of a task in the app
     step: str = PRACTICE
-
-    @classmethod
-    def of_lesson(cls, lesson: str, form: Form) -> Self:
-        return cls.of_lessons([lesson], form)
 
     @classmethod
     def of_lessons(cls, lessons: Sequence[str], form: Form) -> Self:
@@ -99,11 +95,10 @@ class Practice(State):
         )
 
     def _blocks(self) -> list[Block]:
-        from ..homework.task_blocks import question_blocks, solution_block
+        from ..homework.task_blocks import problem_block, solution_block
 
         blocks: list[Block] = [
-            Text(self.task.title, "heading"),
-            *question_blocks(self.task, self.language, f"problem-{self.seed}.csv"),
+            problem_block(self.task, self.language, f"problem-{self.seed}.csv"),
             Group([Field("answer"), Field("check"), Field("show_solution"), Field("another")]),
         ]
         if self.answer.strip():

@@ -82,7 +82,7 @@ class Lesson:
     def read(self, form: Form) -> LessonState | Summary | Practice:
         name = self._read_step(form)
         if name == PRACTICE:
-            return Practice.of_lesson(self.name, form)
+            return Practice.of_lessons([self.name], form)
         if name == SUMMARY:
             return Summary(self.name, form.language)
         other_keys = form.link.keys() - {"step"} | {"view"}

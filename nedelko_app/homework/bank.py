@@ -59,10 +59,10 @@ class Draw(NamedTuple):
 
 
 def kinds_for(lessons: Collection[str], released_only: bool = False) -> list[str]:
-    """The kinds that these lessons' practice takes in turn: those that name one or, if none does, all by hand."""
+    """The kinds that these lessons' practice takes in turn: those that name one of them."""
     own = [key for key, kind in KINDS.items() if set(kind.lessons) & set(lessons)]
     released = [key for key in own if key in RELEASED_KINDS]
-    return (released_only and released) or own or [key for key, kind in KINDS.items() if kind.way == "hand"]
+    return (released_only and released) or own
 
 
 def has_links(kinds: Iterable[str]) -> bool:

@@ -2,7 +2,7 @@
 
 from nedelko_core.words import _, composed, translate
 
-from ..ui.blocks import Block, Download, Group, Picture, prose
+from ..ui.blocks import Block, Download, Group, Picture, Text, prose
 from .sketch import Sketch
 from .task import Task
 from .writing import WORDS, answer_line, question_text
@@ -16,6 +16,11 @@ def question_blocks(task: Task, language: str, data_file: str, figure: bool = Tr
     if task.data():
         blocks.append(Download(data_file, data_file, data_file, "text/csv", task.data))
     return blocks
+
+
+def problem_block(task: Task, language: str, data_file: str = "") -> Block:
+    """The question under its title, for a student to solve on the page."""
+    return Group([Text(task.title, "heading"), *question_blocks(task, language, data_file)], "problem", given=True)
 
 
 def solution_block(task: Task, language: str) -> Block:

@@ -164,10 +164,10 @@ class Table(Block):
 
 @dataclass(frozen=True)
 class Group(Block):
-    """Blocks side by side, in columns, as a text and its picture, in a box, or folded away under their title."""
+    """Blocks side by side, in columns, as a text and its picture, as a problem, in a box, or folded under a title."""
 
     blocks: Sequence[Block]
-    look: Literal["row", "columns", "illustrated", "path", "box", "fold"] = "row"
+    look: Literal["row", "columns", "illustrated", "path", "problem", "box", "fold"] = "row"
     title: str = ""
 
 

@@ -9,8 +9,8 @@ from nedelko_core.words import _
 from ...homework.codes import task_with_code
 from ...homework.scene import TaskScene
 from ...homework.task import Task
-from ...homework.task_blocks import question_blocks
-from ...ui.blocks import Block, Field, Notice, Text
+from ...homework.task_blocks import problem_block
+from ...ui.blocks import Field, Notice
 from ...ui.form import Form
 from ...ui.page import Page, one_by_one
 from ...ui.screen import Screen
@@ -38,8 +38,7 @@ class TaskState:
 def draw(state: TaskState) -> Screen:
     if not state.task or not state.scene:
         return Screen(above=[Field("code", given=True)], notices=[Notice(MISTYPED, "error")] if state.code else [])
-    blocks: list[Block] = [Text(state.task.title, "heading"), *question_blocks(state.task, state.language, "")]
-    return replace(state.scene.screen(), above=[replace(block, given=True) for block in blocks])
+    return replace(state.scene.screen(), above=[problem_block(state.task, state.language)])
 
 
 PAGE = Page(

@@ -321,7 +321,7 @@ def _kernels(state: State) -> Screen:
         plots=[
             charts.chart(
                 axis(_("The 15 least eigenvalues"), ends),
-                axis(_("Eigenvalue"), (-1.7, 1)),
+                axis(_("Eigenvalue"), (-1.7, 1.7)),
                 [primer.level(0, ends), *bars],
             ),
             charts.chart(axis(_("Distance between two points"), (0, 5)), axis("K", (0, 1.05)), profiles),

@@ -3,6 +3,7 @@
 import argparse
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -26,6 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return serve(arguments)
     if has_own_process:
         _collect_garbage_rarely()
+        # Before NumPy loads. On a busy machine a second thread only spins, and --jobs is the way to use more cores.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     parser = argparse.ArgumentParser(
         prog="nedelko",

@@ -9,7 +9,7 @@ from nedelko_core.words import _
 
 OWN_MACHINE = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 CLOUD_FRAME = "/~/+"  # Community Cloud shows the app in a frame under this path
-ALONE = _("Only this computer can open this link. To serve the room, start Nedelko with --server.address=0.0.0.0.")
+ALONE = _("Only this computer can open this link. For a class, start it as: nedelko --server.address=0.0.0.0")
 
 
 def shared_root(root: str) -> tuple[str, str]:

@@ -151,11 +151,15 @@ export class Axes {
     const [xStart, xLength] = centred(xaxis, left + width / 2, outerWidth);
     const [yStart, yLength] = centred(yaxis, top + height / 2, outerHeight);
     const xTop = top + height + margin.b - this.titleDepth(xaxis, outerWidth);
-    const title = (axis, className, box) =>
-      h("span", { class: className, style: `${pixels(box)}; font-size: ${TITLE_SIZE}em` }, axis.title.text);
+    // One that was given a single line keeps to it, even where a browser sets it wider than it measured.
+    const title = (axis, room, className, box) => {
+      const wrapping = this.titleLength(axis) > room ? "normal" : "nowrap";
+      const style = `${pixels(box)}; font-size: ${TITLE_SIZE}em; white-space: ${wrapping}`;
+      return h("span", { class: className, style }, axis.title.text);
+    };
     return [
-      title(xaxis, "xtitle", { left: xStart, top: xTop, width: xLength }),
-      title(yaxis, "ytitle nk-upright", {
+      title(xaxis, outerWidth, "xtitle", { left: xStart, top: xTop, width: xLength }),
+      title(yaxis, outerHeight, "ytitle nk-upright", {
         left: left - margin.l + TITLE_INSET * this.look.size,
         top: yStart,
         height: yLength,

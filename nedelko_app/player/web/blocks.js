@@ -46,10 +46,11 @@ function copy(button, text, player) {
   player.draw();
 }
 
-// While the file is being made, `work` may hold the share that is done.
+// While the file is being made, `work` may hold the share that is done. Until it does, the bar only runs to and fro.
 function downloadView(id, label, work, start) {
   const props = { key: id, type: "button", class: "nk-download", "aria-busy": Boolean(work) };
-  const progress = work?.share > 0 && h("progress", { value: work.share, "aria-label": label });
+  const done = work?.share > 0 ? { key: "done", value: work.share } : {};
+  const progress = work && h("progress", { ...done, "aria-label": label });
   return h("button", { ...props, onclick: () => work || start() }, label, progress);
 }
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from nedelko_core.pacing import checkpoint
-from nedelko_core.text import listed
+from nedelko_core.text import fixed, listed
 from nedelko_core.words import _, composed, joined, translate
 
 from .answer_table import AnswerTable, Submission
@@ -55,7 +55,7 @@ class Share(NamedTuple):
 
     @property
     def percent(self) -> str:
-        return f"{self.right / self.marked:.0%}" if self.marked else "–"
+        return fixed(100 * self.right / self.marked, 0, "%") if self.marked else "–"
 
 
 @dataclass(frozen=True)

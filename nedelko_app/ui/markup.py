@@ -28,6 +28,7 @@ SPACING = [
     (re.compile(r"(>&#x0(?:003[CDE]|226[45]|2248|002[8C]);</mo>)<mo(?=>&#x0(2212|002B);)"), rf"\1{TIGHT}"),  # y = −1
     (re.compile(r"(<mi>ln</mi>)(?=<m[ins])"), r'\1<mspace width="0.17em"/>'),
 ]
+RAISED = re.compile(r"<m(frac|sqrt|root|sup|subsup|table|over|under)")  # without its layout, 10³ would read 103
 FENCED_CODE = r"^(?P<fence>```|~~~)(?s:.*?)^(?P=fence).*$"
 CODE = rf"{FENCED_CODE}|`[^`\n]*`"
 PARAGRAPH = re.compile(rf"(?:{FENCED_CODE}\n?|^.*\S.*\n?)+", re.MULTILINE)  # a blank line within code ends none
@@ -42,8 +43,13 @@ def html(markdown: str) -> str:
 
 
 def plain(markdown: str) -> str:
-    """One line as plain text, in which a formula keeps only its signs."""
-    return unescape(re.sub(r"<[^>]*>", "", _parser().renderInline(markdown)))
+    """One line as plain text. A formula keeps only its signs, or stays as typed if they would then mean another."""
+    parser = _parser()
+    (line,) = parser.parseInline(markdown)
+    for token in line.children or ():
+        if token.type.startswith("math") and RAISED.search(_mathml(token.content)):
+            token.type = "text"
+    return unescape(re.sub(r"<[^>]*>", "", parser.renderer.render([line], parser.options, {})))
 
 
 def bad_formulas(markdown: str) -> list[str]:

@@ -59,7 +59,8 @@ def test_no_file_has_the_secret(files):
 
 
 def test_students_files_owe_nothing_to_the_answers(files, monkeypatch):
-    assert f"Ответ: {float(key_of(files['key.csv'])[0]['answer'])} ±" in files["solutions.html"].decode()
+    answer = str(float(key_of(files["key.csv"])[0]["answer"])).replace(".", ",")
+    assert f"Ответ: {answer} ±" in files["solutions.html"].decode()
     variants = list(HOMEWORK.variants())
     monkeypatch.setattr(Homework, "variants", lambda self: variants)
     monkeypatch.setattr(Task, "answer", property(lambda self: 0.77))

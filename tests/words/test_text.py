@@ -2,6 +2,7 @@ import math
 
 import pytest
 
+from nedelko_app.ui.markup import plain
 from nedelko_core.text import fixed
 
 
@@ -11,3 +12,11 @@ from nedelko_core.text import fixed
 )
 def test_numbers_are_rounded_as_by_hand(value, digits, text):
     assert fixed(value, digits) == text
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [(r"*The* $\kappa < w_0$", "The κ<w0"), (r"w = $\frac{1}{2}$", r"w = \frac{1}{2}"), ("$10^3 < N$", "10^3 < N")],
+)
+def test_a_formula_in_plain_text_never_reads_as_another_number(line, text):
+    assert plain(line) == text

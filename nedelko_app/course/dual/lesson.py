@@ -96,7 +96,7 @@ def _band(rule: LinearRule, view: View) -> list[Trace]:
     return [layers.lines(rule, view, COLOUR, levels=(-1, 1), dash="dash", width=1.3), layers.lines(rule, view, COLOUR)]
 
 
-def _beside_the_points(texts: list[str]) -> list[Trace]:
+def _beside_the_points(texts: Sequence[str]) -> list[Trace]:
     labelled = zip(SIX_POINTS.tolist(), texts, strict=True)
     return [layers.label(x, y + 0.2, text, position="top center") for (x, y), text in labelled]
 

@@ -102,5 +102,5 @@ def _tables(marks: Marks) -> list[Block]:
     return [
         Table([_("Task"), _("Right answers")], list(map(share_row, marks.shares()))),
         Table([_("Variant"), *map(str, marks.key.kinds), _("Total")], list(map(row, marks.results)), compact=True),
-        Text(BY_CHANCE, "caption"),
+        *([Text(BY_CHANCE, "caption")] if any(result.remarks for result in marks.results) else []),
     ]

@@ -1,5 +1,6 @@
 """SVM as a quadratic programme: its dual, the KKT conditions, and which functions are kernels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import filterfalse

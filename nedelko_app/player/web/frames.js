@@ -2,16 +2,17 @@
 
 const SECONDS_A_REQUEST = 0.08; // a gesture may have to wait for one
 const SECONDS_IF_AWAITED = 0.04; // the picture is waiting for this one
-// As shares of the slider: once a stop that is `near` is missing, all are fetched up to `far`. Most drags are short, so
-// a class's server is spared the rest.
-const AHEAD = { near: 0.05, far: 0.22 };
-const AROUND = { near: 0.02, far: 0.06 };
+// Once a stop that the thumb is about to reach is missing, all are fetched up to these shares of the slider. A request
+// costs the server as much as a dozen frames do, so it reaches far; but most drags are short, so the rest are spared.
+const AHEAD = 0.22;
+const AROUND = 0.16;
 const FARTHEST = 0.4; // however thin the stops are. The far end of a slider, such as N's, may be the costly one
-const LEADS = { near: 2, far: 3 }; // more ahead, in lengths that the thumb goes while a reply is on its way
+// In lengths that the thumb goes while a reply is on its way: what it is about to reach, and how much more is fetched.
+const LEADS = { near: 1.5, far: 3 };
 const PASSED = 3; // a stop that the thumb will have passed counts as this many times as far
 const USUAL_WAIT = 0.1; // seconds
 const SPEED_SECONDS = 0.15; // over which the thumb's speed is taken
-const FIRST_GUESS = 0.006; // seconds a frame, until some are timed. The sheet on show is no guide: it may have been cached
+const FIRST_GUESS = 0.004; // seconds a frame, until some are timed. The sheet on show is no guide: it may have been cached
 
 export class Frames {
   sheets = new Map();
@@ -69,16 +70,12 @@ export class Frames {
   wanted(index, awaited) {
     if (this.tooCostly) return [];
     const { lead, direction, stride } = this;
-    const within = (i, limit) => {
-      const isAhead = Math.sign(i - index) === direction;
-      // On a full server a request costs more than its few frames, so one reaches far both ways.
-      const share = (isAhead || (stride > 1 && limit === "far") ? AHEAD : AROUND)[limit];
-      const reach = Math.min(stride * share, FARTHEST) * this.stops.length;
-      return Math.abs(i - index) <= stride + reach + (isAhead ? LEADS[limit] * lead : 0);
-    };
+    const isAhead = (i) => Math.sign(i - index) === direction;
+    const within = (i, reach, leads) => Math.abs(i - index) <= stride + reach + (isAhead(i) ? leads * lead : 0);
+    const reach = (i) => Math.min(stride * (isAhead(i) ? AHEAD : AROUND), FARTHEST) * this.stops.length;
     const offered = [...this.stops.keys()].filter((i) => i % stride === 0 || i === this.stops.length - 1);
-    const missing = offered.filter((i) => within(i, "far") && !this.sheets.has(this.stops[i]));
-    if (!missing.some((i) => within(i, "near"))) return [];
+    const missing = offered.filter((i) => within(i, reach(i), LEADS.far) && !this.sheets.has(this.stops[i]));
+    if (!missing.some((i) => within(i, 0, LEADS.near))) return [];
     const remoteness = (i) => {
       const beyond = (i - index) * (direction || 1) - lead;
       if (i === index) return -1;

@@ -21,7 +21,7 @@ def finite(name: str, values: ArrayLike) -> Array:
         array = array.astype(float, copy=False)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be a rectangular array of real numbers: {error}") from None
-    if not np.isfinite(array).all():
+    if np.count_nonzero(np.isfinite(array)) < array.size:  # quicker than `all`, on a small array
         if np.isnan(array).any():
             raise ValueError(_("{name} contains NaN", name=name))
         raise ValueError(_("{name} contains an infinite value", name=name))

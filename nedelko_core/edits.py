@@ -8,6 +8,7 @@ import numpy as np
 
 from .arrays import Array
 from .distributions import Distribution
+from .lazy import cached_property
 from .parameters import Number, Pair
 from .text import exact
 
@@ -17,22 +18,34 @@ NEW = "new"  # in a link, in the place of a point's id
 _COORDINATE = Number("", "")
 
 
-class Sample(NamedTuple):
+class _SampleArrays(NamedTuple):
     X: Array
     y: Array
     ids: Array  # a drawn point's index; −1, −2, … for added ones
     edited: Array
 
+
+class Sample(_SampleArrays):
+    @cached_property
+    def columns(self) -> tuple[Array, ...]:
+        """Each feature's values. Marks that share these arrays send them to a browser once."""
+        return tuple(self.X.T)
+
+    @cached_property
+    def positive(self) -> Array:
+        return self.y > 0
+
     @classmethod
     def plain(cls, X: Array, y: Array) -> "Sample":
         return cls(X, y, np.arange(len(y)), np.zeros(len(y), dtype=bool))
 
-    def rows(self, index: Array) -> "Sample":
-        return Sample(*(column[index] for column in self))
+    def rows(self, index: Array | slice) -> "Sample":
+        return Sample(*[column[index] for column in self])
 
     def class_means(self) -> Array:
-        members = np.equal.outer([1, -1], self.y)
-        return members @ self.X / np.maximum(members.sum(-1, keepdims=True), 1)
+        count = np.count_nonzero(self.positive)
+        sums = self.positive @ self.X, ~self.positive @ self.X
+        return np.array([sums[0] / max(count, 1), sums[1] / max(len(self.y) - count, 1)])
 
 
 @dataclass(frozen=True)

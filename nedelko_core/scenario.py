@@ -2,8 +2,10 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from operator import methodcaller
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +17,7 @@ from .distributions.integrals import in_pieces, line_risks
 from .edits import Edit, Sample, edited_sample
 from .lazy import cached_property
 from .methods import SVM, Fisher, Logistic, Method
+from .methods.batching import shared_samples
 from .pacing import checkpoint
 from .parameters import SAMPLE_SIZE, SEED, Parametrised, declare
 from .rules import LinearRule, Status
@@ -56,10 +59,16 @@ class Fit:
         return self.rules.decision(self.sample.X)
 
     @cached_property
+    def mistakes(self) -> Array:
+        """(K, N): which of the sample's points each rule gets wrong."""
+        assert self.sample is not None
+        return (self.decisions >= 0) != self.sample.positive
+
+    @cached_property
     def training_error(self) -> Array:
         if self.sample is None:
             return self._nothing
-        return ((self.decisions >= 0) != (self.sample.y > 0)).sum(-1) / len(self.sample.y)
+        return np.add.reduce(self.mistakes, axis=-1, dtype=float) / len(self.sample.y)
 
     @cached_property
     def log_loss(self) -> Array:
@@ -85,7 +94,7 @@ class Fit:
             return self._nothing
         return np.abs(self.band[:, 1] - self.band[:, 0]) / np.where(self.rules.norm > 0, self.rules.norm, np.nan)
 
-    @property
+    @cached_property
     def has_band(self) -> bool:
         return not np.isnan(self.band).all()
 
@@ -157,14 +166,7 @@ def fit_together(scenarios: Sequence[Scenario], methods: Sequence[Method]) -> li
         jobs.setdefault(keys[-1], _Job(keys[-1], first, method))
 
     rules: dict[Hashable, Any] = {}
-    earlier: dict[type, list[Any]] = defaultdict(list)  # each kind of method's fits at N = ∞
-    for batch in _batches(list(jobs.values())):
-        checkpoint()
-        first_job = batch[0]
-        if first_job.scenario.sample is None and len(batch) == 1:
-            fitted = _fit_next(first_job, earlier[type(first_job.method)])
-        else:
-            fitted = _fit_batch(batch)
+    for batch, fitted in _fitted(_batches(list(jobs.values()))):
         rules.update(zip([job.key for job in batch], fitted.rows(), strict=True))
 
     risks = _risks(list(jobs.values()), rules)
@@ -208,6 +210,7 @@ def _stands_alone(method: Method) -> bool:
 def _batches(jobs: list[_Job]) -> Iterator[list[_Job]]:
     """The jobs in groups that one call can fit."""
     groups: dict[Hashable, list[_Job]] = defaultdict(list)
+    shared_form = cache(methodcaller("shared_form"))
     for job in jobs:
         method, sample = job.method, job.scenario.sample
         if _stands_alone(method):
@@ -219,7 +222,7 @@ def _batches(jobs: list[_Job]) -> Iterator[list[_Job]]:
         else:
             # A method that limits N costs too much a row to be padded.
             size = job.size if method.max_points < math.inf else None
-            groups[method.shared_form(), sample.X.shape[1], size].append(job)
+            groups[shared_form(method), sample.X.shape[1], size].append(job)
     for group in groups.values():
         batch: list[_Job] = []
         padding = 0
@@ -232,6 +235,26 @@ def _batches(jobs: list[_Job]) -> Iterator[list[_Job]]:
                 padding = 0
             batch.append(job)
         yield batch
+
+
+def _fitted(batches: Iterable[list[_Job]]) -> Iterator[tuple[list[_Job], Any]]:
+    """Each batch, with one rule a job. Methods that fit the same samples prepare them once."""
+    earlier: dict[type, list[Any]] = defaultdict(list)  # each kind of method's fits at N = ∞
+    by_samples = defaultdict(list)
+    for batch in batches:
+        checkpoint()
+        method, sample = batch[0].method, batch[0].scenario.sample
+        if sample is None:
+            yield batch, _fit_next(batch[0], earlier[type(method)]) if len(batch) == 1 else _fit_distributions(batch)
+        elif len(batch) == 1:
+            yield batch, method.fit_path(sample.X, sample.y, [method.penalty])
+        else:
+            by_samples[tuple(id(job.scenario) for job in batch)].append(batch)
+    for alike in by_samples.values():
+        X, y = _padded([job.scenario.sample for job in alike[0] if job.scenario.sample])
+        with shared_samples(X, y):
+            found = [_fit_samples(batch, X, y) for batch in alike]
+        yield from zip(alike, found, strict=True)
 
 
 def _fit_next(job: _Job, earlier: list[Any]) -> Any:
@@ -255,25 +278,32 @@ def _is_usual_line(rule: Any, dimensions: int) -> bool:
     return isinstance(rule, LinearRule) and not rule.status and len(rule.w) == dimensions
 
 
-def _fit_batch(batch: list[_Job]) -> Any:
-    """One rule a job. The largest sample comes first, and the others are padded to its size with rows of no weight."""
-    method, scenario = batch[0].method, batch[0].scenario
+def _fit_distributions(batch: list[_Job]) -> Any:
+    method = batch[0].method
     penalties = [job.method.penalty for job in batch]
-    if scenario.sample is None and method.fits_moment_sample:
-        X, y, weights = map(np.array, zip(*(job.scenario.model.moment_sample() for job in batch), strict=True))
-        return method.fit_path(X, y, penalties, weights)
-    if scenario.sample is None:
-        return method.fit_distribution(scenario.model, penalties)
-    if len(batch) == 1:
-        return method.fit_path(scenario.sample.X, scenario.sample.y, penalties)
-    shared = method.shared_form()
-    rows = np.arange(batch[0].size)
-    samples = [job.scenario.sample for job in batch if job.scenario.sample]
+    if not method.fits_moment_sample:
+        return method.fit_distribution(batch[0].scenario.model, penalties)
+    X, y, weights = map(np.array, zip(*(job.scenario.model.moment_sample() for job in batch), strict=True))
+    return method.fit_path(X, y, penalties, weights)
+
+
+def _padded(samples: list[Sample]) -> tuple[Array, Array]:
+    """X (B, N, d) and y (B, N). The largest sample comes first, and the others repeat their rows up to its size."""
+    rows = np.arange(len(samples[0].y))
     X = np.array([sample.X.take(rows, axis=0, mode="wrap") for sample in samples])
     y = np.array([sample.y.take(rows, mode="wrap") for sample in samples])
-    sizes = np.array([[job.size] for job in batch])
-    costs = np.array([[job.method.miss_cost / shared.miss_cost] for job in batch])
-    return shared.fit_path(X, y, penalties, (rows < sizes) * np.where(y > 0, costs, 1))
+    return X, y
+
+
+def _fit_samples(batch: list[_Job], X: Array, y: Array) -> Any:
+    """The rows that only pad a sample get no weight."""
+    first = batch[0]
+    if all(job.method == first.method and job.size == first.size for job in batch):
+        return first.method.fit(X, y)
+    shared = first.method.shared_form()
+    is_own = np.arange(first.size) < np.array([[job.size] for job in batch])
+    costs = np.array([[job.method.miss_cost] for job in batch]) / shared.miss_cost
+    return shared.fit_path(X, y, [job.method.penalty for job in batch], is_own * np.where(y > 0, costs, 1))
 
 
 def _risks(jobs: list[_Job], rules: dict[Hashable, Any]) -> dict[Hashable, Array]:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TypeVar
 
+import numpy as np
+
 from nedelko_core.distributions import Distribution
 from nedelko_core.edits import Sample
 from nedelko_core.figures import layers
@@ -50,7 +52,7 @@ def picture(
 
 def outside(sample: Sample | None, view: View) -> list[Key]:
     """A remark for the legend, if the view hides any points."""
-    hidden = len(sample.y) - int(view.holds(sample.X).sum()) if sample else 0
+    hidden = len(sample.y) - int(np.count_nonzero(view.holds(sample.X))) if sample else 0
     if not hidden:
         return []
     return [

@@ -42,8 +42,9 @@ class Bayes:
     def rule(self) -> LinearRule | None:
         """The Bayes rule, if it is one of the lines that the parts suggest."""
         parts = self._informative
-        lines = [part.labelling.bayes_rule() for part in parts if isinstance(part.labelling, Graded)]
-        if len(lines) == len(parts) and len({part.labelling for part in parts}) == 1:
+        labellings = dict.fromkeys(part.labelling for part in parts)
+        lines = [labelling.bayes_rule() for labelling in labellings if isinstance(labelling, Graded)]
+        if len(lines) == len(labellings) == 1:
             return lines[0]
         pairs = [pair for pair in combinations(parts, 2) if _are_opposed(*pair) and _same_covariance(*pair)]
         lines += [_between_normals(*pair) for pair in pairs]
@@ -143,7 +144,7 @@ def _spread(part: Part) -> Spread:
 def _same_covariance(first: Part, second: Part) -> bool:
     one = _spread(first)
     other = _spread(second)
-    if np.array_equal(one.root, other.root):
+    if one.root.tolist() == other.root.tolist():
         return True
     relative = one.inverse_root @ other.root
     return np.abs(relative @ relative.T - np.eye(len(relative))).max() < 1e-12

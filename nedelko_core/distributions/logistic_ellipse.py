@@ -1,6 +1,7 @@
 """A uniform ellipse with a logistic posterior: the paper's models 3 to 6."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -18,6 +19,8 @@ SEMI_AXES = axes(
     _("The ellipse's half-length along the first axis."), _("The ellipse's half-length along the second axis.")
 )
 LARGEST_LOG_ODDS = 15  # of any valid balance
+# Most sliders leave it as it is, with all that has been worked out of it.
+_kept_ellipse = lru_cache(maxsize=64)(Ellipse)
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ class LogisticEllipse(Distribution):
 
     @cached_property
     def _ellipse(self) -> Ellipse:
-        return Ellipse((0, 0), self.semi_axes, self.angle)
+        return _kept_ellipse((0, 0), self.semi_axes, self.angle)
 
     @cached_property
     def _posterior(self) -> Posterior:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ..lazy import cached_property
 from ..losses import Hinge, Loss
@@ -12,6 +13,8 @@ from .labellings import Tilt
 from .part import Part
 from .shapes import Normal
 
+STANDARD_SHAPE = Normal()
+_kept_tilt = lru_cache(maxsize=16)(Tilt)  # most sliders leave it as it is, with its table of quantiles
 LENGTH = Number(
     _("Length of w"), _("‖w‖ in the density's exponent: longer parts the classes."), steps(0, 5, 0.1), 0, 100
 )
@@ -51,7 +54,9 @@ class LossModel(Distribution):
     def tilt(self) -> Tilt:
         """The labelling that holds the loss, and the normaliser 1/(2A)."""
         turn = math.radians(self.angle)
-        return Tilt((self.slope * math.cos(turn), self.slope * math.sin(turn)), loss=self.loss, balance=self.balance)
+        return _kept_tilt(
+            (self.slope * math.cos(turn), self.slope * math.sin(turn)), loss=self.loss, balance=self.balance
+        )
 
     def signal(self) -> list[Part]:
-        return [Part(1, Normal(), self.tilt)]
+        return [Part(1, STANDARD_SHAPE, self.tilt)]

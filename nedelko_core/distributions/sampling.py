@@ -23,12 +23,13 @@ def draw(parts: Sequence[Part], n: int, seed: Sequence[int], flip: float) -> tup
     uniform = _draws("random", (n,), seed, LABELS_STREAM)
     sources = _sources(parts, n, seed)
     X = np.empty_like(normal)
+    records = _as_records(X)
     positive = np.empty(n, dtype=bool)
     for index, part in enumerate(parts):
-        rows = np.flatnonzero(sources == index)
+        rows = (sources == index).nonzero()[0]
         if len(rows):
             points, positive[rows] = part.draw(normal.take(rows, axis=0), uniform.take(rows))
-            _as_records(X)[rows] = _as_records(points)
+            records[rows] = _as_records(points)
     if flip:
         positive ^= _draws("random", (n,), seed, *FLIPS_STREAM) < flip
     return X, 2 * positive - 1
@@ -47,7 +48,7 @@ def _stream(law: str, count: int, seed: tuple[int, ...], key: tuple[int, ...]) -
     return read_only(getattr(generator, law)(count))
 
 
-_kept_stream = lru_cache(maxsize=64)(_stream)
+_kept_stream = lru_cache(maxsize=512)(_stream)
 
 
 def _normal_draws(n: int, dimensions: int, seed: Sequence[int]) -> Array:
@@ -84,4 +85,4 @@ def _sources(parts: Sequence[Part], n: int, seed: Sequence[int]) -> Array:
 def _as_records(X: Array) -> Array:
     """A view with each row as one item. NumPy scatters those several times faster than short rows."""
     X = np.ascontiguousarray(X)
-    return X.view(np.dtype((np.void, X.itemsize * X.shape[1])))[:, 0]
+    return X.view(f"V{X.itemsize * X.shape[1]}")[:, 0]

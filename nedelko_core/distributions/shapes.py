@@ -3,6 +3,7 @@
 import math
 from copy import copy
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -115,6 +116,10 @@ class Spread(Parametrised):
         """The log of the factor by which `root` enlarges volumes."""
         return float(np.linalg.slogdet(self.root).logabsdet)
 
+    @property
+    def least_axis(self) -> float:
+        return float(np.linalg.svdvals(self.root)[-1])
+
     def place(self, z: Array) -> Array:
         """The points x (..., d) for these z."""
         points = z @ np.ascontiguousarray(self.root.T)
@@ -161,6 +166,10 @@ class Oval(Spread):
     @cached_property
     def log_volume(self) -> float:
         return float(np.log(self.axes[0] * self.axes[1]))
+
+    @property
+    def least_axis(self) -> float:
+        return min(self.axes)
 
     @cached_property
     def _rotation(self) -> Array:
@@ -378,6 +387,7 @@ class MultivariateStudentT(Multivariate):
         return {"centre": self.centre, "scale_matrix": self.scale_matrix.tolist(), "df": self.df}
 
 
+@lru_cache(maxsize=16)
 def round_normal(dimensions: int, deviation: float) -> Spread:
     """N(0, deviation²·I)."""
     if dimensions == 2:

@@ -2,14 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ..parameters import Number, Pair, declare, steps
 from ..words import _
 from .base import BALANCE, Distribution
 from .labellings import Coin
 from .part import Part
-from .shapes import ANGLE, DF, Normal, axes
+from .shapes import ANGLE, DF, Normal, Spread, axes
 
+POSITIVE = Coin(1)
+NEGATIVE = Coin(0)
 MEAN = Pair(
     Number(_("Separation"), _("The class means lie at plus and minus this, along x₁."), steps(0, 4, 0.05)),
     Number(_("Separation along x₂"), _("The class means lie at plus and minus this, along x₂."), steps(-3, 3, 0.1)),
@@ -63,6 +66,11 @@ class TwoNormals(Distribution):
         opposite = (-self.mean[0], -self.mean[1])
         stretched = (self.sds[0] * self.stretch, self.sds[1] * self.stretch)
         return [
-            Part(self.balance, Normal(self.mean, self.sds, self.angle).with_df(self.df), Coin(1)),
-            Part(1 - self.balance, Normal(opposite, stretched, self.angle).with_df(self.df), Coin(0)),
+            Part(self.balance, _class_shape(self.mean, self.sds, self.angle, self.df), POSITIVE),
+            Part(1 - self.balance, _class_shape(opposite, stretched, self.angle, self.df), NEGATIVE),
         ]
+
+
+@lru_cache(maxsize=64)  # most sliders leave a class's shape as it is, with all that has been worked out of it
+def _class_shape(centre: tuple[float, float], sds: tuple[float, float], angle: float, df: float) -> Spread:
+    return Normal(centre, sds, angle).with_df(df)

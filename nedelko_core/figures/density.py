@@ -48,16 +48,16 @@ def _shading(model: Distribution, view: View) -> Shading | None:
     parts = [part for part in model.parts if not isinstance(part.shape, Point)]
     if not parts:
         return None
-    size = max(_grid_for(part.shape, view) for part in parts)
-    densities = sum(part.weight * _densities(part.shape, part.labelling, view, size) for part in parts)
-    return Shading.of(np.asarray(densities), (BLUE, GREEN), view, given=True)
+    size = max(_grid_for(part.shape, view) for part in parts if isinstance(part.shape, Spread))
+    first, *others = (part.weight * _densities(part.shape, part.labelling, view, size) for part in parts)
+    for densities in others:
+        first += densities
+    return Shading.of(first, (BLUE, GREEN), view, given=True)
 
 
-@lru_cache(maxsize=64)
 def _grid_for(shape: Spread, view: View) -> tuple[int, int]:
     """The coarsest grid on which the shape is at least a cell and a half thick."""
-    # The least singular value is the shortest axis.
-    thickness = np.linalg.norm(shape.root, -2) / max(view.width, view.height)
+    thickness = shape.least_axis / max(view.width, view.height)
     grids = GRIDS[1:] if isinstance(shape, Ellipse) else GRIDS
     return next((grid for grid in grids if thickness * grid[0] >= 1.5), GRIDS[-1])
 

@@ -124,20 +124,21 @@ def sample_marks(sample: Sample) -> list[Trace]:
     size = marker_size(len(sample.y))
     marks = []
     for layer, start in enumerate(range(0, len(sample.y), LAYER)):
-        x, y = sample.X[start : start + LAYER].T
-        labels = sample.y[start : start + LAYER]
+        points = sample if len(sample.y) <= LAYER else sample.rows(slice(start, start + LAYER))
+        x, y = points.columns
         for label in (-1, 1) if layer % 2 else (1, -1):
-            style = {"only": labels == label, "name": CLASS_NAMES[label < 0], "showlegend": layer == 0}
+            members = points.positive if label > 0 else ~points.positive
+            style = {"only": members, "name": CLASS_NAMES[label < 0], "showlegend": layer == 0}
             marks.append(layers.dots(x, y, CLASS_COLOURS[label], CLASS_SYMBOLS[label], size, **style))
-    if sample.edited.any():
+    if np.count_nonzero(sample.edited):
         x, y = sample.X[sample.edited].T
         marks.append(layers.dots(x, y, INK, "square-open", 22))
     return layers.given(marks)
 
 
 def points_of(sample: Sample, figures: Sequence[PointFigure] = (), names: Sequence[str] = CLASS_NAMES) -> Points:
-    x, y = sample.X.T
-    return Points(x, y, sample.ids, (sample.y < 0).astype(np.uint8), names, figures)
+    x, y = sample.columns
+    return Points(x, y, sample.ids, (~sample.positive).view(np.uint8), names, figures)
 
 
 def boundary(rule: object, view: View, colour: str, levels: Sequence[float] = (0,), **style: object) -> Trace:
@@ -169,13 +170,13 @@ def decisions(fit: Fit, sample: Sample) -> Array:
 
 def rings_and_crosses(fit: Fit, whole: Sample, colour: str) -> list[Trace]:
     sample = whole if len(whole.y) <= MARKED else whole.rows((whole.ids < MARKED) | whole.edited)
-    x, y = sample.X.T
+    x, y = sample.columns
     size = marker_size(len(whole.y))
     faint = min(1, (100 / len(x)) ** 0.4)  # or they would hide a large sample
     marks = []
     if (support := fit.support(sample)) is not None:
         marks.append(layers.dots(x, y, colour, "circle-open", 1.8 * size, only=support[0], opacity=faint**2))
-    errors = (decisions(fit, sample) >= 0) != (sample.y > 0)
+    errors = (decisions(fit, sample) >= 0) != sample.positive
     marks.append(layers.dots(x, y, INK, "x-thin-open", 0.75 * size, only=errors, opacity=faint))
     return marks
 

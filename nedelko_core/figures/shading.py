@@ -37,10 +37,14 @@ class Shading:
         """From intensities (colours, rows, columns) on a view's grid. Opacity is the root of their sum, so that
         thin noise stays in sight."""
         total = intensities.sum(0)
-        scale = 255 * strength / (np.sqrt(total * total.max()) + 1e-150)
-        amounts = (intensities * scale + 0.5).astype(np.uint8)
+        scale = np.sqrt(total, dtype=float)
+        scale += 1e-150
+        np.divide(255 * strength / scale.max(), scale, out=scale)
+        amounts = intensities * scale
+        amounts += 0.5
         left, right, bottom, top = view
-        return cls(amounts, tuple(colours), total.shape[1], total.shape[0], left, right, bottom, top, given)
+        rows, columns = total.shape
+        return cls(amounts.astype(np.uint8), tuple(colours), columns, rows, left, right, bottom, top, given)
 
     def layout_image(self) -> dict[str, Any]:
         """As an image of a Plotly layout."""

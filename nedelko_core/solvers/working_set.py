@@ -36,7 +36,7 @@ def solve_by_working_sets(problem: HingeProblem, guess: Array, solve: Solver) ->
 def _grow(problem: HingeProblem, guess: Array, slack: Array, kept: Array, size: int, solve: Solver) -> Solution:
     """Solve on `size` points: those that are `kept` (B, N) from the last try, and the nearest to the margin."""
     if size > LARGEST_SHARE * problem.points:
-        reserve(3 * problem.signed.nbytes)  # a solver's own copies of the whole sample
+        reserve(4 * problem.signed.nbytes)  # a solver's own copies of the whole sample
         return solve(problem, guess)
     weighed = problem.weights > 0
     # How far θ must move to put each point on its margin, squared. An outlier gets there with a small turn.

@@ -4,6 +4,8 @@ It lives in a fragment, so a request runs nothing else, and never beside another
 """
 
 import secrets
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -24,8 +26,12 @@ def answer() -> None:
 
 
 def _send(data: dict | bytes) -> None:
-    channel = st.components.v2.component("channel", js=SCRIPT, isolate_styles=False)
-    channel(key="channel", data=data, on_request_change=_received)
+    _component()(key="channel", data=data, on_request_change=_received)
+
+
+@cache
+def _component() -> Callable[..., object]:
+    return st.components.v2.component("channel", js=SCRIPT, isolate_styles=False)
 
 
 def _received() -> None:

@@ -4,11 +4,11 @@ const SECONDS_A_REQUEST = 0.08; // a gesture may have to wait for one
 const SECONDS_IF_AWAITED = 0.04; // the picture is waiting for this one
 // Once a stop that the thumb is about to reach is missing, all are fetched up to these shares of the slider. A request
 // costs the server as much as a dozen frames do, so it reaches far; but most drags are short, so the rest are spared.
-const AHEAD = 0.22;
+const AHEAD = 0.3;
 const AROUND = 0.16;
 const FARTHEST = 0.4; // however thin the stops are. The far end of a slider, such as N's, may be the costly one
-// In lengths that the thumb goes while a reply is on its way: what it is about to reach, and how much more is fetched.
-const LEADS = { near: 1.5, far: 3 };
+// In lengths that the thumb goes while a reply is on its way: what it is about to reach, and the least that is then fetched.
+const LEADS = { near: 1, far: 3 };
 const PASSED = 3; // a stop that the thumb will have passed counts as this many times as far
 const USUAL_WAIT = 0.1; // seconds
 const SPEED_SECONDS = 0.15; // over which the thumb's speed is taken
@@ -71,11 +71,13 @@ export class Frames {
     if (this.tooCostly) return [];
     const { lead, direction, stride } = this;
     const isAhead = (i) => Math.sign(i - index) === direction;
-    const within = (i, reach, leads) => Math.abs(i - index) <= stride + reach + (isAhead(i) ? leads * lead : 0);
-    const reach = (i) => Math.min(stride * (isAhead(i) ? AHEAD : AROUND), FARTHEST) * this.stops.length;
     const offered = [...this.stops.keys()].filter((i) => i % stride === 0 || i === this.stops.length - 1);
-    const missing = offered.filter((i) => within(i, reach(i), LEADS.far) && !this.sheets.has(this.stops[i]));
-    if (!missing.some((i) => within(i, 0, LEADS.near))) return [];
+    const lacking = offered.filter((i) => !this.sheets.has(this.stops[i]));
+    if (!lacking.some((i) => Math.abs(i - index) <= stride + (isAhead(i) ? LEADS.near * lead : 0))) return [];
+    const missing = lacking.filter((i) => {
+      const share = Math.min(stride * (isAhead(i) ? AHEAD : AROUND), FARTHEST);
+      return Math.abs(i - index) <= stride + Math.max(share * this.stops.length, isAhead(i) ? LEADS.far * lead : 0);
+    });
     const remoteness = (i) => {
       const beyond = (i - index) * (direction || 1) - lead;
       if (i === index) return -1;

@@ -1,12 +1,15 @@
 """The Explorer: any model, any method, and a sample that can be edited."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
 
 from nedelko_core.distributions.accuracy import decimals
 from nedelko_core.distributions.base import find_bayes_risks
-from nedelko_core.figures.plot import Trace
+from nedelko_core.distributions.paper import paper_model
+from nedelko_core.figures.plot import Trace, View
 from nedelko_core.figures.scene import MARKED, boundary, fit_marks, your_line_marks
 from nedelko_core.figures.theme import INK
 from nedelko_core.formats.snippet import snippet
@@ -34,12 +37,29 @@ QUANTITIES: dict[str, tuple[cards.Quantity, ...]] = {
 }
 NEWCOMER = PageLink("start", _("New here? Start with the course"), given=True)
 
+_NO_FITS = Scenario(paper_model(1), methods=())
+
+
+class _Look(NamedTuple):
+    """How one fit is shown."""
+
+    view: View
+    focus: str
+    numbers: str
+    cost: float
+
+
+def _drawn(key: str, fit: Fit, look: _Look, mean: Estimate | None) -> tuple[list[Trace], Card]:
+    marks = fit_marks(fit, look.view, band=look.focus in (key, "all"), marked=look.focus == key)
+    return marks, _card(look, key, fit, mean)
+
 
 def render(states: Sequence[ExplorerState]) -> list[Screen]:
     fits = fit_possible([state.scenario for state in states])
     find_bayes_risks(state.scenario.model.test for state in states)
     earlier_fits = fit_all([_before_last_edit(state.scenario) for state in states])
-    return [_screen(*row) for row in zip(states, fits, earlier_fits, strict=True)]
+    draw = cache(_drawn)  # a slider such as κ's leaves most fits as they are
+    return [_screen(*row, draw=draw) for row in zip(states, fits, earlier_fits, strict=True)]
 
 
 def refine(state: ExplorerState) -> Iterator[Screen]:
@@ -80,7 +100,7 @@ def _before_last_edit(scenario: Scenario) -> Scenario:
                 return earlier
         except ValueError:  # it had no points
             pass
-    return replace(scenario, methods=())
+    return _NO_FITS
 
 
 def _screen(
@@ -89,16 +109,18 @@ def _screen(
     earlier: Sequence[Fit],
     means: Mapping[str, Estimate | None] | None = None,
     others: Sequence[Trace] = (),
+    draw: Callable[..., tuple[list[Trace], Card]] = _drawn,
 ) -> Screen:
     checkpoint()
     scenario, view = state.scenario, state.view
+    look = _Look(view, state.focus, state.numbers, state.cost)
     marks = [*others, *(boundary(fit.rules, view, fit.method.colour, opacity=0.28) for fit in earlier)]
     shown = [_bayes_card(state)]
     handles = []
     if state.your_line:
         start, end = state.your_line
         marks += your_line_marks(start, end, view)
-        shown.append(_your_card(state, LinearRule.through(start, end)))
+        shown.append(_your_card(scenario, look, LinearRule.through(start, end)))
         handles = [
             Handle("from", start, _("Your line's first handle")),
             Handle("to", end, _("Your line's second handle")),
@@ -107,8 +129,9 @@ def _screen(
         if not fit:
             shown.append(cards.unfitted_card(key, method, scenario.objection(method)))
             continue
-        marks += fit_marks(fit, view, band=state.focus in (key, "all"), marked=state.focus == key)
-        shown.append(_card(state, key, fit, (means or {}).get(key)))
+        own_marks, card = draw(key, fit, look, (means or {}).get(key))
+        marks += own_marks
+        shown.append(card)
     fitted = [fit for fit in fits if fit]
     reasons = [*state.left_out, cards.NO_FITS] if fits and not fitted else state.left_out
     return Screen(
@@ -133,20 +156,20 @@ def _bayes_card(state: ExplorerState) -> Card:
     )
 
 
-def _card(state: ExplorerState, key: str, fit: Fit, mean: Estimate | None) -> Card:
+def _card(look: _Look, key: str, fit: Fit, mean: Estimate | None) -> Card:
     more = []
-    if state.cost != 1:
-        more.append(cards.cost_figure(fit, state.cost))
-    if state.numbers == "all" and fit.sample and key != "yours":
+    if look.cost != 1:
+        more.append(cards.cost_figure(fit, look.cost))
+    if look.numbers == "all" and fit.sample and fit.model and key != "yours":
         digits = 4 if mean and mean.stderr < 1e-3 else 3
-        digits = min(digits, decimals(state.scenario.model.test.accuracy(fit.rules)))
+        digits = min(digits, decimals(fit.model.test.accuracy(fit.rules)))
         more.append(
             cards.MEAN_RISK(Numeral(f"{fixed(mean.mean, digits)} ± {fixed(mean.stderr, digits)}") if mean else "…")
         )
-    quantities = QUANTITIES[state.numbers]
-    if state.focus in (key, "all"):
+    quantities = QUANTITIES[look.numbers]
+    if look.focus in (key, "all"):
         quantities += (cards.WIDTH,)
-    return cards.fit_card(key, fit, list(dict.fromkeys(quantities)), state.view, more)
+    return cards.fit_card(key, fit, list(dict.fromkeys(quantities)), look.view, more)
 
 
 class _ByHand(Method):
@@ -154,9 +177,9 @@ class _ByHand(Method):
     colour = INK
 
 
-def _your_card(state: ExplorerState, rule: LinearRule) -> Card:
-    fit = Fit.of(_ByHand(), rule.reshape(1), state.scenario.sample, state.scenario.model)
-    return replace(_card(state, "yours", fit, None), note="")
+def _your_card(scenario: Scenario, look: _Look, rule: LinearRule) -> Card:
+    fit = Fit.of(_ByHand(), rule.reshape(1), scenario.sample, scenario.model)
+    return replace(_card(look, "yours", fit, None), note="")
 
 
 def _legend(state: ExplorerState, focus: Fit | None, has_earlier: bool) -> list[Key]:

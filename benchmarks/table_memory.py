@@ -80,6 +80,7 @@ CASES: dict[str, tuple[Callable[[], bytes], tuple[nk.Method, ...]]] = {
     "ties": (lambda: text(sample(200_000, 21) > 0.5, "%d"), (*PLAIN, *SPARSE[:2])),
     "collinear": (lambda: text(sample(100_000, 20)[:, [0, *range(21)]]), PLAIN),
     "rare": (lambda: text(np.column_stack([np.arange(100_000) == 5, sample(100_000, 20)])), PLAIN),
+    "unbalanced": (lambda: text(np.column_stack([sample(100_000, 20), np.arange(100_000) % 10 == 0])), PLAIN),
     "far": (lambda: b"9999999999" + text(sample(100_000, 21)).lstrip(b"-"), PLAIN),
     "gaps": (lambda: text(sample(200_000, 21)).replace(b"00,", b"?,"), PLAIN[:1]),
     "money": (lambda: text(sample(100_000, 21) * ([1000] * 21 + [1]), "%.2f р.", ";"), PLAIN[:1]),

@@ -43,7 +43,9 @@ def fixed(value: Any, digits: int = 4, unit: str = "") -> str:
 
 
 def significant(value: float, digits: int) -> str:
-    """Up to so many significant digits, with a true minus sign."""
+    """Up to so many significant digits, with a true minus sign; a dash where there is no number."""
+    if not math.isfinite(value):
+        return fixed(value)
     return Numeral(f"{value:z.{digits}g}".replace("-", "−"))
 
 

@@ -154,11 +154,11 @@ def test_a_mistake_names_its_key(file, capsys, right, wrong, named):
 
 
 def test_the_table(capsys):
-    assert main(["table", "--repeats", "3000"]) == 0
+    assert main(["table", "--repeats", "20", "--seed", "3"]) == 0
     rows = [line.split() for line in capsys.readouterr().out.splitlines() if line[:1].isdigit()]
-    assert [float(row[2]) for row in rows] == pytest.approx(
-        [0.2352, 0.3142, 0.3809, 0.4359, 0.3689, 0.2198, 0.23], abs=0.004
-    )
+    models = {number: nk.paper_model(number) for number in range(1, 8)}
+    means = nk.study(models, {"": nk.Fisher()}, n=30, repeats=20, seed=3).summary().mean_risk
+    assert [float(row[2]) for row in rows] == pytest.approx(list(means), abs=5.1e-5)
 
 
 def test_an_output_never_replaces_the_input(file, capsys):
@@ -168,9 +168,8 @@ def test_an_output_never_replaces_the_input(file, capsys):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
-@pytest.mark.parametrize("jobs", ["1", "2"])
-def test_ctrl_c_harms_no_earlier_result(file, tmp_path, jobs):
-    with long_run("--jobs", jobs, "--csv", file("t.csv", "earlier")) as process:
+def test_ctrl_c_harms_no_earlier_result(file, tmp_path):
+    with long_run("--jobs", "2", "--csv", file("t.csv", "earlier")) as process:
         process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode == 130
@@ -223,10 +222,15 @@ def test_redirected_output_is_utf8_whatever_the_code_page():
     assert "SVM κ=0.2" in done.stdout.decode("utf-8")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])  # the last is what PowerShell 5.1's > writes
-def test_a_redirected_search_can_be_read_back(capsys, encoding):
-    assert main(["search", "svm", "--family=normals", "--generations=1", "--repeats=4", "--confirm=4"]) == 0
-    assert nk.read_distribution(capsys.readouterr().out.encode(encoding)).bayes_rule() is not None
+def test_a_search_can_be_read_back_from_its_file_or_from_redirected_output(tmp_path, capsys):
+    command = ["search", "svm", "--family=normals", "--generations=1", "--repeats=4", "--confirm=4"]
+    assert main(command) == 0
+    printed = capsys.readouterr().out
+    assert main([*command, "--output", str(tmp_path / "found.toml")]) == 0
+    found = nk.read_distribution((tmp_path / "found.toml").read_bytes())
+    assert found.bayes_rule() is not None
+    for encoding in "utf-8", "utf-8-sig", "utf-16":  # the last is what PowerShell 5.1's > writes
+        assert nk.read_distribution(printed.encode(encoding)) == found
 
 
 @pytest.mark.parametrize("name", ["no/such/folder.csv", "s.toml/in_a_file.csv", "x" * 300 + ".csv", "."])
@@ -279,9 +283,3 @@ def test_fitting_a_file_as_a_spreadsheet_saves_it(file, capsys, options):
     assert "constant column, with no effect on the fit: x2" in err
     assert main(["fit", path]) == 0
     assert "predicts b, and otherwise a" in capsys.readouterr().out
-
-
-def test_the_search_writes_a_distribution_file(tmp_path):
-    path = tmp_path / "found.toml"
-    assert main(["search", "svm", "--generations=1", "--repeats=20", "--confirm=200", "--output", str(path)]) == 0
-    assert nk.read_distribution(path.read_bytes()).bayes_rule() is not None

@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from nedelko_core.formats.spreadsheet import CSV_ENCODING
 from nedelko_core.formats.toml import under
-from nedelko_core.studies import Results, Study, WinnerMap, reports, spreadsheets
+from nedelko_core.studies import Results, Study, WinnerMap, spreadsheets
 from nedelko_core.studies.files import read_study
 from nedelko_core.studies.paper_table import ERRATUM, paper_study
 from nedelko_core.text import terminal_text
@@ -67,4 +67,4 @@ def _run(plan: Study | WinnerMap, options: Namespace, inputs: list[Path]) -> Non
         if options.latex and isinstance(results, Results):
             write_whole(options.latex, [results.to_latex()])
     finally:
-        print(terminal_text(reports.plain_text(results)))  # a full disk must not cost the whole run
+        print(terminal_text(repr(results)))  # a full disk must not cost the whole run

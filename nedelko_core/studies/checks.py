@@ -9,7 +9,7 @@ from ..text import short
 from ..words import _, composed
 from .data_set import DataSet
 from .scores import Score
-from .units import Model
+from .work_units import Model
 
 if TYPE_CHECKING:
     from .runner import Study

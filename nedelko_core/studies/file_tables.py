@@ -4,8 +4,6 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ..formats.toml import as_table, pick, under
 from ..tables import BUNDLED, CodedTable, Doubt, Table, bundled, read_table
 from ..tables.cautions import about_code
@@ -38,15 +36,12 @@ def read_data_set(entry: dict[str, Any], folder: Path) -> DataSet:
     notices += [
         f'{about_code(code, names)} If it is one, add missing = ["{code}"]' for code, names in coded.codes.items()
     ]
-    kept = np.arange(len(coded.y))
-    if name not in BUNDLED and coded.copies.groups is not None:
-        kept = np.flatnonzero(coded.copies.groups == kept)
-        notices.append(
-            f"Copies of a row are left out, or a rule would be scored on its own rows: {len(kept):,} are left."
-        )
+    rows = coded.rows if name in BUNDLED else coded.rows.without_copies()
+    if (left := len(rows.y)) < len(coded.y):
+        notices.append(f"Copies of a row are left out, or a rule would be scored on its own rows: {left:,} are left.")
     for notice in notices:
         warnings.warn(f"{name}: {notice}", stacklevel=1)
-    return DataSet(coded.X[kept], coded.y[kept])
+    return DataSet(rows.X, rows.y)
 
 
 def _option(key: str, value: Any) -> Any:

@@ -11,10 +11,10 @@ from ..formats.mixtures import mixture_from_table, mixture_to_table
 from ..formats.toml import as_table, filled, key_of, pick, read_toml, under, write_toml
 from ..methods import METHODS
 from .data_set import DataSet, Twin
+from .maps import WinnerMap
 from .runner import Study
 from .scores import Score
-from .units import Model
-from .winners import WinnerMap
+from .work_units import Model
 
 STUDY_KEYS = ["n", "repeats", "seed", "score", "cost", "folds", "models", "test", "methods", "map"]
 

@@ -13,7 +13,7 @@ from .estimate import Agreement, Estimate
 from .folds import fold_count
 from .replicates import replicate_work
 from .scores import ON_LATTICE, accuracy
-from .units import Outcome
+from .work_units import Outcome
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -223,7 +223,7 @@ class Results:
 
     def to_latex(self, language: str = "en") -> str:
         """The table of means as a LaTeX `tabular`, under comments that say what was run."""
-        from .reports import latex
+        from .printouts import latex
 
         return latex(self, language=language)
 
@@ -234,12 +234,12 @@ class Results:
         return overview(self).figure()
 
     def __repr__(self) -> str:
-        from .reports import plain_text
+        from .printouts import plain_text
 
         return plain_text(self)
 
     def _repr_html_(self) -> str:
-        from .reports import html
+        from .printouts import html
 
         return html(self)
 

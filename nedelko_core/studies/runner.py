@@ -17,9 +17,9 @@ from .checks import check_study, too_few_rows
 from .data_set import DataSet
 from .folds import FOLDS
 from .results import Results
-from .schedule import steps
+from .schedule import schedule
 from .scores import Score
-from .units import Model
+from .work_units import Model
 from .workers import workers
 
 SIZE_OR_INFINITY = replace(
@@ -108,13 +108,14 @@ class Study:
     @property
     def gaps(self) -> list[str]:
         """Why any cell has no mean, in words."""
-        reasons = []
-        for model in self.models.values():
-            if isinstance(model, DataSet):
-                reasons += [too_few_rows(model)] if max(self.n) >= model.rows else []
-            elif math.inf in self.n:
-                reasons += [method.objection_at_infinity(model) for method in self.methods.values()]
-        return list(dict.fromkeys(filter(None, reasons)))
+        return list(dict.fromkeys(gap for name in self.models for gap in self.gaps_of(name)))
+
+    def gaps_of(self, name: str) -> list[str]:
+        model = self.models[name]
+        if isinstance(model, DataSet):
+            return [too_few_rows(model)] if max(self.n) >= model.rows else []
+        objections = (method.objection_at_infinity(model) for method in self.methods.values())
+        return list(filter(None, objections)) if math.inf in self.n else []
 
     @property
     def has_limits(self) -> bool:
@@ -137,11 +138,11 @@ class Study:
         if math.inf in self.n and not self.has_limits:
             raise ValueError(joined(self.gaps))
         results = Results(self)
-        to_send, to_receive = tee(steps(self))
+        to_send, to_receive = tee(schedule(self))
         with workers(n_jobs, scheduler) as run:
-            for outcome, step in zip(run(step.unit for step in to_send), to_receive, strict=True):
-                for place, row in enumerate(step.rows):
-                    results.add(row, step.size, outcome.of_model(place))
+            for outcome, (rows, size, _unit) in zip(run(each.unit for each in to_send), to_receive, strict=True):
+                for place, row in enumerate(rows):
+                    results.add(row, size, outcome.of_model(place))
                 yield results
 
 
@@ -204,9 +205,8 @@ def study(
     >>> round(results.mean_risk("noisy", "svm").mean, 3), results.winner("noisy")
     (0.306, 'svm')
     """
-    return Study(models, methods, n, repeats, seed, score=score, cost=cost, test=test, folds=folds).run(
-        n_jobs, scheduler
-    )
+    plan = Study(models, methods, n, repeats, seed, score=score, cost=cost, test=test, folds=folds)
+    return plan.run(n_jobs, scheduler)
 
 
 def run_to_end(stream: Iterator[Any], progress: Callable[[Any], Any] | None) -> Any:

@@ -11,7 +11,7 @@ from ..methods import Method
 from .data_set import DataSet, Twin
 from .folds import fold_count
 from .replicates import chunks, full_chunk
-from .units import WorkUnit
+from .work_units import WorkUnit
 
 if TYPE_CHECKING:
     from .runner import Study
@@ -21,24 +21,24 @@ SLOW_SCORE = 20  # an AUC, a log-loss or a curved rule's risk costs at least as 
 UNIT_PREDICTIONS = 2 * 10**7  # at a table's rows, in a unit of work: about a tenth of a second
 
 
-class Step(NamedTuple):
+class PlacedUnit(NamedTuple):
     rows: list[int]  # the places of the unit's models in the study
     size: int  # and of its N
     unit: WorkUnit
 
 
-def steps(study: "Study") -> Iterator[Step]:
+def schedule(study: "Study") -> Iterator[PlacedUnit]:
     """Whichever cells have the fewest samples go next, so that the whole table sharpens together."""
     alike = defaultdict(list)
     for row, (name, model) in enumerate(study.models.items()):
         is_plain = not isinstance(model, DataSet | Twin) and name not in study.tests
         alike[model.dimensions if is_plain else (name,)].append(row)
     cells = product(alike.values(), range(len(study.n)))
-    return heapq.merge(*(_steps_of(study, *cell) for cell in cells), key=lambda step: step.unit.replicates.start)
+    return heapq.merge(*(_units_of(study, *cell) for cell in cells), key=lambda each: each.unit.replicates.start)
 
 
-def _steps_of(study: "Study", rows: list[int], size: int) -> Iterator[Step]:
-    """The steps of models that are alike. A few replicates of several share a unit, which has a fixed cost."""
+def _units_of(study: "Study", rows: list[int], size: int) -> Iterator[PlacedUnit]:
+    """The units of models that are alike. A few replicates of several share a unit, which has a fixed cost."""
     name = list(study.models)[rows[0]]
     models = list(study.models.values())
     methods = list(study.methods.values())
@@ -50,15 +50,15 @@ def _steps_of(study: "Study", rows: list[int], size: int) -> Iterator[Step]:
                 own = [models[row] for row in sharing]
                 test = study.tests.get(name)
                 unit = WorkUnit(own, methods, n, study.seed, replicates, study.scoring, test, study.folds)
-                yield Step(sharing, size, unit)
+                yield PlacedUnit(sharing, size, unit)
 
 
 def _unit_length(study: "Study", name: str, n: float) -> int:
-    """The most replicates in a unit of work, so that progress is reported often however dear each one is."""
-    dearness = max(_effort(method, n) for method in study.methods.values()) * (1 + fold_count(study.folds, n))
+    """The most replicates in a unit of work, so that progress is reported often however costly each one is."""
+    effort = max(_effort(method, n) for method in study.methods.values()) * (1 + fold_count(study.folds, n))
     if not study.scoring.counts_errors:
-        dearness = max(dearness, SLOW_SCORE)
-    length = int(full_chunk(n, study.models[name].dimensions) / dearness)
+        effort = max(effort, SLOW_SCORE)
+    length = int(full_chunk(n, study.models[name].dimensions) / effort)
     if isinstance(test := study.test_of(name), DataSet):
         length = min(length, UNIT_PREDICTIONS // test.rows)
     return max(1, length)

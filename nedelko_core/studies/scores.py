@@ -67,7 +67,7 @@ class Score(Parametrised):
     @property
     def has_bayes(self) -> bool:
         """Whether the best score of all is known."""
-        return self.score in ("error", "cost")
+        return self.counts_errors
 
     def suits(self, method: Any) -> bool:
         """Only an estimate of P(y | x) has a log-loss."""

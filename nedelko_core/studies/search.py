@@ -79,14 +79,13 @@ class Search:
         method: Any,
         rivals: Mapping[str, Any],
         n: int,
-        trail: bool,
-        family: str | None,
-        generations: int,
-        repeats: int,
-        confirm: int,
-        seed: int,
+        effort: Effort,
+        *,
         dimensions: int = 2,
         heavy_tails: bool = False,
+        trail: bool = False,
+        family: str | None = None,
+        seed: int = 0,
     ) -> None:
         if not isinstance(rivals, Mapping) or not rivals:
             raise ValueError("rivals must be a mapping of names to methods, with at least one entry")
@@ -98,9 +97,9 @@ class Search:
         self.families = usual_families(self.dimensions, heavy_tails)
         if family:
             self.families = [pick({"family": family}, "family", families(self.dimensions, heavy_tails))]
-        self.generations = GENERATIONS.check("generations", generations)
-        self.repeats = REPEATS.check("repeats", repeats)
-        self.confirm = REPEATS.check("confirm", confirm)
+        self.generations = GENERATIONS.check("generations", effort.generations)
+        self.repeats = REPEATS.check("repeats", effort.repeats)
+        self.confirm = REPEATS.check("confirm", effort.confirm)
         self.seed = SEED.check("seed", seed)
         self.sign = 1 if trail else -1  # SciPy minimises
         self.best = Progress(0, self.families[0].member(np.mean(self.families[0].bounds, -1)), self.sign * math.inf)
@@ -229,7 +228,9 @@ def search(
     given = {"generations": generations, "repeats": repeats, "confirm": confirm}
     usual = PLANE_EFFORT if dimensions == 2 else EFFORT
     effort = usual._replace(**{name: value for name, value in given.items() if value is not None})
-    run = Search(method, rivals, n, trail, family, *effort, seed, dimensions, heavy_tails)
+    run = Search(
+        method, rivals, n, effort, dimensions=dimensions, heavy_tails=heavy_tails, trail=trail, family=family, seed=seed
+    )
     *_earlier, last = run.stream(progress, pausing=False)
     assert last.finding is not None
     return last.finding

@@ -17,7 +17,8 @@ from .results import Results
 from .runner import Study
 from .scores import Score
 
-# The values of these settings. Any other takes about ten of its slider's stops.
+USUAL_COUNT = 10
+# The values of these settings. Any other takes about that many of its slider's stops.
 VALUES = {
     "n": (4, 6, 10, 15, 20, 30, 50, 100, 200, 500, 1000),
     "kappa": decades(1e-4, 10, (1, 3)),
@@ -27,7 +28,7 @@ VALUES = {
 SVM_CURVE = "svm"
 
 
-class Cell(NamedTuple):
+class CurvePoint(NamedTuple):
     """One point of one curve: its model's and its method's keys in the sweep's study, and its N."""
 
     model: str
@@ -49,12 +50,13 @@ class Sweep:
 
     @cached_property
     def values(self) -> tuple[float, ...]:
-        declaration = Contest(self.model, {}, self.n).axes().get(self.against)
-        if self.against == "kappa":
-            return VALUES["kappa"]
+        if self.against in ("n", "kappa"):
+            return VALUES[self.against]
+        declaration = declared_parameters(self.model).get(self.against)
         if not isinstance(declaration, Number):
             raise ValueError(f"against must be n, kappa or one of {', '.join(declared_parameters(self.model))}")
-        return VALUES.get(self.against) or thinned(declaration.stops, 10)
+        spaced = declaration.stops[:: max(1, round(len(declaration.stops) / USUAL_COUNT))]
+        return VALUES.get(self.against) or tuple(stop for stop in spaced if stop < math.inf)
 
     @cached_property
     def curves(self) -> dict[str, Method]:
@@ -81,27 +83,27 @@ class Sweep:
         """
         estimates = []
         for value in self.values:
-            model, method, n = self.cell(curve, value)
+            model, method, n = self.point(curve, value)
             if n not in results.n:
                 n = math.inf
             if less is None:
                 estimates.append(results.mean_risk(model, method, n))
             else:
-                estimates.append(results.difference(model, method, self.cell(less, value).method, n))
+                estimates.append(results.difference(model, method, self.point(less, value).method, n))
         return np.array([each.mean for each in estimates]), np.array([each.margin for each in estimates])
 
     @cached_property
     def bayes(self) -> Array:
         """The best score of all at each value, or NaN."""
         scores = {key: self.study.bayes(key) for key in self.study.models}
-        return np.array([scores[self.cell("", value).model] for value in self.values])
+        return np.array([scores[self.point("", value).model] for value in self.values])
 
-    def cell(self, curve: str, value: float) -> Cell:
+    def point(self, curve: str, value: float) -> CurvePoint:
         if self.against == "n":
-            return Cell("model", curve, value)
+            return CurvePoint("model", curve, value)
         if self.against == "kappa":
-            return Cell("model", f"svm_{value:g}" if curve == SVM_CURVE else curve, self.n)
-        return Cell(f"{self.against}={value:g}", curve, self.n)
+            return CurvePoint("model", f"svm_{value:g}" if curve == SVM_CURVE else curve, self.n)
+        return CurvePoint(f"{self.against}={value:g}", curve, self.n)
 
     def _study(self, sizes: tuple[float, ...] | list[float]) -> Study:
         models = {}
@@ -111,12 +113,7 @@ class Sweep:
         for value in self.values:
             contest = whole.at({axis: value})
             for curve, method in contest.methods.items():
-                cell = self.cell(curve, value)
-                models[cell.model] = contest.model
-                methods[cell.method] = method
+                point = self.point(curve, value)
+                models[point.model] = contest.model
+                methods[point.method] = method
         return Study(models, methods, sizes, self.repeats, self.seed, **self.scoring.settings())
-
-
-def thinned(stops: tuple[float, ...], count: int) -> tuple[float, ...]:
-    """About `count` of a slider's finite stops, evenly spaced."""
-    return tuple(stop for stop in stops[:: max(1, round(len(stops) / count))] if stop < math.inf)

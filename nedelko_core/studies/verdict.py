@@ -38,7 +38,7 @@ def looks(repeats: int) -> list[int]:
     return counts
 
 
-def judge(losses: Array, repeats: int, accuracies: ArrayLike = ROUND_OFF, exact: bool = False) -> Verdict:
+def verdict_on(losses: Array, repeats: int, accuracies: ArrayLike = ROUND_OFF, exact: bool = False) -> Verdict:
     """The verdict on losses (methods, samples), less being better, in a contest of at most `repeats` samples.
 
     Between looks it gives only the leader so far. `accuracies` say how far each method's mean may be off however

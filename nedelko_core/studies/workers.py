@@ -9,7 +9,7 @@ from functools import partial
 from numbers import Integral
 from typing import Any
 
-from .units import Outcome, WorkUnit, run_unit
+from .work_units import Outcome, WorkUnit, run_unit
 
 Workers = Callable[[Iterable[WorkUnit]], Iterator[Outcome]]
 CONNECT_SECONDS = 10

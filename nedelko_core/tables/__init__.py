@@ -3,8 +3,9 @@
 from .bundled_sets import BUNDLED, bundled
 from .coded_table import CodedTable
 from .doubt import Doubt
+from .reading import Reading, read_table
 from .roles import Role
-from .table import Reading, Table, read_table
+from .table import Table
 from .text_table import TextTable, read_text_table
 
 __all__ = [

@@ -9,7 +9,8 @@ import numpy as np
 from ..text import listed
 from ..words import _
 from .grid import Cells, Grid
-from .table import Table, table_of
+from .reading import table_of
+from .table import Table
 
 BUNDLED = {"iris": _("Iris"), "wine": _("Wine"), "breast_cancer": _("Breast cancer"), "digits": _("Digits")}
 _FILES = {"iris": "iris.csv", "wine": "wine_data.csv", "breast_cancer": "breast_cancer.csv", "digits": "digits.csv.gz"}

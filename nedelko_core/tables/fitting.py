@@ -1,13 +1,12 @@
 """Fits to a table's rows, and cross-validation in the place of the risk that nobody knows."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
-from ..formats.spreadsheet import csv_bytes
 from ..methods import Fisher, Logistic, Method
 from ..methods.cross_validation import (
     deviations,
@@ -32,9 +31,9 @@ TUNING_ROWS = 2000  # or else this many rows
 ROUND_OFF = 1e-10  # a weight that moves f by less than this, as a share of f's size, is 0
 # At its peak a fit needs so many times X's bytes, and so many more for each row. See benchmarks/table_memory.py.
 # The solvers' rare routes, as for separable classes, reserve more for themselves.
-COPIES = 4.7
+COPIES = 5
 SPARSE_LIMIT_COPIES = 9  # for logistic regression as its penalty ‖w‖₁ goes to 0
-BYTES_A_ROW = 140
+BYTES_A_ROW = 150
 
 
 class Rows(NamedTuple):
@@ -53,6 +52,12 @@ class Rows(NamedTuple):
         if gaps is not None:
             np.copyto(X, known_means(X, gaps), where=gaps)
         return Rows(X, y, gaps, groups)
+
+    def without_copies(self) -> "Rows":
+        if self.groups is None:
+            return self
+        _numbers, first_rows = np.unique(self.groups, return_index=True)
+        return self._replace(groups=None).only(first_rows)
 
     def thinned(self, most: int) -> "Rows":
         return self if len(self.y) <= most else self.only(thinned(self.y, most))
@@ -171,12 +176,3 @@ def fit_notice(method: Method, rule: LinearRule, rows: Rows, positive: str, nega
 def needs_weighing(method: Method, rule: LinearRule, rows: Rows) -> bool:
     """Whether the rule gives every row to the larger class, while the rows count equally."""
     return method.miss_cost == 1 and bool((rule.predict(rows.X) == np.sign(rows.y.sum())).all())
-
-
-def weights_csv(features: Sequence[str], columns: Mapping[str, ArrayLike]) -> bytes:
-    """Each column has a number for each feature, and then one for w0. NaN is left blank."""
-    numbers = np.array(list(columns.values()), dtype=float).T
-    cells = np.where(np.isnan(numbers), "", numbers.astype(object)).tolist()
-    return csv_bytes(
-        [["feature", *columns], *([name, *row] for name, row in zip([*features, "w0"], cells, strict=True))]
-    )

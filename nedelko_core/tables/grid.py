@@ -91,7 +91,6 @@ class Grid:
     notices: tuple[str, ...] = ()
     separator: str = ""  # of a text file
     worksheet: str = ""  # of a workbook
-    worksheets: tuple[str, ...] = ()
     names: tuple[str, ...] = ()  # where the format declares them, so that no row is a header
     nominal: frozenset[str] = frozenset()  # columns that the format declares to be categories
     sparse: bool = False  # whether a column that is absent stands for zeros

@@ -12,7 +12,7 @@ from .grid import Grid
 from .numbers import looks_numeric
 from .vocabulary import LABELS, MISSING, UNITS
 
-Rows = list[list[str]]
+TextRows = list[list[str]]
 
 MANY_ROWS = 10  # with so many, a pattern in a column is no coincidence
 _COMMENT_MARK = re.compile(r"^(#+|//|%)\s*(?!of\b|\s|n/a)", re.IGNORECASE)  # "# of rooms" is a name
@@ -23,7 +23,7 @@ class Layout(NamedTuple):
     header: int | None
 
 
-def find_layout(rows: Rows) -> Layout:
+def find_layout(rows: TextRows) -> Layout:
     """From the first rows of a grid, without those that are empty or have only one cell."""
     start = _first_data_row(rows)
     width = usual_width(rows[start:])
@@ -36,18 +36,18 @@ def find_layout(rows: Rows) -> Layout:
     label_recurs = sum(row[width - 1] == rows[header][width - 1] for row in rows[start:]) > 1
     if label_recurs and any(looks_numeric(cell) for cell in rows[header]):
         return Layout(header, None)  # it is data, with a typing mistake
-    if 2 * _count_filled(rows[header]) <= max(_count_filled(row) for row in rows[start : start + MANY_ROWS]):
+    if 2 * count_filled(rows[header]) <= max(count_filled(row) for row in rows[start : start + MANY_ROWS]):
         return Layout(start, None)
     return Layout(start, None if _is_remark(rows[header], width) else header)
 
 
-def usual_width(rows: Rows) -> int:
+def usual_width(rows: TextRows) -> int:
     """How far the median row reaches."""
     ends = sorted(_end(row) for row in rows)
     return ends[len(ends) // 2]
 
 
-def column_names(header: list[str], data: Rows, grid: Grid, first_line: int) -> list[str]:
+def column_names(header: list[str], data: TextRows, grid: Grid, first_line: int) -> list[str]:
     """A name for each column of the data, which is "" where the header gives none."""
     width = usual_width(data)
     names = _headings(header, width)
@@ -73,7 +73,7 @@ def column_names(header: list[str], data: Rows, grid: Grid, first_line: int) -> 
     raise Doubt(message, "header")
 
 
-def _first_data_row(rows: Rows) -> int:
+def _first_data_row(rows: TextRows) -> int:
     numeric = np.array([[looks_numeric(cell) for cell in row] for row in rows])
     words = ~numeric & np.array([[cell.lower() not in MISSING for cell in row] for row in rows])
     lower = slice(len(rows) // 3, None)
@@ -86,7 +86,7 @@ def _first_data_row(rows: Rows) -> int:
     start = int((is_data if is_data.any() else numeric.any(1)).argmax())
 
     # Below a header, rows that are mostly numbers are data with a typing mistake.
-    filled = np.array([_count_filled(row) for row in rows])
+    filled = np.array([count_filled(row) for row in rows])
     while start > 1 and numeric[start - 1, of_numbers].mean() >= 0.5 and filled[: start - 1].max() >= filled[start - 1]:
         start -= 1
 
@@ -104,7 +104,7 @@ def _first_data_row(rows: Rows) -> int:
     return start
 
 
-def _first_row_of_levels(rows: Rows) -> int:
+def _first_row_of_levels(rows: TextRows) -> int:
     """In a table of text alone, the first row with a cell that recurs in its column."""
     counts = [Counter(column) for column in zip(*rows, strict=True)]
     for index, row in enumerate(rows):
@@ -113,7 +113,7 @@ def _first_row_of_levels(rows: Rows) -> int:
     return min(1, len(rows) - 1)
 
 
-def _is_header_of_numbers(rows: Rows, width: int) -> bool:
+def _is_header_of_numbers(rows: TextRows, width: int) -> bool:
     """Such a header shows only over the columns of classes, where its cell is not one of them."""
     first, data = rows[0], rows[1:]
     is_unlike_data = width > 3 or not any(row[0].isdecimal() for row in data)
@@ -137,7 +137,7 @@ def _fitness_as_header(row: list[str], width: int) -> tuple[bool, bool, int]:
     return not _is_remark(row, width), not is_units, min(len(set(names)), width)
 
 
-def _shares_a_level(row: list[str], data: Rows) -> bool:
+def _shares_a_level(row: list[str], data: TextRows) -> bool:
     """Whether one of its words comes again in its column, as a class does and a heading seldom does."""
     words = {index: cell for index, cell in enumerate(row) if cell.lower() not in MISSING and not looks_numeric(cell)}
     return any(other[index] == cell for other in data if other != row for index, cell in words.items())
@@ -167,7 +167,7 @@ def _are_row_names(cells: list[str], names: list[str]) -> bool:
     return numbers == sorted(numbers) or len(cells) >= 2 * MANY_ROWS or names[-1].lower() in LABELS
 
 
-def _count_filled(row: list[str]) -> int:
+def count_filled(row: list[str]) -> int:
     return sum(cell != "" for cell in row)
 
 

@@ -12,11 +12,12 @@ from ..methods.cross_validation import deviations
 from ..pacing import reserve
 from ..rules import LinearRule, Status
 from ..text import fixed, significant
-from ..words import _
+from ..words import Numeral, _
 from .estimates import Z_95
 
 AFTER_FILLING = _("The standard errors are too small, as they take the filled gaps for observed values.")
 LEAST_P = 0.0001  # that is shown
+BYTES_A_ROW = 40
 FLAT = 1e-11  # a direction with less than this share of the greatest information has none
 OFF_FLAT = 1e-5  # a weight that leans less than this on such directions is still determined
 
@@ -50,21 +51,11 @@ class Inference(NamedTuple):
         columns = self.w, self.stderr, self.p_values, self.odds_ratios, *self.odds_ratio_intervals.T
         for name, w, stderr, p, ratio, low, high in zip(features, *columns, strict=True):
             digits = _digits_to_part(low, high)
-            interval = _("{low} to {high}", low=figures(low, digits), high=figures(high, digits))
-            p_value = f"< {LEAST_P}" if p < LEAST_P else figures(p, 2)
-            cells = [
-                figures(stderr, 4),
-                p_value,
-                figures(ratio, digits),
-                figures(low, 1) if np.isnan(low) else interval,
-            ]
-            rows.append([name, figures(w, 6), *cells])
-        return [*rows, [intercept, figures(self.w0, 6), figures(self.w0_stderr, 4), "", "", ""]]
-
-
-def figures(value: float, count: int) -> str:
-    """So many significant figures. A weight may be of any size, as the units are the file's."""
-    return significant(value, count) if np.isfinite(value) else fixed(value)
+            interval = _("{low} to {high}", low=significant(low, digits), high=significant(high, digits))
+            p_value = Numeral(f"< {LEAST_P}") if p < LEAST_P else significant(p, 2)
+            odds = [significant(ratio, digits), fixed(low) if np.isnan(low) else interval]
+            rows.append([name, significant(w, 6), significant(stderr, 4), p_value, *odds])
+        return [*rows, [intercept, significant(self.w0, 6), significant(self.w0_stderr, 4), "", "", ""]]
 
 
 def _digits_to_part(low: float, high: float) -> int:
@@ -84,7 +75,7 @@ def logistic_inference(rule: LinearRule, X: Array) -> Inference:
     d = X.shape[1]
     if rule.has(Status.UNCONVERGED | Status.ONE_CLASS) or (rule.has(Status.SEPARABLE) and not rule.has(Status.TIED)):
         return Inference(rule.w, rule.w0, np.full(d, np.nan), np.nan)
-    reserve(2 * X.nbytes)
+    reserve(2 * X.nbytes + BYTES_A_ROW * len(X))
     f = rule.decision(X)
     curvature = expit(f) * expit(-f)
     total = curvature.sum()

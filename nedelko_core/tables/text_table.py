@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .header import MANY_ROWS
+from .header import MANY_ROWS, count_filled
 from .numbers import looks_numeric
 from .readers import read_grid
 from .vocabulary import LIST_HEADINGS, words_of
@@ -41,9 +41,9 @@ def read_text_table(content: bytes | str, header: bool | None = None) -> TextTab
 
 def _find_header(rows: list[list[str]]) -> int | None:
     """The first row that reads as one. A title has one cell, so above a wider table it is passed over."""
-    is_wide = 2 * sum(_count_filled(row) > 1 for row in rows) > len(rows)
+    is_wide = 2 * sum(count_filled(row) > 1 for row in rows) > len(rows)
     for place, row in enumerate(rows[:MANY_ROWS]):
-        if is_wide and _count_filled(row) == 1:
+        if is_wide and count_filled(row) == 1:
             continue
         if any(map(_is_heading, row)) or _stands_out(row, rows[place + 1 :]):
             return place
@@ -68,7 +68,3 @@ def _stands_out(row: list[str], below: list[list[str]]) -> bool:
 
 def _has_a_form(cell: str) -> bool:
     return looks_numeric(cell) or _EMAIL_ADDRESS.fullmatch(cell) is not None
-
-
-def _count_filled(row: list[str]) -> int:
-    return sum(cell != "" for cell in row)

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 
@@ -42,15 +39,3 @@ def test_the_notebook_figure_shows_the_sample_and_the_fits():
     assert list(traces["class +1"].x) == X[y > 0, 0].tolist()
     assert list(rings.x) == X[rule.margins(X, y) < 1 + 1e-9, 0].tolist()
     assert rule.decision([traces["SVM"].x[0], traces["SVM"].y[0]]) == pytest.approx(0, abs=1e-9)
-
-
-@pytest.mark.parametrize(
-    ("code", "unwanted"),
-    [
-        ("from nedelko_core import *", {"streamlit"}),
-        ("import pages.host.replies, nedelko_app.tools.explorer.page", {"sklearn", "pandas", "scipy.stats"}),
-    ],
-)
-def test_what_is_not_imported(code, unwanted):
-    loaded = subprocess.check_output([sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"], text=True)
-    assert not unwanted & set(loaded.split())

@@ -8,7 +8,6 @@ import pypdfium2
 import pytest
 
 import nedelko_core as nk
-from nedelko_core.studies import reports
 
 DOCUMENT = r"""\documentclass{article}
 \usepackage[paperwidth=80cm]{geometry}
@@ -40,7 +39,7 @@ def compiled(table, preamble, folder):
 def test_awkward_names_are_printed_as_they_are(tmp_path, preamble, names):
     models = dict.fromkeys(names, nk.paper_model(1))
     results = nk.study(models, {"fisher_~^": nk.Fisher(), "SVM κ≠0, ‖w′‖": nk.SVM(1 / 3)}, [30, math.inf], repeats=20)
-    table = reports.latex(results)
+    table = results.to_latex()
     assert ("T2A" in table) == ("T2A" in preamble)
     printed = compiled(table.encode(), preamble, tmp_path)
     for name in names:

@@ -3,7 +3,6 @@ import math
 import pytest
 
 import nedelko_core as nk
-from nedelko_core.studies import reports
 
 METHODS = {"<b>fisher": nk.Fisher(), "svm\n\\bye": nk.SVM(5)}
 
@@ -30,7 +29,7 @@ def test_names_stay_text(results, winners):
         assert "&lt;b&gt;fisher" in shown._repr_html_()
         assert "<b>fisher" not in shown._repr_html_()
         assert "&lt;b&gt;fisher" in [trace.name for trace in shown.plot().data]
-    assert "\n\\bye" not in reports.latex(results)
+    assert "\n\\bye" not in results.to_latex()
 
 
 def test_latex_names_the_settings_and_holds_the_bayes_risk(results):

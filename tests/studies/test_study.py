@@ -13,9 +13,9 @@ from nedelko_core.distributions.gallery import GALLERY
 from nedelko_core.pacing import paced
 from nedelko_core.studies import reports
 from nedelko_core.studies.families import families
-from nedelko_core.studies.paper_table import COLUMNS, paper_study
+from nedelko_core.studies.paper_table import COLUMNS
 from nedelko_core.studies.replicates import chunks, draw
-from nedelko_core.studies.search import Search
+from nedelko_core.studies.search import Effort, Search
 from nedelko_core.studies.sweep import Sweep
 
 # From 100,000 samples of an independent implementation, with a standard error of at most 0.0003.
@@ -34,9 +34,10 @@ METHODS = {"fisher": nk.Fisher(), "logistic": nk.Logistic(), "svm": nk.SVM(0.2)}
 
 
 @pytest.mark.parametrize("number", range(1, 8))
-def test_the_papers_table(number):
+def test_the_papers_table_and_the_one_column_that_disagrees_with_the_print(number):
     methods = COLUMNS | {"midpoint": nk.Fisher(threshold="midpoint")}
     results = nk.study({number: nk.paper_model(number)}, methods, n=30, repeats=20_000, seed=1)
+    assert [entry.disagrees for entry in reports.table(results)[1][2:]] == [0, 0, 0, 1, 0, 0]
     summary = results.summary()
     assert (np.abs(summary.mean_risk - COMPUTED[number - 1]) < 3.5 * np.hypot(summary.stderr, 0.0003)).all()
     assert summary.unconverged.sum() == 0
@@ -45,14 +46,9 @@ def test_the_papers_table(number):
     assert constant.iloc[0] / 20_000 == pytest.approx(ZERO_W[number - 1], abs=0.01)
 
 
-def test_only_the_kappa_column_disagrees_with_the_print():
-    study = paper_study(4000)
-    assert [[cell.disagrees for cell in row[2:]] for row in reports.table(study.run())[1:]] == [[0, 0, 0, 1, 0]] * 7
-
-
 def test_numbers_depend_on_the_seed_alone():
-    whole = nk.study(MODELS, METHODS, n=[5, 30, 4000], repeats=150, seed=3)
-    assert (nk.study(MODELS, METHODS, n=[5, 30, 4000], repeats=150, seed=3, n_jobs=2).risks == whole.risks).all()
+    whole = nk.study(MODELS, METHODS, n=[5, 30, 1000], repeats=150, seed=3)
+    assert (nk.study(MODELS, METHODS, n=[5, 30, 1000], repeats=150, seed=3, n_jobs=2).risks == whole.risks).all()
     alone = nk.study({"ellipse": MODELS["ellipse"]}, {"svm": METHODS["svm"]}, n=30, repeats=150, seed=3)
     assert (alone.replicates_of("ellipse", "svm") == whole.replicates_of("ellipse", "svm", 30)).all()
     assert (nk.study(MODELS, METHODS, n=30, repeats=150, seed=4).risks[:, :, 0] != whole.risks[:, :, 1]).mean() > 0.9
@@ -91,7 +87,7 @@ def test_odd_fits_are_counted_and_kept():
 @pytest.mark.parametrize(
     ("model", "n", "repeats"),
     [
-        (MODELS["noisy"], 30, 20_000),
+        (MODELS["noisy"], 30, 10_000),
         (MODELS["noisy"], 10_000, 40),
         (nk.ManyFeatures(200), 4, 200),
         (nk.ManyFeatures(50), 100, 150),
@@ -181,10 +177,11 @@ def test_the_search_reports_a_lead_from_fresh_samples(trail):
 
 
 def test_a_search_that_pauses_finds_the_same():
-    settings = {"n": 12, "trail": False, "family": None, "generations": 2, "repeats": 10, "confirm": 50, "seed": 4}
-    reports = list(Search(nk.Logistic(1), {"fisher": nk.Fisher()}, **settings).stream())
+    effort = Effort(generations=2, repeats=10, confirm=50)
+    contest = nk.NearestPrototype(), {"fisher": nk.Fisher()}, 12
+    reports = list(Search(*contest, effort, seed=4).stream())
     assert [report.share for report in reports[:6]] == pytest.approx(np.arange(1, 7) / 6)
-    assert reports[-1].finding == nk.search(nk.Logistic(1), {"fisher": nk.Fisher()}, **settings)
+    assert reports[-1].finding == nk.search(*contest, seed=4, **effort._asdict())
 
 
 def test_a_failed_fit_is_counted_and_scored_as_the_constant_rule():

@@ -5,14 +5,14 @@ import pytest
 
 import nedelko_core as nk
 from nedelko_core.studies.estimate import Estimate
-from nedelko_core.studies.verdict import judge, looks
+from nedelko_core.studies.verdict import looks, verdict_on
 
 METHODS = {"fisher": nk.Fisher(), "logistic": nk.Logistic(), "svm": nk.SVM(0)}
 REPEATS = 1600
 
 
 def final_verdict(losses):
-    verdicts = (judge(losses[:, :count], REPEATS) for count in looks(REPEATS))
+    verdicts = (verdict_on(losses[:, :count], REPEATS) for count in looks(REPEATS))
     return next(verdict for verdict in verdicts if verdict.settled)
 
 

@@ -12,7 +12,7 @@ from benchmarks.interval_coverage import coverage
 from nedelko_core.methods.cross_validation import stratified_folds
 from nedelko_core.tables import CodedTable, bundled
 from nedelko_core.tables.estimates import HeldOut
-from nedelko_core.tables.fitting import Rows, cross_validate, fit, weights_csv
+from nedelko_core.tables.fitting import Rows, cross_validate, fit
 
 
 def test_standardising_is_learned_inside_the_folds_and_undone_in_the_weights():
@@ -55,7 +55,3 @@ def test_the_interval_covers_the_true_risk_and_is_no_wider_than_it_must_be(metho
     found = coverage(method, nk.ManyFeatures(features, distance=2), rows, repeats)
     assert found.share >= 0.92
     assert found.width < {(30, 2): 0.34, (100, 2): 0.18, (40, 20): 0.42}[rows, features]
-
-
-def test_names_cannot_become_formulas():
-    assert weights_csv(["=1+1"], {"SVM": [1, 0]}).splitlines()[1] == b"'=1+1,1.0"

@@ -166,6 +166,10 @@ def test_bad_tables_get_a_message(own, content, cause):
     assert cause in said(own(content))
 
 
+def test_names_cannot_become_formulas(own):
+    assert list(weights(own(csv("=1+x,y", X, NO_YES)))) == ["'=1+x", "w0"]
+
+
 def test_small_weights_keep_their_figures(own):
     page = own(csv("income,age,y", numbers(40, [0, 1] * 20) * 1e5, numbers(40), "ab" * 20))
     (table,) = [table for table in page.blocks(blocks.Table) if table.header[0] == "Feature"]
@@ -317,6 +321,7 @@ def test_too_few_rows_for_learning_curves(own):
     assert "need 15 different rows" in said(own(MIXED).set("chart", "learning"))
 
 
-def test_the_learning_curves_show_fishers_peak(app):
+def test_the_learning_curves_show_fishers_peak(app, monkeypatch):
+    monkeypatch.setattr("nedelko_app.tools.data.learning.REPEATS", 4)
     page = app("data", names=1, data="wine", chart="learning")
     assert "15" in page.blocks(blocks.Table)[0].header

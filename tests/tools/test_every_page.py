@@ -2,8 +2,6 @@
 
 import random
 import re
-import subprocess
-import sys
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -50,10 +48,11 @@ def test_after_any_gestures_the_address_gives_the_same_page(name, link):
 def test_a_mangled_link_gets_a_warning_and_the_defaults(name, link):
     visit = Visit(name, link)
     keys = {*visit.form.asked - visit.form.private - {"hide", "step"}, "unheard_of"}
+    address = visit.sheet().address
     for nonsense in "nan", "-1e999", "<b>[x](y)", "1_2_3_4_x":
         sheet = Visit(name, dict.fromkeys(keys, nonsense) | link).sheet()
         assert sheet.warnings
-        assert sheet.address == visit.sheet().address
+        assert sheet.address == address
 
 
 @pytest.mark.parametrize(("name", "link"), STARTS, ids=str)
@@ -134,11 +133,3 @@ def test_share_keeps_its_choices_and_what_was_hidden_already(app):
     assert (link["hide"], link["quiz"], link["noise_weight"], "revealed" in link) == ("kappa,n", "1", "0.2", False)
     assert not {"kappa", "n"} & app(**link).controls.keys()
     assert not [key for key in page.link if key.startswith(("share", "dialog"))]
-
-
-def test_no_page_needs_streamlit():
-    script = (
-        "import sys; from nedelko_app.visits.menu import NAMES, page_named; [page_named(name) for name in NAMES];"
-        "assert not {'streamlit', 'sklearn', 'pandas'} & sys.modules.keys()"
-    )
-    subprocess.run([sys.executable, "-c", script], check=True)

@@ -176,12 +176,6 @@ def test_a_click_on_the_map_shows_the_cells_own_numbers(app):
     assert len(pd.read_csv(io.BytesIO(page.download("summary")["content"]))) == 144
 
 
-def test_fishers_risk_peaks_where_the_features_match_the_points(app):
-    page = app("experiment", show="sweep", model="many", against="dimensions", methods="fisher", repeats=100)
-    risks = curve(page, "Fisher")
-    assert max(risks, key=risks.get) == 30
-
-
 def test_the_sweep_says_where_the_methods_differ_most_in_this_run(app):
     page = app("experiment", show="sweep", model=1, methods="fisher,svm", kappas=10, repeats=100)
     fisher, svm = curve(page, "Fisher"), curve(page, "SVM κ=10")

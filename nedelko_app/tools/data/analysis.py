@@ -12,20 +12,19 @@ from nedelko_core.lazy import cached_property
 from nedelko_core.methods import Method
 from nedelko_core.methods.svm import SVM_KAPPA
 from nedelko_core.pacing import checkpoint
-from nedelko_core.parameters import decades
 from nedelko_core.scenario import Fit
 from nedelko_core.tables import CodedTable
 from nedelko_core.tables.estimates import CrossValidated
-from nedelko_core.tables.fitting import Rows, cross_validate, fit, fit_notice, needs_weighing, thinned, tuned
+from nedelko_core.tables.fitting import KAPPAS, Rows, cross_validate, fit, fit_notice, needs_weighing, thinned, tuned
 from nedelko_core.tables.inference import Inference, is_maximum_likelihood, logistic_inference
 from nedelko_core.words import _, joined
 
 from .learning import Learning
 
 # In rows × features:
-CURVE_CELLS = 30_000  # the curve over κ takes 5 × 11 fits, so it uses no more
+CURVE_CELLS = 30_000  # the curve over κ takes 5 × 11 fits, so it uses no more, or else CURVE_ROWS
 FINE_CURVE_CELLS = 2500  # up to this, it has every stop of κ
-COARSE_KAPPAS = decades(1e-4, 10, (1, 3))
+CURVE_ROWS = 200
 
 
 class Fitted(NamedTuple):
@@ -46,7 +45,7 @@ class Analysis:
         self.tune = tune
         self.seek_copies = seek_copies
         self.sample = Sample.plain(data.X, data.y)
-        self.curve_kappas = SVM_KAPPA.stops if data.X.size <= FINE_CURVE_CELLS else COARSE_KAPPAS
+        self.curve_kappas = SVM_KAPPA.stops if data.X.size <= FINE_CURVE_CELLS else KAPPAS
         self._fits: LRUCache[Method, Fitted] = LRUCache(256)
         self._estimates: LRUCache[Method, CrossValidated] = LRUCache(8)
         self._curves: LRUCache[Method, CrossValidated] = LRUCache(2)
@@ -110,7 +109,7 @@ class Analysis:
 
     def trace_curve(self, method: Method) -> None:
         if not self.known_curve(method):
-            rows = self.rows.thinned(max(200, CURVE_CELLS // self.data.X.shape[1]))
+            rows = self.rows.thinned(max(CURVE_ROWS, CURVE_CELLS // self.data.X.shape[1]))
             (self._curves[method.with_penalty(0)],) = cross_validate(
                 [method], rows, self.standardise, self.curve_kappas
             )

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
 from cachetools import LRUCache
 
 from nedelko_core.lazy import cached_property
@@ -12,7 +11,7 @@ from nedelko_core.methods import Method
 from nedelko_core.studies import DataSet, Study
 from nedelko_core.studies.data_set import Twin
 from nedelko_core.studies.results import Results
-from nedelko_core.tables.fitting import Rows, thinned
+from nedelko_core.tables.fitting import Rows
 
 from ...ui.settings import PAPER_METHODS
 
@@ -40,11 +39,7 @@ class Learning:
     @cached_property
     def rows(self) -> Rows:
         """Those that samples are drawn from. Copies go, or a rule would be scored on what it was fitted to."""
-        rows = self._rows
-        is_original = np.ones(len(rows.y), dtype=bool) if rows.groups is None else rows.groups == np.arange(len(rows.y))
-        originals = np.flatnonzero(is_original)
-        most = max(ENOUGH_ROWS, MOST_CELLS // rows.X.shape[1])
-        return rows.only(originals[thinned(rows.y[originals], most)])
+        return self._rows.without_copies().thinned(max(ENOUGH_ROWS, MOST_CELLS // self._rows.X.shape[1]))
 
     @cached_property
     def data(self) -> DataSet:

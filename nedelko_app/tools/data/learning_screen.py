@@ -39,7 +39,7 @@ def learning_screen(state: DataState, curves: Curves | None) -> Screen:
     labels = {key: method.label for key, method in methods.items()}
     below: list[Block] = [Progress(results.progress, _("Fitting…"))]
     if curves.is_finished:
-        findings = joined([*disagreements(results, TABLE, TWIN, labels), *_gaps_at_infinity(results)])
+        findings = joined([*disagreements(results, TABLE, TWIN, labels), *results.study.gaps_of(TWIN)])
         below = [Notice(findings), _winners(results, labels), *_twin_links(state, learning, methods)]
     return Screen(
         plots=learning_curves(results, labels, TITLES),
@@ -63,12 +63,6 @@ def _method_of_work(state: DataState, learning: Learning, results: Results) -> s
     if used < rows:
         sentences.append(_("Both use {used:,} of the {rows:,} rows.", used=used, rows=rows))
     return joined(sentences)
-
-
-def _gaps_at_infinity(results: Results) -> list[str]:
-    twin = results.study.models[TWIN]
-    objections = (method.objection_at_infinity(twin) for method in results.study.methods.values())
-    return list(dict.fromkeys(filter(None, objections)))
 
 
 def _winners(results: Results, labels: Mapping[str, str]) -> Block:

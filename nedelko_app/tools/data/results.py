@@ -17,9 +17,8 @@ from nedelko_core.scenario import Fit
 from nedelko_core.tables import CodedTable
 from nedelko_core.tables.estimates import CrossValidated, HeldOut
 from nedelko_core.tables.fitting import FOLDS
-from nedelko_core.tables.inference import figures
 from nedelko_core.tables.new_rows import NewRows
-from nedelko_core.text import fixed, short, weights_text
+from nedelko_core.text import fixed, short, significant, weights_text
 from nedelko_core.words import _, composed
 
 from ...ui import cards, legend, scene_plot
@@ -170,7 +169,7 @@ def _card(state: DataState, key: str, fitted: Fitted, estimate: HeldOut | None, 
     else:
         shown = [INTERVAL(_interval(estimate)), cards.TRAINING_ERROR(_share(fit.training_error[0]))]
         if view:
-            shown.append(cards.WEIGHTS(weights_text(*(figures(w, 4) for w in [*rule.w, rule.w0]))))
+            shown.append(cards.WEIGHTS(weights_text(*(significant(w, 4) for w in [*rule.w, rule.w0]))))
     if method.miss_cost != 1:
         shown.append(BALANCED_ERROR(_share(float(estimate.weighted_error(method.miss_cost)) if estimate else None)))
     if state.analysis and state.analysis.tune:

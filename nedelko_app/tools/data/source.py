@@ -10,7 +10,7 @@ from nedelko_core.lazy import cached_property
 from nedelko_core.tables import Doubt, Reading, Table, bundled
 from nedelko_core.tables.grid import Grid
 from nedelko_core.tables.readers import WORKBOOK_SIGNATURES, read_grid, worksheet_names
-from nedelko_core.tables.table import table_of
+from nedelko_core.tables.reading import table_of
 from nedelko_core.words import reason
 
 from ...ui.form import File

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from nedelko_core.formats.spreadsheet import CSV_MEDIA_TYPE
+from nedelko_core.formats.spreadsheet import CSV_MEDIA_TYPE, csv_bytes
 from nedelko_core.tables import CodedTable
-from nedelko_core.tables.fitting import weights_csv
-from nedelko_core.tables.inference import AFTER_FILLING, Inference, figures
+from nedelko_core.tables.inference import AFTER_FILLING, Inference
+from nedelko_core.text import significant
 from nedelko_core.words import _, joined, translate
 
 from ...ui.blocks import Block, Download, Group, Table, Text
@@ -19,7 +19,7 @@ INTERCEPT = "w₀"
 def weights_fold(data: CodedTable, fitted: Mapping[str, Fitted]) -> Block:
     columns = _weights(fitted)
     rows = zip([*data.features, INTERCEPT], *columns.values(), strict=True)
-    table = Table([_("Feature"), *columns], [[name, *(figures(w, 6) for w in row)] for name, *row in rows])
+    table = Table([_("Feature"), *columns], [[name, *(significant(w, 6) for w in row)] for name, *row in rows])
     inside = [table, *_standard_errors(data, fitted["logistic"].inference), weights_file(data, fitted)]
     return Group(inside, "fold", _("The weights in the file's own units, and the odds ratios"))
 
@@ -49,8 +49,9 @@ def weights_file(data: CodedTable, fitted: Mapping[str, Fitted]) -> Download:
             columns[_("standard error")] = [*inference.stderr, inference.w0_stderr]
             ratios = {_("odds ratio"): inference.odds_ratios, _("95% from"): low, _("95% to"): high}
             columns |= {name: [*values, np.nan] for name, values in ratios.items()}
-        features = [translate(name, language) for name in data.features]
-        return weights_csv(features, {translate(name, language): values for name, values in columns.items()})
+        rows = zip([*data.features, "w0"], *columns.values(), strict=True)
+        header = ["feature", *(translate(name, language) for name in columns)]
+        return csv_bytes([header, *([translate(name, language), *map(_cell, numbers)] for name, *numbers in rows)])
 
     return Download("weights", _("The weights as CSV"), "weights.csv", CSV_MEDIA_TYPE, content, worded=True)
 
@@ -58,3 +59,7 @@ def weights_file(data: CodedTable, fitted: Mapping[str, Fitted]) -> Download:
 def _weights(fitted: Mapping[str, Fitted]) -> dict[str, list[float]]:
     fits = [each.fit for each in fitted.values()]
     return {fit.method.label: [*fit.rules.w[0], fit.rules.w0[0]] for fit in fits}
+
+
+def _cell(number: float) -> float | str:
+    return "" if np.isnan(number) else float(number)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterator
 from nedelko_core.formats.spreadsheet import CSV_ENCODING, CSV_MEDIA_TYPE
 from nedelko_core.formats.toml import TOML_MEDIA_TYPE
 from nedelko_core.pacing import reserve
-from nedelko_core.studies import Results, Study, WinnerMap, Winners, reports, spreadsheets
+from nedelko_core.studies import Results, Study, WinnerMap, Winners, printouts, spreadsheets
 from nedelko_core.studies.files import write_study
 from nedelko_core.studies.reports import Labels
 from nedelko_core.words import _, translate
@@ -35,7 +35,7 @@ def downloads(results: Results | Winners, labels: Labels) -> list[Download]:
         return [summary, study_file(lambda: results.plan)]
 
     def latex(language: str) -> str:
-        return reports.latex(results, labels, language)
+        return printouts.latex(results, labels, language)
 
     return [
         summary,

@@ -134,11 +134,11 @@ class ExperimentState:
         (model,) = self.models
         (axis,) = self.axes
         for value in self.sweep.values:
-            cell = self.sweep.cell("svm", value)
+            point = self.sweep.point("svm", value)
             if axis.key == "kappa":
-                labels[cell.method] = _svm_label(f"{value:g}")
-            varied = composed("{model}, {setting}", model=model.label, setting=cell.model)
-            labels[cell.model] = model.label if cell.model == "model" else varied
+                labels[point.method] = _svm_label(f"{value:g}")
+            varied = composed("{model}, {setting}", model=model.label, setting=point.model)
+            labels[point.model] = model.label if point.model == "model" else varied
         return labels
 
     @cached_property

@@ -13,7 +13,7 @@ from nedelko_core.studies.plots.means import differences
 from nedelko_core.studies.plots.spread import spread
 from nedelko_core.studies.plots.sweeps import sweep_curves
 from nedelko_core.studies.plots.winners import winners_plot
-from nedelko_core.studies.verdict import judge, looks
+from nedelko_core.studies.verdict import looks, verdict_on
 from nedelko_core.text import fixed, short
 from nedelko_core.words import Numeral, _, composed
 
@@ -137,7 +137,7 @@ def _map_names_no_winner(state: ExperimentState, results: Results) -> bool:
     if state.repeats not in looks(state.map_repeats):
         return False
     losses = state.scoring.sign * np.array([results.replicates_of(model, method) for method in results.methods])
-    return not judge(losses, state.map_repeats, results.accuracies(model)).wins
+    return not verdict_on(losses, state.map_repeats, results.accuracies(model)).wins
 
 
 def _where_methods_differ(state: ExperimentState, results: Results) -> str:

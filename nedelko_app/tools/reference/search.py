@@ -100,10 +100,18 @@ def screens(state: SearchState) -> Iterator[Screen]:
     if not state.started:
         yield first_screen(state)
         return
-    rivals = methods(state.rivals)
-    options = (*state.effort, state.seed, state.dimensions, state.heavy_tails)
+    run = search.Search(
+        METHODS[state.method](),
+        methods(state.rivals),
+        state.n,
+        state.effort,
+        dimensions=state.dimensions,
+        heavy_tails=state.heavy_tails,
+        trail=state.trail,
+        seed=state.seed,
+    )
     model = None
-    for now in search.Search(METHODS[state.method](), rivals, state.n, state.trail, None, *options).stream():
+    for now in run.stream():
         if now.model != model:
             model = now.model
             plot = picture(model, state.keys, state.n)

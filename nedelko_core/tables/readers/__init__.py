@@ -15,7 +15,7 @@ from .libsvm import is_libsvm, read_libsvm
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1251", "cp1252"]
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # of a zip archive, and of an old Office file
-_ASCII_LINE = re.compile(rb"^[\t\r -~]*+\n", re.MULTILINE)
+_ASCII_LINES = re.compile(rb"^(?:[\t\r -~]*+\n){1,1000}", re.MULTILINE)
 
 
 def read_grid(
@@ -58,7 +58,7 @@ def read_grid(
 
 
 def _decode(content: bytes, encoding: str | None) -> str:
-    telling = _ASCII_LINE.sub(b"", content)  # chardet scores only 16 kB, which must not be all digits
+    telling = _ASCII_LINES.sub(b"", content)  # chardet scores only 16 kB, which must not be all digits
     checkpoint()
     encoding = encoding or chardet.detect(telling, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)["encoding"]
     try:

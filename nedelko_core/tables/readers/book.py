@@ -11,7 +11,7 @@ from ...words import _
 from ..limits import MAX_BYTES, TooLarge
 
 MAX_UNPACKED_BYTES = 5 * MAX_BYTES
-BYTES_A_CELL = 120  # in the library's rectangle, and then as an object of Python's
+BYTES_A_CELL = 160  # in the library's rectangle, and then as an object of Python's
 
 
 class Merge(NamedTuple):

@@ -30,6 +30,7 @@ HEADER_BONUS = 1.15  # for a mark that also parts a first row of names
 TEXT = 0.5  # what a cell of text is worth beside a number, which a wrong mark seldom leaves whole
 BLANK_LINES_ALLOWANCE = 3  # blank lines do not count as rows, and some programs write two after each row
 BLOCK_BYTES = 2**20  # parsed between checkpoints
+BUFFER_BYTES = 48 * BLOCK_BYTES  # what the parser's buffers come to, on a long file
 OFFSET_BYTES = 4  # what Arrow keeps for a cell, beside its text
 STRING_BYTES = 80  # and what Python does
 _IN_SINGLE_QUOTES = re.compile(r"(?<![^,;|\s])'((?:[^'\n]|'(?=\w)|'')*)'(?![^,;|\s])")
@@ -158,7 +159,7 @@ def _parse(text: str, separator: str, width: int) -> tuple[list[list[pa.StringAr
 
     cell_count = text.count(separator) + text.count("\n")
     text_bytes = len(text) * (1 if text.isascii() else 2)
-    reserve(3 * text_bytes + 3 * OFFSET_BYTES * cell_count)
+    reserve(3 * text_bytes + 3 * OFFSET_BYTES * cell_count + min(3 * text_bytes, BUFFER_BYTES))
     pieces: list[list[pa.StringArray]] = [[blank_texts(0)] for _name in names]
     try:
         blocks = arrow_csv.open_csv(

@@ -11,7 +11,7 @@ from ...words import _
 from ..grid import Cells, Grid
 from ..limits import check_size
 
-BYTES_AN_ENTRY = 32
+BYTES_AN_ENTRY = 40
 SKLEARN_BYTES = 140 * 2**20  # to import it
 _ROW = re.compile(r"\s*[-+.\de]+(\s+qid:\d+)?(\s+\d+:[-+.\de]+)*\s*", re.IGNORECASE)
 

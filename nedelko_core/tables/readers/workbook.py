@@ -56,7 +56,7 @@ def read_workbook(content: bytes, name: str | None = None) -> Grid:
             raise ValueError(about_formulas)
         notices.append(about_formulas)
     lines = np.arange(len(worksheet.rows)) + 1
-    return Grid(_columns(worksheet), lines, tuple(notices), worksheet=name, worksheets=tuple(book.visible))
+    return Grid(_columns(worksheet), lines, tuple(notices), worksheet=name)
 
 
 def worksheet_names(content: bytes) -> list[str]:

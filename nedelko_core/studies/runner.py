@@ -131,14 +131,17 @@ class Study:
         self, n_jobs: int = 1, scheduler: str | None = None, progress: Callable[[Results], Any] | None = None
     ) -> Results:
         """Run on `n_jobs` cores (−1 for all), or on the Dask cluster whose scheduler has this address."""
-        return run_to_end(self.stream(n_jobs, scheduler), progress)
+        return run_to_end(self._stream(n_jobs, scheduler, early_estimate=False), progress)
 
     def stream(self, n_jobs: int = 1, scheduler: str | None = None) -> Iterator[Results]:
         """The same `Results` again and again, one chunk fuller each time. Stop iterating to cancel."""
+        return self._stream(n_jobs, scheduler, early_estimate=True)
+
+    def _stream(self, n_jobs: int, scheduler: str | None, early_estimate: bool) -> Iterator[Results]:
         if math.inf in self.n and not self.has_limits:
             raise ValueError(joined(self.gaps))
         results = Results(self)
-        to_send, to_receive = tee(schedule(self))
+        to_send, to_receive = tee(schedule(self, early_estimate))
         with workers(n_jobs, scheduler) as run:
             for outcome, (rows, size, _unit) in zip(run(each.unit for each in to_send), to_receive, strict=True):
                 for place, row in enumerate(rows):

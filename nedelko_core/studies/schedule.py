@@ -1,4 +1,7 @@
-"""How a study's work is cut into units, and in which order they run. Neither changes any number."""
+"""How a study's work is cut into units, and in which order they run. Neither changes any number.
+
+Each unit has a fixed cost. So the first few samples are a unit of their own only for an `early_estimate`.
+"""
 
 import heapq
 import math
@@ -27,24 +30,28 @@ class PlacedUnit(NamedTuple):
     unit: WorkUnit
 
 
-def schedule(study: "Study") -> Iterator[PlacedUnit]:
+def schedule(study: "Study", early_estimate: bool) -> Iterator[PlacedUnit]:
     """Whichever cells have the fewest samples go next, so that the whole table sharpens together."""
     alike = defaultdict(list)
     for row, (name, model) in enumerate(study.models.items()):
         is_plain = not isinstance(model, DataSet | Twin) and name not in study.tests
         alike[model.dimensions if is_plain else (name,)].append(row)
     cells = product(alike.values(), range(len(study.n)))
-    return heapq.merge(*(_units_of(study, *cell) for cell in cells), key=lambda each: each.unit.replicates.start)
+    return heapq.merge(
+        *(_units_of(study, *cell, early_estimate) for cell in cells), key=lambda each: each.unit.replicates.start
+    )
 
 
-def _units_of(study: "Study", rows: list[int], size: int) -> Iterator[PlacedUnit]:
+def _units_of(study: "Study", rows: list[int], size: int, early_estimate: bool) -> Iterator[PlacedUnit]:
     """The units of models that are alike. A few replicates of several share a unit, which has a fixed cost."""
     name = list(study.models)[rows[0]]
     models = list(study.models.values())
     methods = list(study.methods.values())
     n = study.n[size]
     longest = _unit_length(study, name, n)
-    for chunk in chunks(n, models[rows[0]].dimensions, study.repeats_of(name, n)):
+    repeats = study.repeats_of(name, n)
+    is_one_unit = repeats <= longest and not early_estimate
+    for chunk in [range(repeats)] if is_one_unit else chunks(n, models[rows[0]].dimensions, repeats):
         for replicates in pieces(chunk, longest):
             for sharing in pieces(rows, SHARED_CHUNKS * longest // len(replicates)):
                 own = [models[row] for row in sharing]
@@ -56,12 +63,12 @@ def _units_of(study: "Study", rows: list[int], size: int) -> Iterator[PlacedUnit
 def _unit_length(study: "Study", name: str, n: float) -> int:
     """The most replicates in a unit of work, so that progress is reported often however costly each one is."""
     effort = max(_effort(method, n) for method in study.methods.values()) * (1 + fold_count(study.folds, n))
-    if not study.scoring.counts_errors:
-        effort = max(effort, SLOW_SCORE)
-    length = int(full_chunk(n, study.models[name].dimensions) / effort)
+    full = full_chunk(n, study.models[name].dimensions)
+    length = int(full / effort)
+    scoring_effort = 1 if study.scoring.counts_errors else SLOW_SCORE
     if isinstance(test := study.test_of(name), DataSet):
-        length = min(length, UNIT_PREDICTIONS // test.rows)
-    return max(1, length)
+        return max(1, min(length, UNIT_PREDICTIONS // (test.rows * scoring_effort)))
+    return max(1, min(length, full // scoring_effort))
 
 
 def _effort(method: Any, n: float) -> float:

@@ -60,6 +60,7 @@ class UnseenRows:
     def _one_by_one(self, rules: Any, score: Callable[[Lattice, Any], Array]) -> Any:
         if self.seen.ndim > 1:
             return np.array([self[index]._one_by_one(rules[index], score) for index in range(len(self.seen))])
+        checkpoint()
         unseen = np.delete(np.arange(self.data.rows), self.seen)
         weights = np.full(len(unseen), 1 / len(unseen))
         return score(Lattice(self.data.X, unseen, self.data.y[unseen], weights, np.ones(len(unseen), bool)), rules)

@@ -59,9 +59,9 @@ def test_a_dask_cluster_of_one_thread_does_the_work_and_gives_the_same_numbers()
 
     local = {"protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **local) as cluster:
-        remote = nk.study(MODELS, METHODS, repeats=1500, scheduler=cluster.scheduler_address)
+        remote = nk.study(MODELS, METHODS, repeats=4100, scheduler=cluster.scheduler_address)
         assert cluster.workers[0].state.executed_count == 3
-    assert (remote.risks == nk.study(MODELS, METHODS, repeats=1500).risks).all()
+    assert (remote.risks == nk.study(MODELS, METHODS, repeats=4100).risks).all()
 
 
 def test_intervals_are_paired_and_a_winner_needs_significance():

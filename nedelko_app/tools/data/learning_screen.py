@@ -1,6 +1,6 @@
 """The learning curves as a screen: two plots, who wins at each N, and the ways to open the twin."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from nedelko_core.distributions import Mixture
 from nedelko_core.methods import Method
@@ -21,6 +21,16 @@ from .state import DataState
 
 TITLES = {TABLE: _("The table"), TWIN: _("Its normal twin")}
 OPENING_N = 50  # of the twin's links
+REDRAW_STEP = 0.04  # of the work. A screen costs a fifth of a unit of it
+
+
+def learning_screens(state: DataState, ever_surer: Iterable[Curves]) -> Iterator[Screen]:
+    due = 0.0
+    for curves in ever_surer:
+        if curves.is_finished or curves.results.progress >= due:
+            screen = learning_screen(state, curves)
+            due = 0 if screen.blank else curves.results.progress + REDRAW_STEP
+        yield screen
 
 
 def learning_screen(state: DataState, curves: Curves | None) -> Screen:

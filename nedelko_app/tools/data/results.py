@@ -27,7 +27,7 @@ from ...ui.screen import Card, Key, Screen
 from ...ui.settings import PAPER_METHODS
 from .account import about_problem, about_table, table_as_read
 from .analysis import Analysis, Fitted
-from .learning_screen import learning_screen
+from .learning_screen import learning_screen, learning_screens
 from .state import DataState
 from .weights import weights_file, weights_fold
 
@@ -59,7 +59,7 @@ def render(states: Sequence[DataState]) -> list[Screen]:
 def refine(state: DataState) -> Iterator[Screen]:
     screen = _screen(state)
     if state.analysis and state.chart == "learning" and screen.unfinished:
-        yield from (learning_screen(state, curves) for curves in state.analysis.learning.trace(state.methods))
+        yield from learning_screens(state, state.analysis.learning.trace(state.methods))
         return
     while state.analysis and screen.unfinished:  # twice only if other visitors' work has pushed this out of memory
         for work in state.analysis.fit_one, state.analysis.estimate:

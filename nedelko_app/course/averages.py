@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from threading import Lock
 
@@ -22,9 +22,10 @@ from nedelko_core.studies.estimate import Estimate
 from nedelko_core.text import fixed
 from nedelko_core.words import _, composed, counted
 
-from ..ui import cards, legend
+from ..ui import legend
 from ..ui.screen import Card, Key
 from .log_axes import log_axis
+from .primer import MEAN_RISK
 
 FIRST_SHARE = 16  # the first picture has one in so many of the samples
 LATER_ROUND = 5  # times as many as the first
@@ -32,7 +33,6 @@ DOUBT = 0.002  # the chance that luck alone makes a difference look clear: about
 CACHE_BYTES = 8_000_000
 ENTRY_BYTES = 2000  # for a trial itself, beside its risks
 
-MEAN_RISK = replace(cards.MEAN_RISK, label=_("mean risk"))
 INTERVAL = Key("shade", GREY, _("95% interval of a mean"))
 
 
@@ -125,11 +125,11 @@ def mean_card(card_id: str, outcome: Outcome, method: Method) -> Card:
     return Card(card_id, method.label, method.colour, MEAN_RISK(value))
 
 
-def mean_curve(x: ArrayLike, estimates: Sequence[Estimate], colour: str, dash: str = "solid") -> list[Trace]:
+def mean_curve(x: ArrayLike, estimates: Sequence[Estimate], colour: str) -> list[Trace]:
     """A curve within its interval."""
     means = np.array([estimate.mean for estimate in estimates])
     margins = np.array([estimate.margin for estimate in estimates])
-    return [layers.ribbon(x, means - margins, means + margins, colour), layers.curve(x, means, colour, dash=dash)]
+    return [layers.ribbon(x, means - margins, means + margins, colour), layers.curve(x, means, colour)]
 
 
 def size_axis(ticks: Sequence[float]) -> dict:

@@ -1,4 +1,4 @@
-"""The sliders, marks and helpers that the four opening lessons share."""
+"""The sliders, marks and helpers that many lessons share."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence

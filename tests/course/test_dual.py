@@ -7,8 +7,8 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
 import nedelko_core as nk
-from nedelko_app.course.dual.lesson import DRAWN, SIX_POINTS, SMALL
-from nedelko_app.course.dual.mathematics import Programme, eigenvalues
+from nedelko_app.course.dual.lesson import SIX_POINTS, SMALL
+from nedelko_app.course.dual.mathematics import DRAWN, Programme, eigenvalues
 from nedelko_core.edits import Sample
 
 LABELS = np.repeat([-1, 1], 3)

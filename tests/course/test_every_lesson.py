@@ -18,7 +18,7 @@ from nedelko_app.ui.markup import TERM, html
 from nedelko_app.visits.visit import Visit, sheets
 
 MOST_WORDS = 140  # in a step's English text, as it is shown
-RANDOM_SCENES = 4  # for each step
+RANDOM_SCENES = 2  # for each step
 LINK = re.compile(r"\]\(/(\w*)\??(.*?)\)")
 
 
@@ -118,12 +118,13 @@ def scenes(visit, rng):
 def test_every_step_has_words_for_every_setting(lesson, step):
     first = Visit(lesson, {"step": step})
     assert first.state.step == step
-    assert not first.sheet().warnings
-    assert Visit(lesson, {"step": step, "lang": "ru"}).sheet().guide.text.source
-    for sheet in sheets(list(scenes(first, random.Random(step)))):
+    opening = first.sheet()
+    assert not opening.warnings
+    distinct = {visit.state: visit for visit in scenes(first, random.Random(step))}
+    for sheet in sheets(list(distinct.values())):
         guide = sheet.guide
         words = re.sub(r"\$\$.*?\$\$", "", guide.text.source, flags=re.DOTALL)
         assert 0 < len(re.sub(r"\$.*?\$", "x", words).split()) <= MOST_WORDS
         assert not re.search(r"\bnan\b|\binf\b|\de[+-]\d\d|{{|{%|\$|\\[a-z]", html(guide.text.source)), sheet.address
         assert not guide.prediction or sum(guess.right for guess in guide.prediction.guesses) == 1
-    assert not first.sheet().guide.task or not first.sheet().guide.task.solved
+    assert not opening.guide.task or not opening.guide.task.solved

@@ -19,6 +19,7 @@ from nedelko_app.course.contents import LESSONS
 from nedelko_app.course.script import script_of
 from nedelko_app.ui.markup import html
 from nedelko_app.ui.screen import Screen
+from nedelko_app.visits.menu import page_named
 from nedelko_app.visits.visit import Visit
 
 PREDICTIONS = [
@@ -43,11 +44,16 @@ class Shown:
 
 
 @cache
+def rendered(page_name, state):
+    (screen,) = page_named(page_name).render([state])
+    return screen
+
+
+@cache
 def finished(page_name, state):
-    page = Visit(page_name, {}).page
-    (screen,) = page.render([state])
+    screen = rendered(page_name, state)
     if screen.unfinished:
-        *_, screen = page.refine(state)
+        *_, screen = page_named(page_name).refine(state)
     return screen
 
 
@@ -98,9 +104,9 @@ def test_the_verdict_is_what_happens(lesson, step):
     assert first.sheet().guide.prediction == first.sheet(finished(lesson, first.state)).guide.prediction
 
     everywhere = None if signature(experiment).parameters else experiment()
-    for visit in settings(first):
+    for visit in {visit.state: visit for visit in settings(first)}.values():
         letter, *numbers = everywhere or experiment(Scene(visit))
-        sheet = visit.sheet()
+        sheet = visit.sheet(rendered(lesson, visit.state))
         guesses = sheet.guide.prediction.guesses
         (right,) = [guess for guess in guesses if guess.right]
         assert right.text == letter, sheet.address

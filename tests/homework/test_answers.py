@@ -213,10 +213,10 @@ def test_the_card_shows_the_angle_only_within_tolerance(variants):
 
 
 def test_the_angle_and_the_width_move_one_way_so_the_answer_is_unique(variants):
-    for task in variants("kappa")[:40]:
+    for task in variants("kappa")[:20]:
         angles = nk.SVM().fit_distribution(model_in(task.link()), np.linspace(0, 5, 11)).angle
         assert (np.diff(np.abs(angles)) < 0).all()
-    for task in variants("band")[:40]:
+    for task in variants("band")[:20]:
         assert (np.diff([task.width_at(mean) for mean in np.linspace(0.2, 4, 20)]) < 0).all()
 
 

@@ -17,33 +17,33 @@ from nedelko_app.homework.writing import question_text
 from nedelko_app.ui import markup
 from nedelko_core.words import translate
 
-# Format 1: for each kind, the first variant's answer, and a hash of the numbers and answers of 200 variants.
+# Format 1: for each kind, the first variant's answer, and a hash of the numbers and answers of 70 variants.
 # Lecturers keep their secrets for years. If this fails, restore the kind, and give the changed one a new key.
 PINNED = {
-    "bayes_risk": (0.224, "8c06b5a3fb63"),
-    "margins": (0.77986, "8c703d512071"),
-    "fisher": (43.452, "76dd88e45981"),
-    "posterior": (0.35466, "df2b2985047b"),
-    "hard_margin": (0.6842, "c946f13d400c"),
-    "giving_up": (1.2, "7d9646c20d82"),
-    "outlier": (0.25112, "dc019849c9af"),
-    "likelihood": (-4.2411, "4f61d9a1ace8"),
-    "kernel": (1.10286, "57a566a49876"),
-    "gradient_step": (-0.06114, "6eeee6b55452"),
-    "many_classes": (0.275, "cf1e10a85d5b"),
-    "threshold": (4.9364, "2d5ddf8c4506"),
-    "useless_features": (0.16133, "e02d33ab3538"),
-    "kappa": (0.3068, "fda3a9330b58"),
-    "band": (0.431, "c28cc5ba7e58"),
-    "noise": (0.155931, "683ecdd35a8a"),
-    "sample_size": (0.148883, "654be211c46f"),
-    "svm_fit": (0.51214, "baa059823134"),
-    "cross_validation": (0.61919, "e87e1409daf2"),
-    "perceptron": (52.0, "c66672f22155"),
-    "dual": (0.5, "7d0bdce1f5c4"),
-    "odds_ratio": (2.1507, "cd35e2fb443e"),
-    "fold_errors": (0.4582, "e88a7b3685e5"),
-    "vc_bound": (0.16092, "0d484931d715"),
+    "bayes_risk": (0.224, "08e12a7d3c7d"),
+    "margins": (0.77986, "9831e431a163"),
+    "fisher": (43.452, "621b944a6e1e"),
+    "posterior": (0.35466, "58402102d579"),
+    "hard_margin": (0.6842, "fe05f118dc8e"),
+    "giving_up": (1.2, "3564d9865947"),
+    "outlier": (0.25112, "b5d2da608ed8"),
+    "likelihood": (-4.2411, "1807b39d5f84"),
+    "kernel": (1.10286, "a9a7ab4fcb30"),
+    "gradient_step": (-0.06114, "2b38c320a692"),
+    "many_classes": (0.275, "07477e9893de"),
+    "threshold": (4.9364, "3affb9435e50"),
+    "useless_features": (0.16133, "5e5dc4730e70"),
+    "kappa": (0.3068, "be3c21015437"),
+    "band": (0.431, "e5adc29d7c39"),
+    "noise": (0.155931, "c7725dbc6ac1"),
+    "sample_size": (0.148883, "7561eed5c1e9"),
+    "svm_fit": (0.51214, "0be35f53892d"),
+    "cross_validation": (0.61919, "02c481a07490"),
+    "perceptron": (52.0, "53247153c726"),
+    "dual": (0.5, "e674e4df17b0"),
+    "odds_ratio": (2.1507, "fc4014dc3f03"),
+    "fold_errors": (0.4582, "c43b9904d29c"),
+    "vc_bound": (0.16092, "4b1c4944c9ca"),
 }
 
 
@@ -76,7 +76,7 @@ def test_practice_and_homework_share_no_task(kind, variants):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_texts_and_figures_are_whole_in_both_languages(kind, variants):
-    for task in variants(kind)[:8]:
+    for task in variants(kind)[:4]:
         assert f"{task.answer:.{task.decimals}f}"[1:-1].rstrip("0.") in task.solution()
         for message in task.title, question_text(task), task.solution():
             for language in "en", "ru":

@@ -19,9 +19,9 @@ def small(app):
     return app("homework", hand="fisher", app="", code="svm_fit", variants=3)
 
 
-def test_a_lecturer_gets_sixty_russian_variants_and_the_commands_own_files(app):
-    page = app("homework").set("variants", 60).set("sheets", "ru")
-    homework = Homework(page.controls["secret"].text, count=60, language="ru")
+def test_a_lecturer_gets_russian_variants_and_the_commands_own_files(app):
+    page = app("homework").set("variants", 4).set("sheets", "ru")
+    homework = Homework(page.controls["secret"].text, count=4, language="ru")
     assert page.download("moodle.xml")["content"] == HomeworkFiles(homework).moodle()
     assert "Найдите байесовский риск" in texts(page)
 

@@ -124,6 +124,11 @@ def test_a_page_is_wholly_russian_and_has_the_same_numbers(app, name, query):
     assert card_numbers(page.sheet) == card_numbers(app(name, query, lang="en").sheet)
 
 
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_summary_has_decimal_commas_outside_its_code(app, lesson):
+    assert decimal_points_on(app(lesson, step="summary", lang="ru")) == set()
+
+
 def test_english_is_seen_wherever_it_stands(app):
     found = english_in(shown_texts(decoded(encode({"sheet": app("svm", step="slack").sheet}, "en"))))
     assert {"Push the boxed point", "The boxed point", "margin M"} <= found

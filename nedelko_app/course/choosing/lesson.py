@@ -6,11 +6,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from nedelko_core.arrays import Array
-from nedelko_core.catalogue import MODELS
-from nedelko_core.distributions import Distribution
 from nedelko_core.figures import charts, layers
-from nedelko_core.figures.plot import Plot, View, axis
-from nedelko_core.figures.scene import home_view
+from nedelko_core.figures.plot import Plot, axis
 from nedelko_core.figures.theme import GREY, INK
 from nedelko_core.methods import SVM, TunedSVM
 from nedelko_core.methods.cross_validation import last_least
@@ -29,8 +26,9 @@ from ...ui.page import one_by_one
 from ...ui.screen import Card, Key, Screen
 from ...ui.settings import in_explorer, kappa_control
 from ..averages import is_clear
+from ..chosen_model import ChosenModel
 from ..generalisation.mathematics import vc_bound
-from ..steps import PLAY, Lesson, LessonState, Step
+from ..steps import PLAY, Lesson, Step
 from ..validation import holdout
 from ..validation.folds import FOLD, PAPER_MODEL, fold_screen
 from .mathematics import Path, path_of, tunings
@@ -74,11 +72,10 @@ ALL_CHARTS = [[BY_FOLDS, BY_TRUTH], [BY_BOUND]]
 
 
 @dataclass(frozen=True)
-class State(LessonState):
+class State(ChosenModel):
     model: str = setting("1", PAPER_MODEL, resets=["view"], menu=True)
     n: int = setting(USUAL_N, SIZE)
     seed: int = 3
-    view: View | None = None
     kappa: float = 0.2
     fold: int = 1
     test_size: int = 20
@@ -90,14 +87,6 @@ class State(LessonState):
         fold = form.control("fold", FOLD, 1, show=form.link["step"] == "folds")
         test_size = form.control("test_size", holdout.SIZE, 20, show=form.link["step"] == "test")
         return cls(**values, kappa=kappa, fold=fold, test_size=test_size)
-
-    @property
-    def distribution(self) -> Distribution:
-        return MODELS[self.model][1]
-
-    @property
-    def frame(self) -> View:
-        return self.view or home_view(self.distribution)
 
     @property
     def kappas(self) -> tuple[float, ...]:

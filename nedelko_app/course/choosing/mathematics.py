@@ -60,7 +60,7 @@ def path_of(model: Distribution, n: int, seed: int, kappas: tuple[float, ...]) -
     return Path(model, Sample.plain(*model.sample(n, seed)), np.array(kappas))
 
 
-def pac_bayes_bound(rules: LinearRule, X: Array, y: Array, delta: float = DELTA) -> Array:
+def pac_bayes_bound(rules: LinearRule, X: Array, y: Array) -> Array:
     """Langford's (2005) margin bound on each rule's risk, which holds with probability 1 − δ.
 
     It bounds the risk of a random rule near w, for every sharpness at once. The rule's own risk is at most twice that.
@@ -71,7 +71,7 @@ def pac_bayes_bound(rules: LinearRule, X: Array, y: Array, delta: float = DELTA)
     cosines = rules.margins(X, y) / np.maximum(lengths, 1e-300)
     sharpness = np.geomspace(0.25, 2 * np.sqrt(n), SHARPNESSES)
     observed = ndtr(-sharpness[:, None] * cosines[..., None, :]).mean(-1)
-    allowed = (sharpness**2 / 2 + np.log((n + 1) / delta)) / n
+    allowed = (sharpness**2 / 2 + np.log((n + 1) / DELTA)) / n
 
     def is_too_far(risk: Array) -> Array:
         return rel_entr(observed, risk) + rel_entr(1 - observed, 1 - risk) > allowed

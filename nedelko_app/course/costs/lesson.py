@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from cachetools.func import lru_cache
-from scipy.special import logit
 
 from nedelko_core.arrays import Array
 from nedelko_core.distributions import Distribution, TwoNormals
@@ -19,7 +18,7 @@ from nedelko_core.figures.scene import fit_marks
 from nedelko_core.figures.theme import BLUE, GREEN, GREY, INK
 from nedelko_core.methods import SVM, Logistic, Method
 from nedelko_core.parameters import Choice, Number, steps
-from nedelko_core.rules import LinearRule, Status
+from nedelko_core.rules import LinearRule
 from nedelko_core.scenario import Fit, Scenario
 from nedelko_core.tables.estimates import HeldOut
 from nedelko_core.text import fixed, short
@@ -31,6 +30,7 @@ from ...ui.form import setting
 from ...ui.screen import Card, Figure, Key, Screen
 from .. import primer
 from ..steps import PLAY, Lesson, LessonState, Step
+from .calibration import reliability
 
 SHARE = replace(
     BALANCE,
@@ -48,18 +48,11 @@ METHOD = Choice(_("Method"), _("Whose score to check."), {key: method.label for 
 
 RECALL = cards.Quantity("hits", _("recall"), _("The share of class +1 that the rule calls +1."))
 PRECISION = cards.Quantity("precision", _("precision"), _("The share of class +1 among those that the rule calls +1."))
-TRUTH = cards.Quantity(
-    "truth", _("truth behind a claim of 0.9"), _("The share of the ill among those whose σ(f) is 0.9.")
-)
 
 PATIENTS = TwoNormals()
 RULE = Logistic().fit_distribution(PATIENTS)  # its score is ln(p₊/p₋), whatever the classes' shares
 SCORE_SPAN = (-6, 6)
 SCORES = np.linspace(*SCORE_SPAN, 121)
-CLAIMS = np.linspace(0.002, 0.998, 101)
-SURE = 0.9  # the claim that the text checks
-CLOSE = 0.01  # a curve within this of the diagonal counts as calibrated
-FAR = 0.1  # by how much the task's claim must be wrong
 WANTED_RECALL = 0.9
 MOST_FALSE_ALARMS = 0.45
 FAIR_PRECISION, FAIR_RECALL = 0.5, 0.4  # the goal of the task on precision
@@ -104,8 +97,8 @@ def _cut_at(threshold: float | Array) -> LinearRule:
     return LinearRule(np.broadcast_to(RULE.w, (*np.shape(threshold), 2)), RULE.w0 - threshold)
 
 
-def _best_threshold(share: float, cost: float = 1) -> float:
-    return math.log((1 - share) / (cost * share))
+def _best_threshold(share: float) -> float:
+    return math.log((1 - share) / share)
 
 
 def _bells_chart(model: Distribution, threshold: float, title: str, top: float, scale: float = 1) -> Plot:
@@ -246,40 +239,13 @@ def _precision(state: State) -> Screen:
     )
 
 
-def _reliability(fit: Fit) -> Screen:
-    """The true chance of illness against the one that the score claims."""
-    assert fit.model
-    rule, method = fit.rules[0], fit.method
-    ends = (-0.02, 1.02)
-    marks = layers.given([layers.curve([0, 1], [0, 1], GREY, dash="dot", width=1.5)])
-    graded = not rule.has(Status.SEPARABLE | Status.CONSTANT)
-    truths, truth = np.full_like(CLAIMS, math.nan), math.nan
-    if graded:
-        projection = fit.model.project(rule)
-        truths, truth = projection.posterior(logit(CLAIMS)), float(projection.posterior(logit(SURE)))
-        marks += [layers.curve(CLAIMS, truths, method.colour), *charts.spot(SURE, truth, method.colour)]
-    claimed = axis(_("claimed probability σ(f)"), ends, dtick=0.2)
-    card = Card("method", method.label, method.colour, TRUTH(fixed(truth, 2)), note=cards.note(fit, None))
-    return Screen(
-        plots=[charts.chart(claimed, axis(_("true probability"), ends, dtick=0.2), marks)],
-        cards=[card],
-        legend=[Key("dot", GREY, _("every claim is true"), given=True)],
-        facts={
-            "graded": graded,
-            "calibrated": bool(np.abs(truths - CLAIMS).max() < CLOSE),
-            "truth": card["truth"],
-            "overconfident": round(truth, 2) <= round(SURE - FAR, 2),
-        },
-    )
-
-
 def _calibration(state: State, fit: Fit) -> Screen:
-    screen = _reliability(fit)
+    screen = reliability(fit)
     return replace(screen, facts={**screen.facts, "svm": state.method == "svm", "answer": "b"})
 
 
 def _promise(state: State, fit: Fit) -> Screen:
-    screen = _reliability(fit)
+    screen = reliability(fit)
     fooled = screen.facts["overconfident"] and state.noise_weight == 0
     facts = {"exact": fit.sample is None, "solved": fooled}
     return replace(screen, facts={**screen.facts, **facts})

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import filterfalse
 from typing import NamedTuple, Self
 
 import numpy as np
 from cachetools.func import lru_cache
 
 from nedelko_core.arrays import Array
-from nedelko_core.distributions import TwoNormals, paper_model
+from nedelko_core.distributions import TwoNormals
 from nedelko_core.edits import Sample
 from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import Plot, Trace, View, axis
@@ -28,11 +27,13 @@ from ...ui import cards, legend, scene_plot
 from ...ui.cards import Quantity
 from ...ui.form import Form, setting
 from ...ui.page import one_by_one
-from ...ui.screen import Card, Figure, Handle, Key, Screen
+from ...ui.screen import Card, Figure, Handle, Screen
 from ...ui.settings import kappa_control
 from .. import primer
 from ..steps import PLAY, Lesson, LessonState, Step
-from .mathematics import ROUND_OFF, Programme, eigenvalues, similarity
+from ..svm.marks import BAND_KEY, COLOUR, HALO_KEY, MARGIN, band_lines, box, multiplier_axis, staircase
+from . import mercer
+from .mathematics import DRAWN, MODEL, ROUND_OFF, Programme
 
 LAST_STEP = 30
 FIRST_WEIGHT = Number("w₁", _("The weight of the first feature."), steps(0, 1.6, 0.2), -10, 10)
@@ -42,7 +43,6 @@ FIFTH = Number("α₅", _("The multiplier of point 5."), steps(0, 0.5, 0.05), 0,
 SIXTH = Number("α₆", _("The multiplier of point 6."), steps(0, 1, 0.1), 0, 1)
 ITERATION = Number(_("Steps taken"), _("How far training has gone."), steps(0, LAST_STEP, 1), 0, LAST_STEP, whole=True)
 PUSH = Number(_("Push the boxed point"), _("How far it has moved toward the other class."), steps(0, 6, 0.2), 0, 6)
-POWER = Number(_("Power q"), _("At 2 this is the RBF kernel."), steps(0.5, 6, 0.25), 0.5, 6)
 KAPPA = replace(SVM_KAPPA, stops=decades(0.002, 2, (1, 2, 5)), low=1e-4, high=100)
 
 PRIMAL = Quantity("primal", "P", _("The primal objective, which SVM minimises."))
@@ -51,12 +51,8 @@ GAP = Quantity("gap", "P − W", _("The duality gap. P is within this of its min
 LENGTH_TERM = Quantity("length", "‖w‖²/2")
 SLACK_TERM = Quantity("slack", "C·Σξ")
 MULTIPLIER = Quantity("multiplier", "α/C", _("The point's multiplier, as a share of its upper limit."))
-MARGIN = Quantity("margin", _("margin M"))
-LEAST = Quantity("least", _("least eigenvalue"), _("A kernel never makes it negative."))
 
-COLOUR, DUAL_COLOUR = SVM.colour, "#00a5b8"
-BAND_KEY = Key("dash", COLOUR, _("edge of the band"))
-HALO_KEY = Key("circle-open", COLOUR, _("α above 0: the larger, the nearer to C"))
+DUAL_COLOUR = "#00a5b8"
 VIEW = View.around(5)
 
 SIX_POINTS = np.array([[0, 0], [1, 2], [2, 0], [3, 4], [4, 1], [1.5, 1]])
@@ -64,15 +60,11 @@ SMALL = Programme(Sample.plain(SIX_POINTS, np.repeat([-1, 1], 3)), c=1)
 SMALL_VIEW = View(-1.7, 6.1, -1, 5)
 SUBSCRIPTS = "₁₂₃₄₅₆"
 
-MODEL = paper_model(1)
-DRAWN = Programme(Sample.plain(*MODEL.sample(30)), equivalent_c(0.2, 30))
 SMALL_GAP = 0.01  # that the task asks for
 
 APART = TwoNormals(mean=(2, 0))
 OTHERS = 15  # points, beside the one that is moved
 PUSH_START = 4.0  # along x₁
-EIGENVALUES_SHOWN = 15
-PREDICTED_POWER = 4
 
 
 @dataclass(frozen=True)
@@ -83,7 +75,7 @@ class State(LessonState):
     alpha6: float = setting(0.2, SIXTH)
     iteration: int = setting(1, ITERATION)
     push: float = setting(0.0, PUSH)
-    power: float = setting(1.0, POWER)
+    power: float = setting(1.0, mercer.POWER)
     seed: int = setting(0, primer.SEED)
     at: tuple[float, float] = setting((1.0, 0.0), PLACE)
     kappa: float = 0.05
@@ -91,10 +83,6 @@ class State(LessonState):
     @classmethod
     def read(cls, form: Form) -> Self:
         return cls(kappa=kappa_control(form, KAPPA, cls.kappa, OTHERS + 1), **cls.read_settings(form))
-
-
-def _band(rule: LinearRule, view: View) -> list[Trace]:
-    return [layers.lines(rule, view, COLOUR, levels=(-1, 1), dash="dash", width=1.3), layers.lines(rule, view, COLOUR)]
 
 
 def _beside_the_points(texts: Sequence[str]) -> list[Trace]:
@@ -115,7 +103,7 @@ def _programme(state: State) -> Screen:
     )
     terms = [LENGTH_TERM(fixed(rule.norm**2 / 2, 2)), SLACK_TERM(fixed(SMALL.c * slacks.sum(), 2))]
     return Screen(
-        plots=[primer.sample_plot(SMALL.sample, SMALL_VIEW, _band(rule, SMALL_VIEW), labels)],
+        plots=[primer.sample_plot(SMALL.sample, SMALL_VIEW, band_lines(rule, SMALL_VIEW), labels)],
         cards=[Card("yours", _("Your line"), COLOUR, PRIMAL(fixed(primal, 2)), terms)],
         legend=[*legend.POINTS, BAND_KEY],
         facts={"least": fixed(_least_primal(), 1), "solved": primal < _least_primal() + ROUND_OFF},
@@ -134,7 +122,7 @@ def _lagrangian(state: State) -> Screen:
     texts = [
         Numeral(f"α{mark} = {short(round(alpha, 3))}") for mark, alpha in zip(SUBSCRIPTS, multipliers, strict=True)
     ]
-    under = [*_band(rule, SMALL_VIEW), *layers.halos(SIX_POINTS, multipliers / SMALL.c, COLOUR)]
+    under = [*band_lines(rule, SMALL_VIEW), *layers.halos(SIX_POINTS, multipliers / SMALL.c, COLOUR)]
     highest = max(SMALL.dual(_balanced(fifth, SIXTH.high)) for fifth in FIFTH.stops)
     short_of = _least_primal() - highest
     return Screen(
@@ -183,7 +171,7 @@ def _gap(state: State) -> Screen:
 
     objectives = [*so_far(ascent.primal, COLOUR, PRIMAL.label), *so_far(ascent.dual, DUAL_COLOUR, DUAL.label)]
     shares = (ascent.multipliers[taken] / DRAWN.c).round(7)
-    marks = [*_band(ascent.rules[taken], VIEW), *layers.halos(DRAWN.sample.X, shares, COLOUR)]
+    marks = [*band_lines(ascent.rules[taken], VIEW), *layers.halos(DRAWN.sample.X, shares, COLOUR)]
     gap = ascent.primal[taken] - ascent.dual[taken]
     rises = int((np.diff(ascent.primal) > ROUND_OFF).sum())
     values = [
@@ -236,8 +224,11 @@ def _solution(at: tuple[float, float], kappa: float, seed: int) -> Solution:
 
 def _with_a_moved_point(solution: Solution, more_plots: list[Plot], more_figures: list[Figure]) -> Screen:
     sample = solution.programme.sample
-    box = layers.dots(sample.X[-1:, 0], sample.X[-1:, 1], INK, "square-open", 30)
-    marks = [*_band(solution.rule, VIEW), *layers.halos(sample.X, solution.shares, COLOUR), *layers.given([box])]
+    marks = [
+        *band_lines(solution.rule, VIEW),
+        *layers.halos(sample.X, solution.shares, COLOUR),
+        *layers.given([box(sample, 30)]),
+    ]
     share, margin = MULTIPLIER(fixed(solution.shares[-1], 3)), MARGIN(fixed(solution.margins[-1], 3))
     return Screen(
         plots=[scene_plot.picture(APART, VIEW, sample, marks, bayes=False), *more_plots],
@@ -264,7 +255,7 @@ def _kkt(state: State) -> Screen:
         return charts.chart(axis(_("Distance pushed"), ends), heights, marks, small=True)
 
     margins = chart([each.margins[-1] for each in path], axis(MARGIN.label, (-2.5, 4)), primer.level(1, ends, GREY))
-    screen = _with_a_moved_point(path[-1], [margins, chart([each.shares[-1] for each in path], _multiplier_axis())], [])
+    screen = _with_a_moved_point(path[-1], [margins, chart([each.shares[-1] for each in path], multiplier_axis())], [])
     on_edge = [distance for distance in PUSH.stops if pushed(distance).is_on_edge]
     facts = {
         "first": short(on_edge[0]),
@@ -275,66 +266,19 @@ def _kkt(state: State) -> Screen:
     return replace(screen, facts={**screen.facts, **facts})
 
 
-def _multiplier_axis() -> dict:
-    return axis(_("multiplier α"), (-0.06, 1.1), tickvals=[0, 0.5, 1], ticktext=["0", "C/2", "C"])
-
-
 def _play(state: State) -> Screen:
     solution = _solution(state.at, state.kappa, state.seed)
     programme, margins, shares = solution.programme, solution.margins, solution.shares
     ends = charts.span(-2, 5, margins)
     marks = [
-        layers.curve([ends[0], 1, 1, ends[1]], [1, 1, 0, 0], COLOUR, width=1.5),
-        *primer.class_dots(margins, shares, programme.sample.y),
+        *staircase(margins, shares, programme.sample.y, ends),
         layers.dots(margins[-1:], shares[-1:], INK, "square-open", 20),
     ]
     objectives = [PRIMAL(fixed(programme.primal(solution.rule))), DUAL(fixed(programme.dual(solution.multipliers)))]
     screen = _with_a_moved_point(
-        solution, [charts.chart(axis(MARGIN.label, ends), _multiplier_axis(), marks)], objectives
+        solution, [charts.chart(axis(MARGIN.label, ends), multiplier_axis(), marks)], objectives
     )
     return replace(screen, handles=[Handle("at", state.at, _("The boxed point"))])
-
-
-@lru_cache(maxsize=64)
-def _spectrum(power: float) -> Array:
-    return eigenvalues(DRAWN.sample.X, power)[:EIGENVALUES_SHOWN]
-
-
-def _is_refuted(power: float) -> bool:
-    return bool(_spectrum(power)[0] < -ROUND_OFF)
-
-
-def _kernels(state: State) -> Screen:
-    distances = np.linspace(0, 5, 101)
-    profiles = [
-        layers.curve(distances, similarity(distances, 2), GREY, "RBF", "dash", 1.5),
-        layers.curve(distances, similarity(distances, state.power), INK, Numeral(f"q = {short(state.power)}")),
-    ]
-    values, ranks = _spectrum(state.power), np.arange(1, EIGENVALUES_SHOWN + 1)
-    tops = np.column_stack([ranks, values])
-    negative = values < -ROUND_OFF
-    bars = [
-        primer.sticks(tops[rows] * [1, 0], tops[rows], colour, width=8)
-        for rows, colour in ((negative, COLOUR), (~negative, GREY))
-    ]
-    ends = (0, EIGENVALUES_SHOWN + 1)
-    return Screen(
-        plots=[
-            charts.chart(
-                axis(_("The 15 least eigenvalues"), ends),
-                axis(_("Eigenvalue"), (-1.7, 1.7)),
-                [primer.level(0, ends), *bars],
-            ),
-            charts.chart(axis(_("Distance between two points"), (0, 5)), axis("K", (0, 1.05)), profiles),
-        ],
-        cards=[Card("gram", _("Gram matrix"), "", LEAST(fixed(values[0], 5)))],
-        facts={
-            "refuted": _is_refuted(state.power),
-            "least": fixed(_spectrum(PREDICTED_POWER)[0], 2),
-            "answer": "b" if _is_refuted(PREDICTED_POWER) else "a",
-            "solved": not _is_refuted(state.power) and state.power >= max(filterfalse(_is_refuted, POWER.stops)),
-        },
-    )
 
 
 SCREENS = {
@@ -342,7 +286,7 @@ SCREENS = {
     "lagrangian": _lagrangian,
     "gap": _gap,
     "kkt": _kkt,
-    "kernels": _kernels,
+    "kernels": lambda state: mercer.screen(state.power),
     PLAY: _play,
 }
 STEPS = [

@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from nedelko_core.arrays import Array
+from nedelko_core.distributions import paper_model
 from nedelko_core.edits import Sample
 from nedelko_core.losses import Hinge
+from nedelko_core.methods.svm import equivalent_c
 from nedelko_core.rules import LinearRule
 
 ROUND_OFF = 1e-9
@@ -55,6 +57,10 @@ class Programme(NamedTuple):
         better[up] += y[up] * change
         better[down] -= y[down] * change
         return better
+
+
+MODEL = paper_model(1)
+DRAWN = Programme(Sample.plain(*MODEL.sample(30)), equivalent_c(0.2, 30))
 
 
 def similarity(distances: Array, power: float) -> Array:

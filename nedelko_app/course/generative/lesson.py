@@ -163,7 +163,7 @@ def _learning_curves(
         marks += averages.mean_curve(sizes, [along[size].mean(method) for size in sizes], method.colour)
     winner = along[n].winner(methods)
     return Screen(
-        plots=[charts.chart(SIZE_AXIS, axis(averages.MEAN_RISK.label, ends), marks)],
+        plots=[charts.chart(SIZE_AXIS, axis(primer.MEAN_RISK.label, ends), marks)],
         cards=[averages.mean_card(IDS[method], along[n], method) for method in methods],
         legend=[Key("dash", GREY, _("risk at N = ∞")), averages.INTERVAL, averages.count_remark(along.values())],
         facts={"n": n, "winner": IDS[winner] if winner else ""},

@@ -174,7 +174,6 @@ def _facts(state: State, fits: Fits) -> dict[str, Any]:
         "unequal": state.balance != 0.5,
         "heavy": state.kappa >= HEAVY,
         "has_line": has_line,
-        "ridge": state.ridge,
         "turn": fixed(abs(svm.rules.angle[0] - fits.unpenalised.rules.angle[0]), 1, "°"),
         "distance": fixed(abs(svm.rules.w0[0]) / svm.rules.norm[0] if has_line else math.nan, 1),
         "smaller_share": fixed(min(state.balance, 1 - state.balance), 2),

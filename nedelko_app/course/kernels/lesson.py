@@ -14,7 +14,7 @@ from nedelko_core.distributions.accuracy import decimals
 from nedelko_core.edits import Sample
 from nedelko_core.figures import layers
 from nedelko_core.figures.plot import View, plane
-from nedelko_core.figures.scene import CLASS_NAMES, CURVE_GRID, boundary, fit_marks, home_view, sample_marks
+from nedelko_core.figures.scene import CLASS_NAMES, CURVE_GRID, boundary, fit_marks, sample_marks
 from nedelko_core.formats.links import Switch
 from nedelko_core.methods import SVM, Fisher, Kernel, Logistic, Method
 from nedelko_core.methods.base import KAPPA
@@ -29,7 +29,8 @@ from ...ui.cards import Quantity
 from ...ui.form import Form, setting
 from ...ui.screen import Card, Screen
 from ...ui.settings import in_explorer, kappa_control
-from ..steps import PLAY, Lesson, LessonState, Step
+from ..chosen_model import ChosenModel
+from ..steps import PLAY, Lesson, Step
 from .mathematics import feature_count, fit_through_one_kernel, lifted, lowered
 
 MODEL = Choice(
@@ -56,7 +57,7 @@ NEAR_BAYES = 0.01
 
 
 @dataclass(frozen=True)
-class State(LessonState):
+class State(ChosenModel):
     model: str = setting("xor", MODEL, resets=["view"], menu=True)
     kind: str = setting("rbf", KIND, place="top")
     gamma: float = setting(0.2, GAMMA)
@@ -65,7 +66,6 @@ class State(LessonState):
     degree: int = 2
     blend: float = 0.0
     seed: int = 0
-    view: View | None = None
 
     @classmethod
     def read(cls, form: Form) -> Self:
@@ -75,14 +75,6 @@ class State(LessonState):
         degree = form.control("degree", DEGREE, preset, show=values["kind"] == "poly", place="top")
         blend = form.control("blend", BLEND, 0.0, show=form.link["step"] == "feature")
         return cls(**values, penalty=penalty, degree=degree, blend=blend)
-
-    @property
-    def distribution(self) -> Distribution:
-        return MODELS[self.model][1]
-
-    @property
-    def frame(self) -> View:
-        return self.view or home_view(self.distribution)
 
     @property
     def sample(self) -> Sample:

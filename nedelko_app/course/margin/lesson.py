@@ -90,7 +90,6 @@ def _fitted(state: State, s: float, s_at_one: float) -> Screen:
             "m": short(state.m),
             "kappa": short(state.kappa),
             "s": fixed(s, 3),
-            "s_at_one": fixed(s_at_one, 3),
             "penalised": state.kappa > 0,
             "turns_up": bool(curve[-1] > curve.min()),
             "narrowest": fixed(SEPARATIONS[curve.argmin()], 1),

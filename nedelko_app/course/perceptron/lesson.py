@@ -10,16 +10,13 @@ from nedelko_core.arrays import Array
 from nedelko_core.distributions import Distribution, TwoNormals
 from nedelko_core.edits import Sample
 from nedelko_core.figures import charts, layers
-from nedelko_core.figures.plot import Plot, Trace, View, axis
+from nedelko_core.figures.plot import Plot, View, axis
 from nedelko_core.figures.theme import GREY, INK
-from nedelko_core.formats.links import Switch
-from nedelko_core.methods import Logistic
-from nedelko_core.methods.perceptron import RATE
 from nedelko_core.methods.rosenblatt import Rosenblatt
 from nedelko_core.parameters import Number, decades, steps
 from nedelko_core.rules import LinearRule
-from nedelko_core.text import fixed, short, significant, weights_text
-from nedelko_core.words import _, composed
+from nedelko_core.text import fixed, short, weights_text
+from nedelko_core.words import _
 
 from ...ui import cards, legend, scene_plot
 from ...ui.cards import Quantity
@@ -29,9 +26,8 @@ from ...ui.screen import Card, Key, Screen
 from .. import primer
 from ..log_axes import log_axis
 from ..steps import PLAY, Lesson, LessonState, Step
-from ..training import landscape
-from . import mathematics
-from .mathematics import ACROSS, LAST_STEP, RADIUS, RATES, STEP_COUNTS, WIDE_MODEL, early_stops, novikoff_bound
+from . import descent, mathematics
+from .mathematics import ACROSS, RADIUS, novikoff_bound
 
 MOST_CORRECTIONS = 100
 CORRECTIONS = Number(
@@ -43,9 +39,6 @@ SIZE = replace(primer.SIZE, stops=decades(10, 1000, (1, 2, 5)))
 HALF_WIDTH = Number(
     _("Half-width s"), _("No point is nearer than this to the true boundary."), (0.05, 0.1, 0.2, 0.3, 0.5, 1), 0.05, 1
 )
-STEP_COUNT = Number(_("Steps taken"), _("How far training has gone."), STEP_COUNTS, 1, LAST_STEP, whole=True)
-LEARNING_RATE = replace(RATE, stops=RATES, high=RATES[-1])
-SHRINK = Switch(_("Shrink the rate"), _("After n steps the rate is η/(1 + n/50)."))
 
 MISTAKES = Quantity("mistakes", _("corrections"), _("How many the perceptron makes before it stops."))
 BOUND = Quantity("bound", _("at most"))
@@ -55,11 +48,6 @@ VIEW, DISC_VIEW = View.around(5), View.around(3.3)
 NEXT_KEY = Key("circle-open", COLOUR, _("the next mistake"))
 RISK_SPAN = (0, 0.7)
 SETTLED = 0.02  # a range of the risk, over the last half of a run
-EARLY_STEP = 500  # from which the prediction on stochastic gradient looks ahead
-MUCH_NEARER = 3  # times, to the minimum
-ARRIVED = 0.001  # above the minimum, as the task asks
-DRAWN_STEPS = 300  # of a stochastic path: more would be a blot
-NEARLY_BEST = 0.002  # of the risk, for the task on early stopping
 
 
 @dataclass(frozen=True)
@@ -68,9 +56,9 @@ class State(LessonState):
     n: int = setting(20, SIZE)
     seed: int = setting(12, primer.SEED)
     s: float = setting(0.2, HALF_WIDTH)
-    steps: int = setting(100, STEP_COUNT)
-    rate: float = setting(0.3, LEARNING_RATE)
-    shrink: bool = setting(False, SHRINK)
+    steps: int = setting(100, descent.STEP_COUNT)
+    rate: float = setting(0.3, descent.LEARNING_RATE)
+    shrink: bool = setting(False, descent.SHRINK)
     corrections: int = 1
 
     @classmethod
@@ -213,86 +201,12 @@ def _novikoff(state: State) -> Screen:
     )
 
 
-@lru_cache(maxsize=32)
-def _stochastic_run(rate: float, shrinks: bool) -> tuple[Array, Array, Array]:
-    """The whole path; some step numbers, evenly spaced on a logarithmic scale; and Q − Q* after each of those."""
-    path = mathematics.stochastic_descent(rate, shrinks)
-    numbers = np.unique([*np.geomspace(1, LAST_STEP, DRAWN_STEPS).round().astype(int), *STEP_COUNTS])
-    return path, numbers, landscape.excess(path[numbers])
-
-
-def _stochastic(state: State) -> Screen:
-    path, numbers, excess = _stochastic_run(state.rate, state.shrink)
-    seen = numbers <= state.steps
-    now = float(landscape.excess(path[state.steps]))
-    marks = [
-        primer.level(ARRIVED, (0.5, 2 * LAST_STEP), GREY),
-        layers.curve(numbers[seen], excess[seen], landscape.COLOUR, width=1.5),
-        *charts.spot(state.steps, now, landscape.COLOUR),
-    ]
-    # One step's figure is luck, so the prediction is judged on the half of the steps that lead up to it.
-    early, late = (excess[(numbers > end / 2) & (numbers <= end)].mean() for end in (EARLY_STEP, LAST_STEP))
-    return Screen(
-        plots=[
-            landscape.picture(path[[0, *numbers[seen], state.steps]]),
-            charts.chart(_steps_axis(), landscape.excess_axis(1e-5, 3), marks),
-        ],
-        cards=[landscape.card(_("Stochastic gradient"), path[state.steps])],
-        legend=landscape.KEYS,
-        arrangement="stacked",
-        facts={
-            "early": fixed(early),
-            "late": fixed(late),
-            "answer": "a" if late < early / MUCH_NEARER else "b",
-            "solved": now < ARRIVED,
-        },
-    )
-
-
-def _steps_axis() -> dict:
-    return log_axis(STEP_COUNT.label, (1, 10, 100, 1000, LAST_STEP))
-
-
-def _early(state: State) -> Screen:
-    stops = early_stops()
-    index = int(np.searchsorted(STEP_COUNTS, state.steps, "right")) - 1
-    count, colour = STEP_COUNTS[index], Logistic.colour
-
-    def so_far(values: Array, colour: str, dash: str = "solid") -> list[Trace]:
-        curve = layers.curve(STEP_COUNTS[: index + 1], values[: index + 1], colour, dash=dash)
-        return [curve, *charts.spot(count, values[index], colour)]
-
-    risks = [*so_far(stops.penalised_risk, GREY, "dash"), *so_far(stops.risk, colour)]
-    best = int(stops.risk.argmin())
-    turns_up = stops.risk[-1] > stops.risk[best] + NEARLY_BEST
-    still_falls = stops.risk[-1] < stops.risk[-2] - NEARLY_BEST
-    penalised = composed("κ = {kappa}", kappa=significant(stops.kappas[index], 3))
-    criterion = cards.CRITERION(fixed(stops.criterion[index]))
-    return Screen(
-        plots=[
-            charts.chart(_steps_axis(), axis(_("True risk"), charts.span(0.2, stops.penalised_risk)), risks),
-            charts.chart(_steps_axis(), axis(_("Criterion Q"), (0, 0.7)), so_far(stops.criterion, colour)),
-        ],
-        cards=[
-            Card("stopped", _("Stopped here"), colour, cards.RISK(fixed(stops.risk[index])), [criterion]),
-            Card("penalised", penalised, GREY, cards.RISK(fixed(stops.penalised_risk[index])), dash="dash"),
-        ],
-        facts={
-            "features": WIDE_MODEL.dimensions,
-            "least": fixed(stops.risk[best], 3),
-            "last": fixed(stops.risk[-1], 3),
-            "answer": "c" if turns_up else "a" if still_falls else "b",
-            "solved": bool(stops.risk[index] <= stops.risk[best] + NEARLY_BEST),
-        },
-    )
-
-
 SCREENS = {
     "rule": _mistake_by_mistake,
     "novikoff": _novikoff,
     "overlap": _mistake_by_mistake,
-    "stochastic": _stochastic,
-    "early": _early,
+    "stochastic": lambda state: descent.stochastic(state.steps, state.rate, state.shrink),
+    "early": lambda state: descent.stopped_early(state.steps),
     PLAY: _mistake_by_mistake,
 }
 STEPS = [

@@ -28,6 +28,7 @@ from ...ui.screen import Card, Key, Screen
 from ...ui.settings import in_explorer, kappa_control
 from .. import primer
 from ..steps import PLAY, Lesson, LessonState, Step
+from .marks import BAND_KEY, COLOUR, HALO_KEY, MARGIN, band_lines, box, multiplier_axis, staircase
 from .mathematics import ACROSS, HALF_WIDTH, WIDEST, fitted, free_strip, pushed, slacks
 
 DIRECTION = replace(primer.DIRECTION, stops=steps(-30, 90, 2.5))
@@ -43,12 +44,9 @@ MEAN = replace(primer.MEAN, stops=steps(0.5, 4, 0.25))
 WIDTH = replace(cards.WIDTH, meaning=_("The distance between the dashed lines."))
 SLACK = cards.Quantity("slack", _("slack ξ"), _("How far the point's margin falls short of 1."))
 MEAN_SLACK = cards.Quantity("mean_slack", _("mean slack"), _("The hinge loss, averaged over the sample."))
-MARGIN = cards.Quantity("margin", _("margin M"))
 SUPPORT = cards.Quantity("support", _("support vectors"), _("The points with a margin of 1 or less."))
 
-COLOUR = SVM.colour
 VIEW, WIDE_VIEW = View.around(3.8), View.around(5)
-BAND_KEY = Key("dash", COLOUR, _("edge of the band"))
 SLACK_KEY = Key("solid", INK, _("slack: the way back to the edge"))
 STRAY = 3.7  # the push in the steps on κ: the sample is still separable, but only just
 NEARLY_BEST = 0.995
@@ -123,7 +121,7 @@ def _support(state: State) -> Screen:
     marks = [*_band_marks(rule), rings] if separable else []
     width = WIDTH(fixed(fit.width[0], 2) if separable else cards.NOTHING)
     return Screen(
-        plots=[primer.sample_plot(sample, VIEW, marks, [_box(sample)])],
+        plots=[primer.sample_plot(sample, VIEW, marks, [box(sample)])],
         cards=[Card("svm", _("The widest band"), COLOUR, width)],
         legend=[*legend.POINTS, BAND_KEY, legend.support(SVM)],
         facts={"separable": separable, "holds": bool(holds[-1]), "count": int(holds.sum()), "answer": "b"},
@@ -144,7 +142,7 @@ def _slack(state: State) -> Screen:
     under = [*_band_marks(WIDEST), _slack_sticks(WIDEST, sample)]
     return Screen(
         plots=[
-            primer.sample_plot(sample, VIEW, under, [_box(sample)]),
+            primer.sample_plot(sample, VIEW, under, [box(sample)]),
             charts.chart(axis(MARGIN.label, MARGIN_SPAN, dtick=1), axis(SLACK.label, (-0.15, 3.3), dtick=1), marks),
         ],
         cards=[Card("point", _("The boxed point"), "", slack, [margin])],
@@ -161,7 +159,7 @@ def _penalty(state: State) -> Screen:
     under = [*_band_marks(rule), _slack_sticks(rule, sample)]
     widths = [fitted(STRAY, kappa).width[0] for kappa in (PENALTY.stops[0], PENALTY.stops[-1])]
     return Screen(
-        plots=[primer.sample_plot(sample, VIEW, under, [_box(sample)])],
+        plots=[primer.sample_plot(sample, VIEW, under, [box(sample)])],
         cards=[Card("svm", SVM.label, COLOUR, WIDTH(fixed(fit.width[0], 2)), [MEAN_SLACK(fixed(losses.mean(), 3))])],
         legend=[*legend.POINTS, BAND_KEY, SLACK_KEY],
         facts={
@@ -182,7 +180,7 @@ def _multipliers(state: State) -> Screen:
     return Screen(
         plots=[primer.sample_plot(sample, VIEW, under), _multiplier_chart(rule, sample, shares)],
         cards=[Card("svm", SVM.label, COLOUR, WIDTH(fixed(fit.width[0], 2)))],
-        legend=[*legend.POINTS, BAND_KEY, Key("circle-open", COLOUR, _("α above 0: the larger, the nearer to C"))],
+        legend=[*legend.POINTS, BAND_KEY, HALO_KEY],
         arrangement="stacked",
         facts={"pushing": pushing, "at_bound": at_bound, "n": len(sample.y), "solved": at_bound == 0},
     )
@@ -191,12 +189,8 @@ def _multipliers(state: State) -> Screen:
 def _multiplier_chart(rule: LinearRule, sample: Sample, shares: Array) -> Plot:
     margins = rule.margins(sample.X, sample.y)
     span = (-1.5, max(4.5, np.ceil(margins.max()) + 0.5))
-    marks = [
-        layers.curve([span[0], 1, 1, span[1]], [1, 1, 0, 0], COLOUR, width=1.5),
-        *primer.class_dots(margins, shares, sample.y),
-    ]
-    multiplier_axis = axis(_("multiplier α"), (-0.06, 1.1), tickvals=[0, 0.5, 1], ticktext=["0", "C/2", "C"])
-    return charts.chart(axis(MARGIN.label, span, tickvals=[-1, 0, 1, 2, 4, 8, 12]), multiplier_axis, marks)
+    marks = staircase(margins, shares, sample.y, span)
+    return charts.chart(axis(MARGIN.label, span, tickvals=[-1, 0, 1, 2, 4, 8, 12]), multiplier_axis(), marks)
 
 
 def _play(state: State, fit: Fit) -> Screen:
@@ -225,11 +219,7 @@ def _play(state: State, fit: Fit) -> Screen:
 def _band_marks(rule: LinearRule) -> list[Trace]:
     """The line f = 0, and the tinted band between f = −1 and f = 1."""
     edges = [LinearRule(rule.w, rule.w0 + level) for level in (-1, 1)]
-    return [
-        primer.between(edges[0], edges[1], VIEW, COLOUR, 0.08),
-        layers.lines(rule, VIEW, COLOUR, levels=(-1, 1), dash="dash", width=1.3),
-        layers.lines(rule, VIEW, COLOUR),
-    ]
+    return [primer.between(edges[0], edges[1], VIEW, COLOUR, 0.08), *band_lines(rule, VIEW)]
 
 
 def _holding(rule: LinearRule, sample: Sample) -> Array:
@@ -240,10 +230,6 @@ def _slack_sticks(rule: LinearRule, sample: Sample) -> Trace:
     """From each point that has slack to its own class's edge of the band."""
     ways_back = np.outer(sample.y * slacks(rule, sample), rule.w) / rule.norm**2
     return primer.sticks(sample.X, sample.X + ways_back, INK, width=2)
-
-
-def _box(sample: Sample) -> Trace:
-    return layers.dots(sample.X[-1:, 0], sample.X[-1:, 1], INK, "square-open", 24)
 
 
 SCREENS: dict[str, Callable[..., Screen]] = {

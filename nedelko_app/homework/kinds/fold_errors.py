@@ -8,13 +8,13 @@ from nedelko_core.words import _
 
 from .. import tex
 from ..dice import Dice
+from ..formulas import STANDARD_ERRORS
 from ..sketch import Sketch, padded
 from ..task import Task
 
 NAMES = "ABC"
 FOLDS = 5
 FOLD_SIZE = 20
-STANDARD_ERRORS = 1.96  # on each side of a 95% interval
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,9 @@ from nedelko_core.words import _
 
 from .. import tex
 from ..dice import Dice
+from ..formulas import STANDARD_ERRORS
 from ..sketch import Sketch
 from ..task import Task
-
-STANDARD_ERRORS = 1.96  # on each side of a 95% interval
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from ..course.contents import LESSONS
 from ..ui import legend, markup
 from ..ui.blocks import Block, Download, Group, Markdown, Notice, PageLink, Text
 from ..ui.controls import Button, Control
-from ..ui.guide import Guide
+from ..ui.guide import GUESS_KEYS, Guide
 from ..ui.screen import Screen
 from ..visits import menu
 from ..visits.share import OWN_WORK
@@ -24,7 +24,7 @@ from . import summary
 from .grid import Cell, offered
 
 CODE_OR_LINK = re.compile(rf"{markup.CODE}|\[(?P<words>[^\[\]]*)\]\((?P<address>/[^)\s]*)\)", re.MULTILINE)
-PASSING_KEYS = ("dialog", "revealed", "present", "guess", "guessed_at")
+PASSING_KEYS = ("dialog", "revealed", "present", *GUESS_KEYS)
 NOTES = _("This lesson as notes, to print")
 RING = 20  # pixels across
 UNFINISHED = _("This was saved before its work was finished, so its numbers are not final.")

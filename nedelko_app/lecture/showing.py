@@ -11,7 +11,7 @@ from nedelko_core.words import _
 from ..ui.blocks import Block, Group, Markdown, Notice, PageLink, prose
 from ..ui.controls import Control
 from ..ui.form import Form
-from ..ui.guide import Guess, Guide, Prediction
+from ..ui.guide import GUESS_KEYS, Guess, Guide, Prediction
 from ..ui.page import Page
 from ..ui.screen import Screen
 from ..visits.menu import page_named
@@ -21,7 +21,6 @@ from .slide import LETTERS, MOST_PROBLEMS, PAGE_NAME, Scene, Slide
 Known = Mapping[Hashable, Any]
 
 EDITOR = "0"  # in the place of a slide's number
-GUESS_KEYS = ("guess", "guessed_at")
 OTHER_SETTINGS = _("Other settings")
 EDIT = _("Edit my lecture")
 

@@ -14,13 +14,14 @@ from nedelko_core.words import _, reason
 
 from ..export.addresses import page_and_link
 from ..ui import markup
+from ..ui.guide import GUESS_KEYS
 from ..visits.visit import Visit
 
 PAGE_NAME = "lecture"
 LETTERS = "abcdefgh"  # of a vote's options
 SLIDER_KEY = "slider"  # in a scene's link: the sliders to show, parted by commas
 # What an address bar may have held when it was copied, which is no part of the scene.
-PASSING_KEYS = ("lang", "present", "room", "bare", "revealed", "guess", "guessed_at")
+PASSING_KEYS = ("lang", "present", "room", "bare", "revealed", *GUESS_KEYS)
 SCENE_LABELS = ("scene", "сцена")
 OWN_HOSTS = re.compile(r"localhost|127\.0\.0\.1|.*\.streamlit\.app")
 LONGEST_QUOTED = 60

@@ -10,6 +10,7 @@ from nedelko_core.words import _, composed, counted
 
 from ..ui.blocks import Block, Code, Download, Field, Group, Table, Text
 from ..ui.controls import Button, Control
+from ..ui.guide import GUESS_KEYS
 from ..ui.screen import Screen
 from ..visits.share import qr_code
 from ..visits.visit import RoomStrip, Sheet, Visit
@@ -22,7 +23,7 @@ from .sample_each import SampleEach
 from .scene import Scene, links_of, place_of
 from .task_count import TaskCount
 from .visit import RoomVisit, Surroundings, command
-from .vote import GUESS_KEYS, Vote
+from .vote import Vote
 
 BUTTONS = {
     "vote": Button(_("Take a vote"), _("On this step's prediction."), primary=True),

@@ -9,6 +9,7 @@ from nedelko_core.words import _, composed
 
 from ..ui.blocks import Block, Download, Field, Group, PageLink, Text
 from ..ui.controls import Button
+from ..ui.guide import GUESS_KEYS
 from ..ui.legend import handle as handle_key
 from ..ui.page import Page
 from ..ui.screen import Screen
@@ -18,7 +19,7 @@ from .nicknames import nickname
 from .room import LONGEST_NAME, Room, Student
 from .task_count import SOLVED
 from .visit import RoomVisit, Surroundings, command, waiting_page, without_room
-from .vote import GUESS_KEYS, undecided
+from .vote import undecided
 
 NAME = Typed(_("Your name, if you like"), _("Only the lecturer sees it."), longest=LONGEST_NAME)
 LEAVE = Button(_("Leave the room"))

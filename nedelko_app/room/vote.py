@@ -8,13 +8,12 @@ from nedelko_core.formats.links import without
 from nedelko_core.words import _, composed
 
 from ..ui.blocks import Block, Group, Markdown, Progress, Prose, Text
-from ..ui.guide import Guess, Prediction
+from ..ui.guide import GUESS_KEYS, Guess, Prediction
 from ..visits.visit import Sheet, Visit
 from .activity import Activity, Result, Students
 from .scene import Scene
 
 MOST_ROUNDS = 2
-GUESS_KEYS = ("guess", "guessed_at")
 
 
 @dataclass

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from .blocks import Block, Markdown, PageLink
 
+GUESS_KEYS = ("guess", "guessed_at")  # in a link: the answer that was picked, and the setting at that time
+
 
 @dataclass(frozen=True)
 class Guess:

@@ -14,7 +14,8 @@ const SLOWEST_BYTES_A_MS = 5; // a long request may take so long to arrive
 class Channel {
   number = 0;
   tab = Math.random().toString(36).slice(2); // a restored session may still hold another page load's request
-  held = null; // of the earlier replies
+  /** @type {{token: string} | undefined} */
+  held; // of the earlier replies
 
   constructor() {
     window.addEventListener("nedelko-channel", () => this.hear());
@@ -95,8 +96,9 @@ function streamlitHost({ pages, home }) {
 
 export default function ({ parentElement, data }) {
   if (!window.nedelkoPlayer) {
-    window.nedelkoPlayer = new Player(withDraft(streamlitHost(data)));
-    const ring = () => window.nedelkoPlayer.store.ring();
+    const player = new Player(withDraft(streamlitHost(data)));
+    window.nedelkoPlayer = player;
+    const ring = () => player.store.ring();
     window.addEventListener("nedelko-bell", ring);
     document.addEventListener("visibilitychange", ring);
     setInterval(ring, HEARTBEAT_MS);

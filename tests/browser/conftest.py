@@ -5,6 +5,18 @@ import pytest
 
 from benchmarks import harness
 
+EVERY_STEP = bool(os.environ.get("EVERY_STEP"))  # as in .ci/integration: all pages are tried, and not only some
+DESK, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
+# As a new visitor would find it. The page between takes the last one's folds and scrolling away.
+START_AFRESH = """async () => { const { player } = document.querySelector('.nk');
+    window.undo?.();
+    window.undo = null;
+    document.activeElement.blur();
+    player.store.open('task', {}, true);
+    while (player.store.stale) await new Promise(done => setTimeout(done, 5));
+    player.store.memory.clear();
+    player.progress.clear() }"""
+
 
 class Tab:
     """A browser tab, read by the coordinates and numbers that it shows."""
@@ -22,10 +34,33 @@ class Tab:
         )
         return self
 
+    def turn_to(self, address):
+        """As a link within the app does. It does not wait."""
+        page, _, query = address.partition("?")
+        self.player(f"player.go({page or 'explorer'!r}, Object.fromEntries(new URLSearchParams({query!r})))")
+        return self
+
+    def in_scheme(self, scheme):
+        self.page.emulate_media(color_scheme=scheme)
+        return self.repainted()
+
+    def repainted(self):
+        self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+        return self
+
     def player(self, expression):
         return self.page.evaluate(
             f"() => {{ const {{ player }} = document.querySelector('.nk'); return {expression} }}"
         )
+
+    def calls(self, owner, method):
+        """Notes each call's arguments, as `values`. It gives a function that lists them, or an expression of them."""
+        self.player(f"""(owner => {{ window.undo?.();
+            const own = owner.{method};
+            window.calls = [];
+            owner.{method} = (...values) => (calls.push(values), own.apply(owner, values));
+            window.undo = () => {{ owner.{method} = own }} }})({owner})""")
+        return lambda pick="values": self.page.evaluate(f"calls.map(values => {pick})")
 
     def pixel(self, x, y):
         """Where a point of the plane is on screen, from the places of the axes' labels."""
@@ -99,16 +134,19 @@ def server(browser):
         yield running
 
 
+def blank_tab(browser, phone=False, **options):
+    context = browser.new_context(viewport=PHONE if phone else DESK, has_touch=phone, is_mobile=phone, **options)
+    context.set_default_timeout(30_000)
+    return Tab(context.new_page())
+
+
 @pytest.fixture
 def new_tab(browser):
     """A blank tab. A test fails if its script raises an error."""
     tabs = []
 
-    def open_tab(phone=False, **options):
-        size = {"width": 390, "height": 844} if phone else {"width": 1366, "height": 768}
-        context = browser.new_context(viewport=size, has_touch=phone, is_mobile=phone, **options)
-        context.set_default_timeout(30_000)
-        tabs.append(Tab(context.new_page()))
+    def open_tab(**options):
+        tabs.append(blank_tab(browser, **options))
         return tabs[-1]
 
     yield open_tab
@@ -119,9 +157,43 @@ def new_tab(browser):
 
 @pytest.fixture
 def visit(new_tab, server):
+    """Loads the app in a browser of its own. That takes seconds, so `show` is the one to prefer."""
+
     def open_page(address="", url=None, **options):
         tab = new_tab(**options)
         tab.page.goto(f"{url or server.url}/{address}")
         return tab.settle()
 
     return open_page
+
+
+@pytest.fixture(scope="session")
+def shared_tabs():
+    """A desk's and a phone's, by whether it is a phone. They end with the browser."""
+    return {}
+
+
+@pytest.fixture
+def show(browser, server, shared_tabs, request):
+    """Turns a tab that tests share to an address. But for `calls`, a test must not alter its scripts or styles."""
+    failures = request.session.testsfailed
+
+    def open_page(address="", phone=False):
+        if phone not in shared_tabs:
+            shared_tabs[phone] = blank_tab(browser, phone)
+            shared_tabs[phone].page.goto(f"{server.url}/task")
+            shared_tabs[phone].settle()
+        tab = shared_tabs[phone]
+        tab.page.set_viewport_size(PHONE if phone else DESK)
+        tab.page.emulate_media(color_scheme="light")
+        tab.page.mouse.move(0, 0)
+        return tab.turn_to(address).settle()
+
+    yield open_page
+    errors = [error for tab in shared_tabs.values() for error in tab.errors]
+    if errors or request.session.testsfailed > failures:  # a button may have been left down
+        while shared_tabs:
+            shared_tabs.popitem()[1].page.context.close()
+    for tab in shared_tabs.values():
+        tab.page.evaluate(START_AFRESH)
+    assert not errors

@@ -1,5 +1,5 @@
-def test_a_cell_of_the_map_tells_its_figures_and_opens_on_a_click(visit):
-    tab = visit("experiment?show=map&n=inf&across=noise_weight&up=angle&methods=fisher,logistic")
+def test_a_cell_of_the_map_tells_its_figures_and_opens_on_a_click(show):
+    tab = show("experiment?show=map&n=inf&across=noise_weight&up=angle&methods=fisher,logistic")
     grid = tab.page.locator(".nk-surface")
     box = grid.bounding_box()
     cell = {"x": box["width"] * 5.5 / 12, "y": box["height"] * 3.5 / 12}

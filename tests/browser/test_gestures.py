@@ -19,8 +19,18 @@ def is_red(pixel):
     return pixel[3] > 120 and pixel[:3] == pytest.approx(RED, abs=12)
 
 
-def test_a_newcomer_turns_the_line(visit):
-    tab = visit()
+def swipe(tab, start, *places):
+    """A browser may take the next tap for the end of a fling, so a tab that is swiped is not shared."""
+    touch = tab.page.context.new_cdp_session(tab.page)
+    events = [("touchStart", [tab.pixel(*start)]), *(("touchMove", [tab.pixel(*place)]) for place in places)]
+    for kind, pixels in *events, ("touchEnd", []):
+        points = [dict(zip("xy", pixel, strict=True)) for pixel in pixels]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    return tab.settle()
+
+
+def test_a_newcomer_turns_the_line(show):
+    tab = show()
     tab.page.get_by_role("combobox", name="Model").select_option(label="1. Two normals")
     tab.settle().slider("Sample size").press("End")
     tab.settle().slider("SVM's κ").press("Home")
@@ -33,8 +43,8 @@ def test_a_newcomer_turns_the_line(visit):
 
 
 @pytest.mark.parametrize(("n", "label", "key"), [(30, "SVM's κ", "kappa"), ("inf", "Noise weight", "noise_weight")])
-def test_the_picture_follows_a_held_slider_and_the_address_its_release(visit, n, label, key):
-    tab = visit(f"?n={n}&methods=svm")
+def test_the_picture_follows_a_held_slider_and_the_address_its_release(show, n, label, key):
+    tab = show(f"?n={n}&methods=svm")
     box, seen, before = tab.slider(label).bounding_box(), set(), tab.link
     tab.page.mouse.move(box["x"] + 9, box["y"] + box["height"] / 2)
     tab.page.mouse.down()
@@ -52,32 +62,23 @@ def test_the_picture_follows_a_held_slider_and_the_address_its_release(visit, n,
 
 
 @pytest.mark.parametrize(("key", "stop"), [("ArrowLeft", "0.12"), ("ArrowRight", "0.13")])
-def test_a_key_steps_from_a_typed_value_to_its_neighbour(visit, key, stop):
-    tab = visit("?noise_weight=0.123")
+def test_a_key_steps_from_a_typed_value_to_its_neighbour(show, key, stop):
+    tab = show("?noise_weight=0.123")
     tab.slider("Noise weight").press(key)
     assert tab.settle().link["noise_weight"] == stop
 
 
-def test_play_from_a_typed_value_skips_no_stop(visit):
-    tab = visit("?noise_weight=0.485")
-    tab.page.evaluate("""() => { const { store } = document.querySelector('.nk').player;
-        const change = store.change.bind(store);
-        window.stops = [];
-        store.change = (key, value, options) => { stops.push(value); change(key, value, options) } }""")
+def test_play_from_a_typed_value_skips_no_stop_and_ends_at_the_last(show):
+    tab = show("?noise_weight=0.485")
+    changes = tab.calls("player.store", "change")
     tab.page.locator("[data-key=noise_weight]").get_by_role("button", name="Play").click()
     tab.page.wait_for_url("**noise_weight=0.5&*")
-    assert tab.page.evaluate("stops") == ["0.49", "0.5"]
-
-
-def test_any_slider_plays_to_its_end(visit):
-    tab = visit("?noise_weight=0.45")
-    tab.page.locator("[data-key=noise_weight]").get_by_role("button", name="Play").click()
-    tab.page.wait_for_url("**noise_weight=0.5&*")
+    assert [value for _key, value, _options in changes()] == ["0.49", "0.5"]
     assert tab.risk("bayes") == f"{MODEL.replace(noise_weight=0.5).bayes_risk():.4f}"
 
 
-def test_the_band_passes_through_its_two_points_at_right_angles(visit):
-    tab = visit("?n=2&edits=0_-1_0_0~1_1_3_4&kappa=0.0001&methods=svm")
+def test_the_band_passes_through_its_two_points_at_right_angles(show):
+    tab = show("?n=2&edits=0_-1_0_0~1_1_3_4&kappa=0.0001&methods=svm")
     (x0, y0), (x1, y1) = tab.pixel(0, 0), tab.pixel(1, 1)
     assert x1 - x0 == pytest.approx(y0 - y1, abs=0.3)
     for start in (0, 0), (3, 4):
@@ -86,8 +87,8 @@ def test_the_band_passes_through_its_two_points_at_right_angles(visit):
     assert not is_red(tab.colour_at(0.75, 1))
 
 
-def test_editing_points(visit):
-    tab = visit().click(-4, 3)
+def test_editing_points(show):
+    tab = show().click(-4, 3)
     assert "edits" not in tab.link, "a stray click changed the sample"
     tab.press("Add ●").click(-4, 3)
     added = [float(word) for word in tab.link["edits"].split("_")[2:]]
@@ -112,8 +113,8 @@ def test_editing_points(visit):
     assert tab.press("Undo").risk() == risk(more, labels)
 
 
-def test_quick_clicks_are_all_kept_but_a_double_click_or_a_slip_is_one_click(visit):
-    tab = visit().press("Add ▲")
+def test_quick_clicks_are_all_kept_but_a_double_click_or_a_slip_is_one_click(show):
+    tab = show().press("Add ▲")
     for pixel in [tab.pixel(x, -4) for x in range(-4, 4)]:
         tab.page.mouse.click(*pixel)
     tab.page.mouse.dblclick(*tab.pixel(4, -4))
@@ -121,8 +122,8 @@ def test_quick_clicks_are_all_kept_but_a_double_click_or_a_slip_is_one_click(vis
     assert tab.press("Delete").drag(X[LONE], X[LONE] + 0.2).link["edits"].endswith(f"~{LONE}_0")
 
 
-def test_a_point_can_be_added_and_moved_by_keyboard(visit):
-    tab = visit("?edits=new_1_0_0&n=2").press("Move")
+def test_a_point_can_be_added_and_moved_by_keyboard(show):
+    tab = show("?edits=new_1_0_0&n=2").press("Move")
     tab.page.get_by_role("application").focus()
     for key in "Enter", "ArrowRight", "ArrowRight", "Enter":
         tab.page.keyboard.press(key)
@@ -130,16 +131,16 @@ def test_a_point_can_be_added_and_moved_by_keyboard(visit):
     assert (point, float(x) > 0.2, float(y)) == ("-1", True, 0)
 
 
-def test_pointing_gives_the_margins_and_a_label_its_meaning(visit):
-    tab = visit()
+def test_pointing_gives_the_margins_and_a_label_its_meaning(show):
+    tab = show()
     tab.page.mouse.move(*tab.pixel(*X[LONE]))
     assert f"SVM: {nk.SVM(0.2).fit(X, Y).margins(X, Y)[LONE]:.3f}" in tab.page.locator(".nk-point-tip").inner_text()
     tab.page.get_by_text("least risk").hover()
     assert "The Bayes risk" in tab.page.get_by_role("tooltip").inner_text()
 
 
-def test_your_line(visit):
-    tab = visit("?yours=1").drag((0, 2.5), (1.5, 2.5))
+def test_your_line(show):
+    tab = show("?yours=1").drag((0, 2.5), (1.5, 2.5))
     end = [float(word) for word in tab.link["to"].split("_")]
     assert end == pytest.approx([1.5, 2.5], abs=0.04)
     assert tab.risk("yours") == f"{MODEL.risk(nk.LinearRule.through((0, -2.5), end)):.4f}"
@@ -162,27 +163,23 @@ def test_touch_on_a_phone(visit):
     tab = visit(phone=True)
     assert tab.page.evaluate("document.querySelector('.stMain').scrollWidth") <= 390
     tab.page.touchscreen.tap(*tab.pixel(*X[LONE]))
-    tab.page.wait_for_timeout(400)
     assert "margin" in tab.page.locator(".nk-point-tip").inner_text()
     box = tab.slider("SVM's κ").bounding_box()
     tab.page.touchscreen.tap(box["x"] + 3, box["y"] + box["height"] / 2)
     assert (tab.settle().risk(), tab.link["kappa"]) == (risk(kappa=0), "0")
     tab.page.get_by_role("button", name="Move").tap()
-    touch = tab.settle().page.context.new_cdp_session(tab.page)
-    for kind, places in ("touchStart", [X[LONE]]), ("touchMove", [(0, 3)]), ("touchMove", [(3, -3)]), ("touchEnd", []):
-        points = [dict(zip("xy", tab.pixel(*place), strict=True)) for place in places]
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    swipe(tab.settle(), X[LONE], (0, 3), (3, -3))
     assert [float(word) for word in tab.settle().link["edits"].split("_")[2:]] == pytest.approx([3, -3], abs=0.1)
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
-def test_a_phone_has_the_tools_in_one_row(visit, language):
-    buttons = visit(f"?lang={language}", phone=True).page.locator(".nk-tools button").all()
+def test_a_phone_has_the_tools_in_one_row(show, language):
+    buttons = show(f"?lang={language}", phone=True).page.locator(".nk-tools button").all()
     assert len({button.bounding_box()["y"] for button in buttons}) == 1
 
 
-def test_a_phone_keeps_the_plot_and_the_risks_in_sight_of_a_far_control(visit):
-    tab = visit(phone=True)
+def test_a_phone_keeps_the_plot_and_the_risks_in_sight_of_a_far_control(show):
+    tab = show(phone=True)
     tab.page.get_by_text("More of the model").tap()
     tab.slider("Noise spread").press("ArrowRight")
     score = tab.settle().page.locator(".nk-score[data-id=svm] strong")
@@ -191,8 +188,8 @@ def test_a_phone_keeps_the_plot_and_the_risks_in_sight_of_a_far_control(visit):
     assert 0 <= score.bounding_box()["y"] < plot["y"] + plot["height"] < tab.slider("Noise spread").bounding_box()["y"]
 
 
-def test_on_a_phone_a_held_slider_stays_put_while_the_words_above_it_change(visit):
-    tab = visit("svm?step=support", phone=True)
+def test_on_a_phone_a_held_slider_stays_put_while_the_words_above_it_change(show):
+    tab = show("svm?step=support", phone=True)
     slider, places, heights = tab.page.get_by_role("slider").first, set(), set()
     tab.page.set_viewport_size({"width": 390, "height": 600})
     slider.evaluate("input => input.scrollIntoView({ block: 'end' })")
@@ -207,49 +204,40 @@ def test_on_a_phone_a_held_slider_stays_put_while_the_words_above_it_change(visi
     assert max(places) - min(places) < 2
 
 
-def test_dragging_in_a_lesson_and_in_the_builder(visit):
-    tab = visit("outlier?step=play")
+def test_dragging_in_a_lesson_and_in_the_builder(show):
+    tab = show("outlier?step=play")
     assert tab.risk() == "0.4206"
     assert (tab.drag((6, 0), (0.5, 3)).risk("bayes"), float(tab.risk()) < 0.3) == ("0.2717", True)
-    tab = visit("build?start=inside").drag((0, 0), (4, 3))
+    tab = show("build?start=inside").drag((0, 0), (4, 3))
     assert [float(word) for word in tab.link["parts"].split("_")[2:4]] == pytest.approx([4, 3], abs=0.05)
 
 
-def test_in_a_quiz_the_player_draws_your_line_and_the_server_hears_only_the_release(visit):
-    tab = visit("?model=2&yours=1&quiz=1&n=2&edits=0_1_-6_4~1_-1_-6_-4")
-    tab.player("""(window.asked = [], player.host.ask = ((ask) => (request) => (asked.push(request), ask(request)))(
-        player.host.ask.bind(player.host)), null)""")
+def test_in_a_quiz_the_player_draws_your_line_and_the_server_hears_only_the_release(show):
+    tab = show("?model=2&yours=1&quiz=1&n=2&edits=0_1_-6_4~1_-1_-6_-4")
+    asked = tab.calls("player.host", "ask")
     tab.drag((0, 2.5), (5, 2.5), release=False)
     line, arrow, old = (tab.colour_at(*place) for place in [(-1.5, -4), (2.5 + 0.3, -0.3), (0, 4)])
-    assert (line[3] > 120, arrow[2] > 200, old[3], tab.page.evaluate("asked.length")) == (True, True, 0, 0)
+    assert (line[3] > 120, arrow[2] > 200, old[3], len(asked())) == (True, True, 0, 0)
     tab.page.mouse.up()
     assert [float(word) for word in tab.settle().link["to"].split("_")] == pytest.approx([5, 2.5], abs=0.04)
-    assert tab.page.evaluate("asked.length") == 1
+    assert len(asked()) == 1
     assert tab.colour_at(-1.5, -4)[3] > 120
 
 
-def test_one_undo_takes_back_one_move(visit):
-    tab = visit().press("Move").drag(X[LONE], (5, -4))
+def test_one_undo_takes_back_one_move(show):
+    tab = show().press("Move").drag(X[LONE], (5, -4))
     first = tab.link["edits"]
     assert tab.drag((5, -4), (-5, 4)).link["edits"].count("~") == 1
     assert tab.press("Undo").link["edits"] == first
 
 
-def test_a_number_typed_just_before_a_click_on_a_link_is_kept(visit):
-    tab = visit("build?start=inside")
+def test_a_number_typed_just_before_a_click_on_a_link_is_kept(show):
+    tab = show("build?start=inside")
     box = tab.page.locator("[data-key=part_weight] .nk-value")
     box.fill("many")
     assert "was not taken" in tab.follow("Open in the Explorer").notices[0]
     box.fill("0.37")
     assert tab.follow("Open in the Explorer").link["parts"].split("~")[0].count("0.37") == 1
-
-
-def swipe(tab, start, end):
-    touch = tab.page.context.new_cdp_session(tab.page)
-    for kind, pixels in ("touchStart", [start]), ("touchMove", [end]), ("touchEnd", []):
-        points = [dict(zip("xy", pixel, strict=True)) for pixel in pixels]
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-    return tab.settle()
 
 
 def test_a_finger_s_tip_leaves_the_plot_clear_and_a_swipe_adds_no_point(visit):
@@ -262,4 +250,4 @@ def test_a_finger_s_tip_leaves_the_plot_clear_and_a_swipe_adds_no_point(visit):
     assert tip.count() == 0
     tab.page.touchscreen.tap(*tab.pixel(-4, 3))
     for end in (3, 0), (0, 3):
-        assert swipe(tab, tab.pixel(0, 0), tab.pixel(*end)).link["edits"].count("new") == 1
+        assert swipe(tab, (0, 0), end).link["edits"].count("new") == 1

@@ -3,8 +3,8 @@
 from xml.etree import ElementTree
 
 
-def test_a_count_that_is_still_being_typed_reaches_the_file(visit):
-    tab = visit("homework")
+def test_a_count_that_is_still_being_typed_reaches_the_file(show):
+    tab = show("homework")
     secret = tab.page.get_by_label("Secret", exact=True).input_value()
     tab.press("Русский")
     tab.page.get_by_label("Number of variants").fill("4")

@@ -15,4 +15,4 @@ def test_a_wheel_serves_the_app_from_anywhere(visit, tmp_path):
     launch = f"import sys; sys.path.insert(0, {str(site)!r}); from nedelko_app.cli import main; main()"
     with harness.serve([sys.executable, "-c", launch], elsewhere) as server:
         tab = visit("outlier?lang=ru", url=server.url)
-        assert tab.risk() == "0.4206"
+        assert tab.risk() == "0,4206"

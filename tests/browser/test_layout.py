@@ -13,6 +13,7 @@ from benchmarks.harness import ROOT
 from nedelko_app.course.contents import LESSONS
 from nedelko_app.course.outline import outline
 from nedelko_app.visits.menu import TOOLS
+from tests.browser.conftest import EVERY_STEP
 
 FAULTS = Path(__file__).with_name("layout_faults.js").read_text("utf-8").rstrip(";\n")
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
@@ -31,7 +32,7 @@ SOME = [*OTHER_STATES[:2], OTHER_STATES[3], "start?", "data?", "costs?step=play"
 
 
 def addresses(language):
-    if not os.environ.get("EVERY_STEP"):
+    if not EVERY_STEP:
         return [f"{address}&lang={language}" for address in SOME]
     steps = [f"{lesson}?step={step}" for lesson in LESSONS for step in outline()[lesson]]
     tools = [f"{tool}?" for tool in TOOLS if tool != "experiment"]
@@ -40,14 +41,12 @@ def addresses(language):
 
 
 ONLY = tuple(os.environ.get("ONLY_PAGES", "").split(","))
-LANGUAGES = ["en", "ru"] if os.environ.get("EVERY_STEP") else ["ru"]  # whose words are the longer
+LANGUAGES = ["en", "ru"] if EVERY_STEP else ["ru"]  # whose words are the longer
 
 
 def turned(tab, address):
     """Long work is not awaited, as its first results are laid out like its last."""
-    page, query = address.split("?")
-    tab.player(f"player.go({page!r}, Object.fromEntries(new URLSearchParams({query!r})))")
-    tab.page.wait_for_function(
+    tab.turn_to(address).page.wait_for_function(
         "() => { const { store } = document.querySelector('.nk').player; "
         "return !store.stale && !store.sheet.screen.blank }"
     )
@@ -56,8 +55,7 @@ def turned(tab, address):
 
 def resized(tab, width, height=None):
     tab.page.set_viewport_size({"width": width, "height": height or SCREENS[width]})
-    tab.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
-    return tab
+    return tab.repainted()
 
 
 def box_of(tab, selector):
@@ -71,8 +69,8 @@ def box_of(tab, selector):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_no_text_overflows_or_overlaps_and_on_a_projector_none_is_small(visit, language):
-    tab, faults = visit(), []
+def test_no_text_overflows_or_overlaps_and_on_a_projector_none_is_small(show, language):
+    tab, faults = show(), []
     for address in addresses(language):
         turned(tab, address)
         for width in SCREENS:
@@ -82,30 +80,32 @@ def test_no_text_overflows_or_overlaps_and_on_a_projector_none_is_small(visit, l
     assert not faults, "\n".join(faults)
 
 
-def test_the_check_finds_text_that_overflows_overlaps_or_is_small(visit):
-    tab = visit()
-    tab.page.add_style_tag(content=".nk-card { width: 60px; white-space: nowrap } .nk-key { margin-right: -50px }")
+def test_the_check_finds_text_that_overflows_overlaps_or_is_small(show):
+    tab = show()
+    spoiling = ".nk-card { width: 60px; white-space: nowrap } .nk-key { margin-right: -50px }"
+    style = tab.page.add_style_tag(content=spoiling)
     faults = " ".join(tab.page.evaluate(FAULTS, 24))
+    style.evaluate("style => style.remove()")
     assert all(words in faults for words in ("sticks out of nk-card", "lies on", "is 13 px"))
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious(visit, scheme):
+def test_axe_finds_nothing_serious(show, scheme):
     if not AXE.exists() and not os.environ.get("CI"):
         pytest.skip("`npm install` has not been run")
-    tab, faults = visit(color_scheme=scheme), []
+    tab, faults = show().in_scheme(scheme), []
     tab.page.evaluate(AXE.read_text("utf-8"))
-    tried = addresses("en") if os.environ.get("EVERY_STEP") else addresses("en")[scheme == "dark" :: 2]
+    tried = addresses("en") if EVERY_STEP else addresses("en")[scheme == "dark" :: 2]
     for address in [*tried, "svm?present=1"]:
-        turned(tab, address).page.wait_for_timeout(50)
+        turned(tab, address).repainted()
         found = tab.page.evaluate("axe.run({ resultTypes: ['violations'] }).then(result => result.violations)")
         serious = [violation for violation in found if violation["impact"] in ("serious", "critical")]
         faults += [f"{address}: {one['id']}: {node['html'][:150]}" for one in serious for node in one["nodes"][:3]]
     assert not faults, "\n".join(faults)
 
 
-def test_a_screen_reader_is_told_what_each_plot_shows(visit):
-    tab = visit()
+def test_a_screen_reader_is_told_what_each_plot_shows(show):
+    tab = show()
     plane = tab.page.get_by_role("img").get_attribute("aria-label")
     assert all(words in plane for words in ("Across: x₁, −6.5 … 6.5", "A line: Fisher", "A line: Bayes", "class +1"))
     turned(tab, "basics?step=overfitting&degree=6").settle()
@@ -114,15 +114,12 @@ def test_a_screen_reader_is_told_what_each_plot_shows(visit):
     assert "ends at 0, and stays between 0 and" in chart.split("A curve: training error")[1]
 
 
-def test_lines_that_differ_only_in_colour_bear_their_names(visit):
-    tab = visit("?yours=1")
+def test_lines_that_differ_only_in_colour_bear_their_names(show):
+    tab = show("?yours=1")
     for width in 390, 1366:
-        resized(tab, width)
-        written = tab.player("""(() => { const drawn = [], [panel] = player.panels, pen = panel.canvas.getContext('2d');
-            pen.drawImage = (image) => drawn.push(image);
-            panel.paint();
-            const labels = [...panel.labels.images.values()].filter(({ image }) => drawn.includes(image));
-            return labels.map(({ text }) => text.slice(0, 3)) })()""")
+        drawn = resized(tab, width).calls("player.panels[0].marksPen", "drawImage")
+        tab.player("(window.labels = [...player.panels[0].labels.images.values()], player.panels[0].paint())")
+        written = filter(None, drawn("labels.find(({ image }) => image === values[0])?.text.slice(0, 3)"))
         assert sorted(written) == ["Fis", "Log", "SVM"]
 
 
@@ -138,8 +135,8 @@ def test_on_a_projector_the_picture_fills_the_screen_with_only_the_controls_in_u
     assert "present" not in tab.press("Stop presenting").link
 
 
-def test_a_clicker_goes_through_a_lesson(visit):
-    tab, steps = visit("svm?present=1"), outline()["svm"]
+def test_a_clicker_goes_through_a_lesson(show):
+    tab, steps = show("svm?present=1"), outline()["svm"]
     assert tab.link["step"] == steps[0]
     for key in "PageDown", "ArrowRight", "PageDown":  # faster than the server answers
         tab.page.keyboard.press(key)
@@ -152,8 +149,8 @@ def test_a_clicker_goes_through_a_lesson(visit):
     assert "present" not in tab.settle().link
 
 
-def test_every_risk_is_in_sight_while_kappa_is_dragged(visit):
-    tab = resized(visit("?yours=1"), 1000)
+def test_every_risk_is_in_sight_while_kappa_is_dragged(show):
+    tab = resized(show("?yours=1"), 1000)
     assert box_of(tab, ".nk-score[data-id=svm], [data-key=kappa], .nk-plot")[1] <= 640
     resized(tab, 390).slider("Separation").evaluate("input => input.scrollIntoView({ block: 'end' })")
     tab.page.evaluate("document.querySelector('.stMain').scrollBy(0, 300)")
@@ -162,10 +159,14 @@ def test_every_risk_is_in_sight_while_kappa_is_dragged(visit):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_on_a_phone_a_task_s_numbers_picture_and_controls_are_on_screen_together(visit, language):
-    tab, heights = resized(visit(phone=True), 390, PHONE_ROOM), {}
+def test_on_a_phone_a_task_s_numbers_picture_and_controls_are_on_screen_together(show, language):
+    tab, heights = resized(show(phone=True), 390, PHONE_ROOM), {}
     for address in addresses(language):
-        if "step=" in address and "practice" not in address and turned(tab, address).page.locator(".nk-task").count():
+        if "step=" not in address or "practice" in address:
+            continue
+        if turned(tab, address).page.locator(".nk-prediction").count():  # a task waits for the guess
+            turned(tab, f"{address}&guess=a")
+        if tab.page.locator(".nk-task").count():
             resized(tab, 390, PHONE_ROOM)
             top, bottom = box_of(tab, ".nk-task, .nk-scores, .nk-panel:first-child, .nk-top")
             heights[address] = bottom - top
@@ -173,9 +174,15 @@ def test_on_a_phone_a_task_s_numbers_picture_and_controls_are_on_screen_together
     assert not {address: height for address, height in heights.items() if height > PHONE_ROOM}
 
 
+def test_on_a_phone_a_problem_s_question_picture_slider_and_answer_are_on_screen_together(show):
+    tab = resized(show("findings?step=practice&lang=ru", phone=True), 390, PHONE_ROOM)  # the longest question
+    top, bottom = box_of(tab, ".nk-problem, .nk-scores, .nk-panel, .nk-top, [data-key=answer]")
+    assert bottom - top <= PHONE_ROOM
+
+
 @pytest.mark.parametrize("height", [600, 2000], ids=["scrolled", "with nothing to scroll"])
-def test_on_a_phone_a_tap_never_moves_the_control(visit, height):
-    tab = resized(visit("svm?step=support", phone=True), 390, height)
+def test_on_a_phone_a_tap_never_moves_the_control(show, height):
+    tab = resized(show("svm?step=support", phone=True), 390, height)
     slider, places, heights = tab.page.get_by_role("slider").first, set(), set()
     slider.evaluate("input => input.scrollIntoView({ block: 'end' })")
     box = slider.bounding_box()

@@ -104,7 +104,7 @@ def test_the_static_course(open_file, tmp_path, monkeypatch):
     steps.nth(names.index("play")).click()
     tab.settle().page.get_by_role("slider").first.press("End")
     link = tab.settle().link
-    assert tab.risk() == risk("outlier", **link) != risk("outlier", step="play")
+    assert tab.risk().replace(",", ".") == risk("outlier", **link) != risk("outlier", step="play")
     tab.page.locator("[data-key=lang] select").select_option("en")
     tab.page.wait_for_url("**/en/outlier.html*")
     assert (tab.settle().link, tab.risk()) == (link, risk("outlier", **link))
@@ -112,7 +112,7 @@ def test_the_static_course(open_file, tmp_path, monkeypatch):
     tab.page.go_back()
     tab.page.wait_for_url("**/ru/outlier.html*")
     tab.settle().page.go_back()
-    assert tab.settle().risk() == risk("outlier", step="play")
+    assert tab.settle().risk().replace(",", ".") == risk("outlier", step="play")
 
 
 def test_a_picture_has_every_panel_key_and_number_and_names_stay_text(visit, open_file, tmp_path):
@@ -139,8 +139,8 @@ def test_a_picture_has_every_panel_key_and_number_and_names_stay_text(visit, ope
     assert not page.locator("img").count()
 
 
-def test_an_animation_turns_the_line(visit):
-    tab = visit("?model=1&n=inf&methods=svm&focus=none").press("Export")
+def test_an_animation_turns_the_line(show):
+    tab = show("?model=1&n=inf&methods=svm&focus=none").press("Export")
     tab.page.locator("[data-key=export_slider] select").select_option("norm")
     gif = Image.open(io.BytesIO(saved(tab.settle(), "GIF")))
     assert gif.n_frames == 2
@@ -151,8 +151,8 @@ def test_an_animation_turns_the_line(visit):
         assert np.polyfit(y, x, 1)[0] == pytest.approx(w[1] / w[0], abs=0.01)
 
 
-def test_printed_marks_stay_on_their_axes(visit):
-    tab = visit("?model=1&n=inf&methods=svm&focus=none&kappa=10")
+def test_printed_marks_stay_on_their_axes(show):
+    tab = show("?model=1&n=inf&methods=svm&focus=none&kappa=10")
     printed = pypdfium2.PdfDocument(tab.page.pdf())[0]
     words, height = printed.get_textpage(), printed.get_height()
 
@@ -168,9 +168,9 @@ def test_printed_marks_stay_on_their_axes(visit):
     assert len(where(printed.render().to_pil(), "#b5cdf0", within=25)[0]) > 1000, "the densities are covered"
 
 
-def test_a_wide_plot_is_printed_as_large_as_a_narrow_one_and_with_no_blank_sheet(visit):
+def test_a_wide_plot_is_printed_as_large_as_a_narrow_one_and_with_no_blank_sheet(show):
     def title_height(address):
-        (sheet,) = pypdfium2.PdfDocument(visit(address).page.pdf())
+        (sheet,) = pypdfium2.PdfDocument(show(address).page.pdf())
         words = sheet.get_textpage()
         _, bottom, _, top = words.get_charbox(words.search("Explorer").get_next()[0])
         return top - bottom
@@ -178,8 +178,8 @@ def test_a_wide_plot_is_printed_as_large_as_a_narrow_one_and_with_no_blank_sheet
     assert title_height("?quiz=1") == pytest.approx(title_height(""), rel=0.01)
 
 
-def test_a_long_export_shows_its_progress_and_ends_with_its_dialog(visit):
-    tab = visit("?n=inf").press("Export")
+def test_a_long_export_shows_its_progress_and_ends_with_its_dialog(show):
+    tab = show("?n=inf").press("Export")
     tab.page.locator("[data-key=export_second] select").select_option("noise_weight")
     files = []
     tab.page.on("download", files.append)

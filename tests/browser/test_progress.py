@@ -43,8 +43,8 @@ def test_a_browser_that_refuses_storage_remembers_while_the_tab_lasts(new_tab, s
     assert verdict(tab.follow("Back")) == ["Right."]
 
 
-def test_a_double_click_on_the_solution_keeps_the_problem(visit):
-    tab = visit("kappa?step=practice&problem=1")
+def test_a_double_click_on_the_solution_keeps_the_problem(show):
+    tab = show("kappa?step=practice&problem=1")
     tab.page.get_by_role("button", name="Show the solution").dblclick(delay=150)
     assert tab.settle().link["problem"] == "1"
     assert tab.page.get_by_text("Solution.", exact=True).is_visible()

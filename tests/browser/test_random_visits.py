@@ -1,25 +1,28 @@
-"""Random gestures, menus, Back and reloads on every page, checked against a model of what each should leave."""
+"""Random gestures, menus, Back and reloads checked against a model of what each should leave."""
 
 import random
 from urllib.parse import parse_qsl, urlsplit
-
-import pytest
 
 from nedelko_app.course.contents import LESSONS
 from nedelko_app.visits.menu import HOME, NAMES
 from nedelko_app.visits.visit import Visit
 from nedelko_core.words import translate
+from tests.browser.conftest import EVERY_STEP
 
 ACTIONS = 6  # on each page
-TOURS = [NAMES[start::3] for start in range(3)]
+SOME_LESSONS = ("basics", "outlier", "costs", "perceptron")  # between them they have every kind of control
+TOURED = [name for name in NAMES if EVERY_STEP or name not in LESSONS or name in SOME_LESSONS]
 # The experiment's default takes seconds, which would be spent at every gesture.
 FIRST_LINKS = {"experiment": {"repeats": "100", "models": "1,3"}} | {name: {"step": "play"} for name in LESSONS}
+SLOW_KEYS = ["search", "repeats"] if EVERY_STEP else ["search", "repeats", "show", "data", "methods", "n"]
 READ_CONTROLS = """() => Object.fromEntries([...document.querySelectorAll('main .nk-control')].map(node => {
     const field = node.querySelector('select, :scope > input:not([type]), input[type=checkbox]');
     const pressed = [...node.querySelectorAll('[aria-pressed=true]')].map(button => button.textContent);
     const shown = field?.selectedOptions ? [field.selectedOptions[0].text]
         : field?.type === 'checkbox' ? [String(+field.checked)] : field ? [field.value] : pressed;
     return [node.dataset.key, shown] }))"""
+IS_DRAWN = """page => { const { drawn, panels } = document.querySelector('.nk').player;
+    return drawn.page === page && panels.length > 0 && panels.every(panel => panel.painted) }"""
 READ_CARDS = """() => [...document.querySelectorAll('.nk-card')]
     .map(card => [card.dataset.id, card.querySelector('strong').textContent])"""
 
@@ -53,7 +56,8 @@ def gesture(tab, rng):
     """A burst of one to three, with no wait between them."""
     tab.page.evaluate("document.querySelectorAll('main .nk-controls details').forEach(fold => { fold.open = true })")
     kinds = "input[type=range], select, input[type=checkbox], button:enabled:not(.nk-play)"
-    targets = tab.page.locator("main .nk-control:not([data-key=search], [data-key=repeats])").locator(kinds)
+    spared = ", ".join(f"[data-key={key}]" for key in SLOW_KEYS)
+    targets = tab.page.locator(f"main .nk-control:not({spared})").locator(kinds)
     targets = targets.or_(tab.page.locator(".nk-handle")).filter(visible=True)
     for _ in range(rng.randint(1, 3)):
         if not (found := targets.element_handles()):
@@ -70,11 +74,18 @@ def gesture(tab, rng):
         )
 
 
-@pytest.mark.parametrize("tour", TOURS, ids=range(len(TOURS)))
-def test_the_controls_the_cards_and_the_address_always_agree(visit, tour):
-    rng, tab = random.Random(tour[0]), visit()
+def test_every_lesson_is_drawn(show):
+    """Its long work is not awaited. An error of the player's fails any test."""
+    tab = show()
+    for lesson in LESSONS:
+        tab.turn_to(f"{lesson}?step=play").page.wait_for_function(IS_DRAWN, arg=lesson)
+        assert not tab.page.locator(".nk-notice.nk-error").count(), lesson
+
+
+def test_the_controls_the_cards_and_the_address_always_agree(visit):
+    rng, tab = random.Random(0), visit()
     left = {}  # each page's address as it was last seen
-    for name in tour:
+    for name in TOURED:
         came_from = tab.page.url
         tab.player(f"player.go({name!r}, {FIRST_LINKS.get(name, {})})")
         check(tab)
@@ -89,7 +100,7 @@ def test_the_controls_the_cards_and_the_address_always_agree(visit, tour):
                 tab.page.go_back()
                 check(tab)
                 tab.page.go_forward()
-            elif action == "menu and back" and (others := sorted(left.keys() - {name})):
+            elif action == "menu and back" and (others := sorted(left.keys() - {name, "task"})):  # which no menu has
                 other = rng.choice(others)
                 path = "/" if other == HOME else f"/{other}"
                 entry = tab.page.locator(f".nk-menu a:is([href='{path}'], [href^='{path}?'])")

@@ -82,32 +82,8 @@ def test_a_clicker_leads_a_lecture_and_a_second_scan_is_the_same_student(visit):
     assert "1 student" in lecturer.page.locator(".nk-room").inner_text()
 
 
-def test_a_wrong_code_is_told_in_the_dialog(visit):
-    tab = visit().press("Room")
+def test_a_wrong_code_is_told_in_the_dialog(show):
+    tab = show().press("Room")
     tab.page.get_by_label("The room's code").fill("aaa aaa")
     tab.page.keyboard.press("Enter")
     assert "There is no room AAAAAA" in tab.settle().page.locator("dialog .nk-notice").inner_text()
-
-
-def test_a_room_works_in_a_frame_under_community_clouds_path(new_tab, tmp_path):
-    def framed(name, address):
-        parent = tmp_path / f"{name}.html"
-        sandbox = "allow-downloads allow-forms allow-modals allow-popups allow-same-origin allow-scripts"
-        parent.write_text(f'<iframe src="{address}" width="1300" height="740" sandbox="{sandbox}"></iframe>')
-        page = new_tab().page
-        page.goto(parent.as_uri())
-        return page.frame_locator("iframe")
-
-    with harness.serve([*harness.streamlit_command(), "--server.baseUrlPath=~/+"]) as cloud:
-        lecturer = framed("lecturer", f"{cloud.url}/~/+/kappa?step=slide")
-        for name in "Room", "Start a room":
-            lecturer.get_by_role("button", name=name, exact=True).click()
-        root, query = lecturer.locator("dialog code").inner_text().split("?")
-        assert root == f"{cloud.url}/"
-        lecturer.get_by_role("button", name="Close", exact=True).click()
-        student = framed("student", f"{cloud.url}/~/+/?{query}")
-        lecturer.get_by_text("1 student").wait_for()
-        lecturer.get_by_role("button", name="Take a vote").click()
-        student.get_by_text("Vote: pick").wait_for()
-        student.locator(".nk-options button").first.click()
-        lecturer.get_by_text("1 of 1 have answered").wait_for()

@@ -23,8 +23,8 @@ WATCH_FOR_NOT_FOUND = """
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_a_projector_shows_the_plot_the_sliders_and_the_risks_at_once(visit, scheme):
-    tab = visit("?n=3", color_scheme=scheme)
+def test_a_projector_shows_the_plot_the_sliders_and_the_risks_at_once(show, scheme):
+    tab = show("?n=3").in_scheme(scheme)
     for part in tab.page.locator(".nk-panel, .nk-is-slider:visible, .nk-card").all():
         box = part.bounding_box()
         assert box["y"] + box["height"] <= 768
@@ -62,8 +62,8 @@ def test_a_deep_link_to_a_fresh_server_and_a_restart_under_it(new_tab):
         assert "seed=1" in tab.press("New sample").page.url.split(f"{first.port}/?")[1]
 
 
-def test_back_gives_the_previous_page_as_it_was_left(visit):
-    tab = visit("?edits=new_1_-4_3&seed=5")
+def test_back_gives_the_previous_page_as_it_was_left(show):
+    tab = show("?edits=new_1_-4_3&seed=5")
     explorer = tab.link, tab.risk()
     tab.page.get_by_role("button", name="Lessons").click()
     tab.follow("outlier").page.locator(".nk-steps a").nth(1).click()
@@ -76,16 +76,16 @@ def test_back_gives_the_previous_page_as_it_was_left(visit):
     assert (tab.settle().link, tab.risk(), tab.notices) == (*explorer, [])
 
 
-def test_back_from_the_explorer_keeps_the_lesson(visit):
-    tab = visit("outlier?weight=0.3")
+def test_back_from_the_explorer_keeps_the_lesson(show):
+    tab = show("outlier?weight=0.3")
     before = tab.risk()
     assert (tab.follow("Open in the Explorer").risk(), tab.notices) == (before, [])
     tab.page.go_back()
     assert (tab.settle().link["weight"], tab.risk(), tab.notices) == ("0.3", before, [])
 
 
-def test_each_gesture_is_a_step_of_the_history(visit):
-    tab = visit()
+def test_each_gesture_is_a_step_of_the_history(show):
+    tab = show()
     before = tab.risk()
     after = tab.press("New sample").risk()
     tab.page.get_by_text("More of the model").click()  # changes no link, so it is no step
@@ -96,15 +96,15 @@ def test_each_gesture_is_a_step_of_the_history(visit):
     assert tab.settle().risk() == after
 
 
-def test_back_closes_a_dialog_and_keeps_the_last_edit(visit):
-    tab = visit().press("New sample").press("Share")
+def test_back_closes_a_dialog_and_keeps_the_last_edit(show):
+    tab = show().press("New sample").press("Share")
     tab.page.go_back()
     tab.page.locator("dialog").wait_for(state="detached")
     assert tab.settle().link["seed"] == "1"
 
 
-def test_a_quiz_and_hidden_controls_stay_on_their_own_page(visit):
-    tab = visit("?quiz=1&hide=kappa,n").follow("New here").follow("Begin")
+def test_a_quiz_and_hidden_controls_stay_on_their_own_page(show):
+    tab = show("?quiz=1&hide=kappa,n").follow("New here").follow("Begin")
     assert tab.player("[player.store.sheet.guide.index, player.store.sheet.concealed]") == [0, False]
     assert tab.follow("Explorer").slider("κ").is_visible()
     assert not {"quiz", "hide"} & set(tab.link)
@@ -134,8 +134,8 @@ def test_an_upload_on_a_slow_line_sends_each_byte_once_and_shows_its_progress(ne
     assert sum(size for size in sent if size > 5000) < 1.45 * len(table)  # base 64 takes a third more
 
 
-def test_back_in_the_middle_of_play_keeps_the_edit_before_it(visit):
-    tab = visit()
+def test_back_in_the_middle_of_play_keeps_the_edit_before_it(show):
+    tab = show()
     tab.slider("Noise weight").press("Home")
     tab.settle().page.locator("[data-key=kappa]").get_by_role("button", name="Play").click()
     # Back must find the played slider between two steps, with no frame on its way.
@@ -184,15 +184,15 @@ def test_a_gesture_made_while_the_network_is_down_counts_when_it_is_back(new_tab
     assert tab.settle().link["seed"] == "1"
 
 
-def test_the_menu_remembers_a_secret_but_puts_it_in_no_link(visit):
-    tab = visit("homework")
+def test_the_menu_remembers_a_secret_but_puts_it_in_no_link(show):
+    tab = show("homework")
     secret = tab.page.locator("[data-key=secret] input").input_value()
     assert secret not in tab.follow("Explorer").page.content()
     tab.page.get_by_role("button", name="More").click()
     assert tab.follow("Homework").page.locator("[data-key=secret] input").input_value() == secret
 
 
-def test_building_a_link_for_a_course_page_and_copying_it_over_plain_http(visit):
+def test_building_a_link_for_a_course_page_and_copying_it_over_plain_http(visit, show):
     tab = visit("?seed=3").press("Share")
     tab.page.get_by_text("Hide the answers until").click()
     tab.settle().page.get_by_text("Only the plot").click()
@@ -201,7 +201,7 @@ def test_building_a_link_for_a_course_page_and_copying_it_over_plain_http(visit)
         document.addEventListener('copy', () => { window.copied = String(getSelection()) }) }""")
     tab.page.get_by_role("button", name="Copy").first.click()
     assert tab.page.evaluate("window.copied") == address
-    embedded = visit("?" + address.split("?")[1])
+    embedded = show("?" + address.split("?")[1])
     assert embedded.page.locator(".nk-bar, .nk-side, .nk-card").count() == 0
     assert embedded.press("Reveal").risk() == tab.risk()
 
@@ -211,12 +211,12 @@ def test_the_browsers_language_is_the_default_and_a_switch_overrides_it(visit):
     assert (tab.page.locator(".nk").get_attribute("lang"), "lang" in tab.link) == ("ru", False)
     before = tab.risk()
     tab.page.locator("[data-key=lang] select").select_option("en")
-    assert tab.settle().risk() == before
+    assert tab.settle().risk() == before.replace(",", ".") != before
     assert tab.follow("Explorer").link["lang"] == "en"
 
 
-def test_a_prediction_is_answered_with_its_own_reason(visit):
-    tab = visit("outlier")
+def test_a_prediction_is_answered_with_its_own_reason(show):
+    tab = show("outlier")
     while not tab.page.locator(".nk-prediction").count():
         tab.follow("Next")
     verdicts = []
@@ -225,6 +225,12 @@ def test_a_prediction_is_answered_with_its_own_reason(visit):
         verdicts.append(tab.settle().page.locator(".nk-verdict").inner_text())
     assert len(set(verdicts)) == len(verdicts)
     assert sum(verdict.startswith("Right.") for verdict in verdicts) == 1
+
+
+def test_a_task_waits_for_its_step_s_guess(show):
+    tab = show("scaling?step=collinear")
+    assert not tab.page.locator(".nk-task").count()
+    assert tab.press("Nothing").page.locator(".nk-task").count()
 
 
 def test_heavy_work_lets_others_in_and_ends_with_its_tab(visit, new_tab, server):

@@ -3,14 +3,15 @@
 HOLD_REPLIES = """(() => { const ask = player.host.ask.bind(player.host);
     window.gates = [];
     window.letThrough = () => { player.host.ask = ask; for (const open of gates) open() };
+    window.undo = letThrough;
     player.host.ask = (request) => new Promise((open) => gates.push(open)).then(() => ask(request)) })()"""
 WAITED = """seconds => { const notice = document.querySelector('.nk-waiting');
     for (const animation of notice?.getAnimations() ?? []) animation.currentTime += 1000 * seconds;
     return Boolean(notice) && getComputedStyle(notice).visibility === 'visible' }"""
 
 
-def test_a_dialog_closes_while_its_file_is_made(visit):
-    tab = visit("?dialog=export")
+def test_a_dialog_closes_while_its_file_is_made(show):
+    tab = show("?dialog=export")
     tab.player(HOLD_REPLIES)
     tab.page.get_by_role("button", name="HTML").click()
     tab.page.keyboard.press("Escape")
@@ -19,8 +20,8 @@ def test_a_dialog_closes_while_its_file_is_made(visit):
     assert tab.settle().page.get_by_role("dialog").count() == 0
 
 
-def test_waiting_shows_for_a_gesture_that_is_not_answered_and_not_for_long_work(visit):
-    tab = visit()
+def test_waiting_shows_for_a_gesture_that_is_not_answered_and_not_for_long_work(show):
+    tab = show()
     tab.player(HOLD_REPLIES)
     tab.player("player.store.change('others', '1')")
     assert [tab.page.evaluate(WAITED, seconds) for seconds in (0, 4, 6)] == [False, True, True]

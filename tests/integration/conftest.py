@@ -1,10 +1,13 @@
 """Firefox and WebKit, through WebDriver. `.ci/integration` installs them, and gives WebKit a display."""
 
+import io
 import os
 import shutil
 from urllib.parse import parse_qsl, urlsplit
 
+import numpy as np
 import pytest
+from PIL import Image, ImageColor
 from selenium import webdriver
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.by import By
@@ -35,6 +38,13 @@ QUIET_FIREFOX = {
 COLLECT_ERRORS = """window.errors = [];
     addEventListener('error', event => errors.push(event.message));
     addEventListener('unhandledrejection', event => errors.push(String(event.reason)))"""
+FRAME = """window.messages = [];
+    addEventListener('message', event => messages.push(event.data));
+    const frame = document.createElement('iframe');
+    frame.sandbox = 'allow-downloads allow-forms allow-modals allow-popups allow-same-origin allow-scripts';
+    frame.style = `position: fixed; inset: 0; width: ${arguments[1]}; height: ${arguments[2]}; border: 0`;
+    frame.src = arguments[0];
+    document.body.replaceChildren(frame)"""
 
 PIXEL = """const { box, area } = document.querySelector('.nk').player.panels[0], corner = box.getBoundingClientRect();
     return [corner.x + area.x(arguments[0]), corner.y + area.y(arguments[1])]"""
@@ -53,12 +63,33 @@ class Tab:
     def wait(self, condition):
         return WebDriverWait(self.driver, PATIENCE_SECONDS, poll_frequency=0.05).until(lambda _: condition())
 
-    def open(self, url, in_frame=False):
+    def open(self, url):
         self.driver.get(url)
-        if in_frame:
-            self.driver.switch_to.frame(0)
         self.run(COLLECT_ERRORS)
         return self.settle()
+
+    def open_in_frame(self, root, address, size=("100%", "100%")):
+        """As Community Cloud does: a page of the app's own origin holds it, and hears its messages."""
+        self.driver.get(f"{root}/_stcore/health")
+        self.run(FRAME, f"{root}/{address}", *size)
+        self.driver.switch_to.frame(0)
+        self.wait(lambda: self.find_all(".nk"))
+        self.run(COLLECT_ERRORS)
+        return self.settle()
+
+    def shows(self, text):
+        self.wait(lambda: text in self.find(".nk").text)
+        return self.settle()
+
+    def command(self, name):
+        """Press a button of the room's strip, once that takes clicks again."""
+        self.wait(lambda: self.run("return !document.querySelector('.nk-room > .nk-row').getAnimations().length"))
+        return self.press(name)
+
+    def has_marks_of(self, colour):
+        """Whether the plot has this colour on the screen, and not only in its canvas."""
+        pixels = np.asarray(Image.open(io.BytesIO(self.find(".nk-plot").screenshot_as_png)).convert("RGB"), dtype=int)
+        return (np.abs(pixels - ImageColor.getrgb(colour)).max(-1) < 12).sum() > 100
 
     def settle(self):
         """Wait until every gesture is answered, and the address is written."""
@@ -152,17 +183,38 @@ def webkit():
     return webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), webdriver.WebKitGTKService(program("WebKitWebDriver")))
 
 
-@pytest.fixture(scope="session", params=[firefox, webkit])
-def driver(request):
-    with request.param() as launched:
-        launched.set_window_size(1366, 900)
-        yield launched
+@pytest.fixture(scope="session")
+def drivers():
+    with firefox() as first, webkit() as second:
+        for launched in first, second:
+            launched.set_window_size(1366, 900)
+        yield {"firefox": first, "webkit": second}
+
+
+@pytest.fixture(params=["firefox", "webkit"])
+def driver(drivers, request):
+    return drivers[request.param]
 
 
 @pytest.fixture(scope="session")
 def server():
     with harness.serve() as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def cloud():
+    """The address of the app's root, under the path at which Community Cloud serves it."""
+    with harness.serve([*harness.streamlit_command(), "--server.baseUrlPath=~/+"]) as running:
+        yield f"{running.url}/~/+"
+
+
+@pytest.fixture
+def other_tab(drivers, driver):
+    """In the browser that `tab` is not."""
+    (other,) = [one for one in drivers.values() if one is not driver]
+    yield Tab(other)
+    other.switch_to.default_content()
 
 
 @pytest.fixture

@@ -2,21 +2,7 @@
 
 from urllib.parse import urlsplit
 
-import pytest
-
-from benchmarks import harness
 from nedelko_app.visits.visit import Visit
-
-PARENT = """<!doctype html>
-<script>messages = []; addEventListener("message", event => messages.push(event.data))</script>
-<iframe src="{address}" style="position: fixed; inset: 0; width: 100%; height: 100%; border: 0"
-    sandbox="allow-downloads allow-forms allow-modals allow-popups allow-same-origin allow-scripts"></iframe>"""
-
-
-@pytest.fixture(scope="session")
-def cloud():
-    with harness.serve([*harness.streamlit_command(), "--server.baseUrlPath=~/+"]) as running:
-        yield running
 
 
 def outer_address(tab):
@@ -28,10 +14,8 @@ def outer_address(tab):
     return last["SET_CURRENT_PAGE_NAME"]["currentPageName"], last["SET_QUERY_PARAM"]["queryParams"]
 
 
-def test_a_deep_link_the_menu_back_and_share(tab, cloud, tmp_path):
-    parent = tmp_path / "parent.html"
-    parent.write_text(PARENT.format(address=f"{cloud.url}/~/+/svm?step=play&kappa=1"))
-    tab.open(parent.as_uri(), in_frame=True)
+def test_a_deep_link_the_menu_back_and_share(tab, cloud):
+    tab.open_in_frame(cloud, "svm?step=play&kappa=1")
     lesson = urlsplit(tab.url)
     risk = Visit("svm", {"step": "play", "kappa": "1"}).sheet().screen.card("svm").headline.value
     assert (lesson.path, tab.link["kappa"], tab.risk()) == ("/~/+/svm", "1", risk)
@@ -43,4 +27,4 @@ def test_a_deep_link_the_menu_back_and_share(tab, cloud, tmp_path):
 
     assert (tab.back().back().url, tab.risk()) == (lesson.geturl(), risk)
     assert outer_address(tab) == ("svm", f"?{lesson.query}")
-    assert tab.press("Share").find("dialog code").text == f"{cloud.url}/svm?{lesson.query}"
+    assert tab.press("Share").find("dialog code").text == f"{cloud.removesuffix('/~/+')}/svm?{lesson.query}"

@@ -87,6 +87,11 @@ def examples() -> dict[str, list]:
     return {"Mark": marks, "Layout": [plane(view).layout, chart.layout]}
 
 
+def _literal(example: list) -> str:
+    """The player takes a null among coordinates as it does a NaN: for a gap."""
+    return json.dumps(example, default=lambda array: (1 * array).tolist()).replace("null", "NaN")
+
+
 def text() -> str:
     declarations = Declarations()
     for record in Sheet, Entry, Button, Upload, Typed, Several:
@@ -98,10 +103,7 @@ def text() -> str:
         f"type Phrases = Record<{' | '.join(map(json.dumps, PHRASES))}, string>",
         f"type Ink = {json.dumps(INK)}",
     ]
-    checks = [
-        f"({json.dumps(made, default=lambda array: (1 * array).tolist())}) satisfies nk.{name}[];"
-        for name, made in examples().items()
-    ]
+    checks = [f"({_literal(made)}) satisfies nk.{name}[];" for name, made in examples().items()]
     return "declare namespace nk {\n" + "\n".join(lines) + "\n}\n" + "\n".join(checks) + "\n"
 
 

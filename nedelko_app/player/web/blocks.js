@@ -37,7 +37,7 @@ function cellView(tag, cell, player) {
 // The clipboard's modern interface exists only on HTTPS, which a classroom's laptop lacks.
 function copy(button, text, player) {
   const byCommand = () => {
-    getSelection().selectAllChildren(button.previousSibling);
+    getSelection()?.selectAllChildren(button.previousSibling);
     document.execCommand("copy");
   };
   if (navigator.clipboard) navigator.clipboard.writeText(text).catch(byCommand);

@@ -12,7 +12,7 @@ export function descriptionOf(plot, screen, phrases) {
   const { xaxis, yaxis, separators } = plot.layout;
   const parts = [plot.title, axisText(phrases.across, xaxis, separators), axisText(phrases.up, yaxis, separators)];
   const keys = plot === screen.plots[0] ? screen.legend.map(({ meaning }) => meaning) : [];
-  const markers = plot.marks.filter((mark) => mark.mode === "markers" && mark.showlegend).map(({ name }) => name);
+  const markers = plot.marks.filter((mark) => mark.mode === "markers" && mark.showlegend).map(({ name }) => name ?? "");
   const lines = new Map(namedLines(plot.marks, screen.cards).map(({ name, mark }) => [name, mark]));
   const shown = [...new Set([...markers, ...keys])].filter((name) => !lines.has(name));
   for (const [name, mark] of lines) parts.push(lineText(name, mark, plot, phrases));

@@ -111,6 +111,12 @@ export function element(tag, className, parent) {
   return made;
 }
 
+// The pen of a new canvas, which is `pen.canvas`.
+export function newPen(width = 1, height = 1) {
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+}
+
 export function saveFile(name, blob) {
   const anchor = Object.assign(document.createElement("a"), { download: name, href: URL.createObjectURL(blob) });
   anchor.click();

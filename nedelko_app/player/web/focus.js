@@ -4,12 +4,12 @@
 // element, such as a new page's heading, it goes there in any case.
 export function keepingFocus(root, change, heir) {
   const active = document.activeElement;
-  const focused = root.contains(active) && active.matches(":focus-visible") ? active : null;
+  const focused = active?.matches(":focus-visible") && root.contains(active) ? active : null;
   const holders = [];
   for (let holder = focused; holder && holder !== root; holder = holder.parentElement) holders.push(holder);
   change();
-  if (!focused || (!heir && focused === document.activeElement && !focused.disabled)) return;
-  const places = [heir?.(), ...holders].filter((place) => place?.isConnected && !place.disabled);
+  if (!focused || (!heir && focused === document.activeElement && !focused.matches(":disabled"))) return;
+  const places = [heir?.(), ...holders].filter((place) => place?.isConnected && !place.matches(":disabled"));
   places.some(takesFocus);
 }
 

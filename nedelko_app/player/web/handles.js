@@ -7,7 +7,8 @@ const LINE_REACH = 1000; // in widths of the view, so that the line crosses it w
 function handlesOf({ through }, handles) {
   const standsAt = (place) => (handle) => handle.at[0] === place[0] && handle.at[1] === place[1];
   const pair = through ? [handles.find(standsAt(through[0])), handles.findLast(standsAt(through[1]))] : [];
-  return pair.every(Boolean) ? pair : [];
+  const [from, to] = pair;
+  return from && to ? [from, to] : [];
 }
 
 export function isTied(handle, marks, handles) {
@@ -20,7 +21,7 @@ export function followingHandles({ marks, layout }, handles, placeOf) {
   const [left, right] = layout.xaxis.range;
   return marks.map((mark) => {
     const pair = handlesOf(mark, handles);
-    if (pair.every((handle) => placeOf(handle) === handle.at)) return mark;
+    if (!mark.through || pair.every((handle) => placeOf(handle) === handle.at)) return mark;
     const pose = poseOf(pair.map(placeOf));
     const reach = LINE_REACH * (right - left);
     const shape = mark.endless ? [-reach, reach].map((along) => [along, 0]) : shapeOf(mark, poseOf(mark.through));

@@ -1,6 +1,7 @@
 // Lines that differ only in colour get their names written on them, where there is most room.
 
-import { INK } from "./theme.js";
+import { newPen } from "./dom.js";
+import { inked } from "./theme.js";
 
 const STEP = 6; // pixels between the places at which a line is sampled
 const CLEARANCE = 3; // pixels round a label
@@ -19,7 +20,7 @@ const FINENESS = 2; // of a label's image beside the screen, so that it stays sh
  */
 export function namedLines(marks, cards) {
   const lines = [];
-  const strokes = marks.filter((mark) => mark.mode === "lines" && !mark.fill);
+  const strokes = marks.filter((mark) => mark.mode === "lines").filter(({ fill }) => !fill);
   for (const mark of strokes) {
     const { color, dash } = mark.line;
     const keys = cards.filter((card) => card.colour === color && card.dash === dash);
@@ -33,6 +34,7 @@ export function namedLines(marks, cards) {
 export class Labels {
   shares = new Map(); // how far along its line each name stood last, so that it does not hop about during a drag
   images = new Map(); // by colour and text. A canvas would shape slanted letters anew at every angle
+  /** @type {Look | null} */
   look = null; // that the images were made for
 
   /** @param {CanvasRenderingContext2D} pen @param {nk.Mark[]} marks @param {nk.Card[]} cards */
@@ -43,7 +45,7 @@ export class Labels {
       unmarked.some((other) => other.dash === one.dash && other.colour !== one.colour),
     );
     if (!alike.length) return;
-    const bold = lines.filter(({ mark }) => !(mark.opacity < FAINT));
+    const bold = lines.filter(({ mark }) => (mark.opacity ?? 1) >= FAINT);
     const runs = new Map(bold.map(({ mark }) => [mark, longestRun(mark, area)]));
     const obstacles = new Map([...runs, ...markerPlaces(marks, area)]);
     const handles = lines.flatMap(({ mark }) => mark.through ?? []);
@@ -109,7 +111,8 @@ function isInside({ x, y, cos, sin, length, depth }, { left, top, width, height 
 /** @param {nk.Mark[]} marks @returns {[nk.Mark, number[][]][]} */
 function markerPlaces(marks, area) {
   return marks
-    .filter((mark) => mark.mode === "markers" && mark.x.length <= MOST_AVOIDED)
+    .filter((mark) => mark.mode === "markers")
+    .filter(({ x }) => x.length <= MOST_AVOIDED)
     .map((mark) => {
       const places = [];
       for (let i = 0; i < mark.x.length; i++)
@@ -204,16 +207,15 @@ function crowding(box, places, enough) {
 function labelOf(text, colour, look) {
   const scale = FINENESS * look.ratio;
   const [length, depth] = [Math.ceil(look.widthOf(text) + look.size / 2), Math.ceil(look.size + 2)];
-  const image = Object.assign(document.createElement("canvas"), { width: length * scale, height: depth * scale });
-  const pen = image.getContext("2d");
+  const pen = newPen(length * scale, depth * scale);
   pen.scale(scale, scale);
   Object.assign(pen, { fillStyle: look.paper, globalAlpha: 0.85 });
   pen.roundRect(0, 0, length, depth, depth / 3);
   pen.fill();
-  Object.assign(pen, { fillStyle: colour === INK ? look.ink : colour, globalAlpha: 1 });
+  Object.assign(pen, { fillStyle: inked(colour, look), globalAlpha: 1 });
   Object.assign(pen, { font: `${look.size}px ${look.font}`, textAlign: "center", textBaseline: "middle" });
   pen.fillText(text, length / 2, depth / 2);
-  return { text, image, length, depth };
+  return { text, image: pen.canvas, length, depth };
 }
 
 function write(pen, { label, x, y, cos, sin, length, depth }, { ratio }) {

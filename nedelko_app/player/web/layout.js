@@ -117,7 +117,7 @@ function topViews(controls, player) {
     const props = { key: tool, type: "button", title: phrases[`${tool}_help`], "aria-pressed": player.tool === tool };
     return h("button", { ...props, onclick: () => player.pick(tool) }, phrases[tool]);
   };
-  const edits = ["undo", "clear"].map((key) => store.control(key)).filter(Boolean);
+  const edits = ["undo", "clear"].flatMap((key) => store.control(key) ?? []);
   return [
     h("div", { class: "nk-top nk-controls" }, controlList(controls, player)),
     store.control("edits") &&

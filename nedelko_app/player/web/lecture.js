@@ -7,7 +7,9 @@ const LECTURE = "lecture";
 const DRAFT_KEY = "nedelko-lecture";
 
 class Draft {
+  /** @type {string | null} */
   unsaved = null; // its text, in a browser that refuses to keep it
+  /** @type {nk.Sheet | null} */
   added = null; // the sheet that was last added
 
   get text() {
@@ -32,8 +34,8 @@ class Draft {
   add({ sheet, last }) {
     const link = new URLSearchParams(sheet.address);
     for (const key of ["room", "present"]) link.delete(key);
-    const hasMoved = sheet.controls.some(({ key, type }) => key === last.key && type === "slider");
-    if (hasMoved && !sheet.guide) link.set("slider", last.key);
+    const moved = sheet.controls.find(({ key, type }) => key === last.key && type === "slider");
+    if (moved && !sheet.guide) link.set("slider", moved.key);
     const address = `/${sheet.page}?${link}`.replaceAll("%2C", ",").replace(/\?$/, "");
     this.text =
       `${this.text.trimEnd()}\n\n## ${sheet.guide?.heading ?? sheet.title}\n\n[scene](${address})\n`.trimStart();

@@ -92,6 +92,6 @@ function hostOf(page) {
   return page.steps ? lectureHost(page) : sceneHost(page);
 }
 
-decodeText(document.getElementById("nk-page").textContent).then((page) => {
+decodeText(document.getElementById("nk-page")?.textContent).then((page) => {
   document.body.append(new Player(hostOf(page)).root);
 });

@@ -1,7 +1,8 @@
 // Paints the lines, markers and words of figures/layers.py on a canvas, fast enough to keep up with a drag.
 
+import { newPen } from "./dom.js";
 import { StampedLayer, stampOf } from "./stamps.js";
-import { DASHES, INK } from "./theme.js";
+import { DASHES, inked } from "./theme.js";
 
 const CORNERS = {
   square: [-1, -1, 1, -1, 1, 1, -1, 1],
@@ -32,9 +33,10 @@ export function paintMarks(pen, marks, area, look) {
   pen.rect(box[0], box[1], box[2], box[3]);
   pen.clip();
   for (const mark of marks) {
-    if (stamped.includes(mark)) continue;
     pen.globalAlpha = mark.opacity ?? 1;
-    PAINTERS[mark.mode](pen, mark, scaled, look);
+    if (mark.mode === "lines") paintLines(pen, mark, scaled, look);
+    else if (mark.mode === "text") paintTexts(pen, mark, scaled, look);
+    else if (!stamped.includes(mark)) paintMarkers(pen, mark, scaled, look);
   }
   pen.restore();
 }
@@ -46,7 +48,7 @@ function stampedAmong(marks) {
   return markers.slice(0, markers.findLastIndex((mark) => mark.x.length >= MANY_MARKERS) + 1);
 }
 
-/** @param {nk.Mark[]} marks @param {number[]} box */
+/** @param {nk.Markers[]} marks @param {number[]} box */
 function layerOf(marks, [left, top, width, height], at, look) {
   const layer = new StampedLayer(left, top, width, height);
   for (const mark of marks) {
@@ -58,7 +60,7 @@ function layerOf(marks, [left, top, width, height], at, look) {
 }
 
 // Calls `put` with the corner of each marker's image.
-/** @param {nk.Mark} mark */
+/** @param {nk.Markers} mark */
 function placeMarkers({ x, y, only }, at, image, put) {
   const half = image.width / 2;
   for (let i = 0; i < x.length; i++) {
@@ -68,8 +70,9 @@ function placeMarkers({ x, y, only }, at, image, put) {
 }
 
 // One pixel a cell, for the browser to stretch.
-/** @param {HTMLCanvasElement} canvas @param {nk.Shading} shading */
-export function paintShading(canvas, { amounts, colours, columns, rows }) {
+/** @param {CanvasRenderingContext2D} pen @param {nk.Shading} shading */
+export function paintShading(pen, { amounts, colours, columns, rows }) {
+  const { canvas } = pen;
   if (canvas.width !== columns || canvas.height !== rows) Object.assign(canvas, { width: columns, height: rows });
   const palette = colours.map((hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16)));
   const image = new ImageData(columns, rows);
@@ -94,11 +97,7 @@ export function paintShading(canvas, { amounts, colours, columns, rows }) {
     data[at + 2] = blue / opacity;
     data[at + 3] = opacity;
   }
-  canvas.getContext("2d").putImageData(image, 0, 0);
-}
-
-function inked(colour, look) {
-  return colour === INK ? look.ink : colour;
+  pen.putImageData(image, 0, 0);
 }
 
 function sprite({ symbol, size, color }, look) {
@@ -108,16 +107,15 @@ function sprite({ symbol, size, color }, look) {
   if (sprites.has(key)) return sprites.get(key);
   if (sprites.size > MOST_SPRITES) sprites.clear();
   const side = 2 * Math.ceil((0.7 * size + 1) * scale);
-  const image = Object.assign(document.createElement("canvas"), { width: side, height: side });
-  const pen = image.getContext("2d");
+  const pen = newPen(side, side);
   const shape = symbol.replace("-open", "");
   pen.setTransform(scale, 0, 0, scale, side / 2, side / 2);
   traceSymbol(pen, shape, size / 2);
   Object.assign(pen, { fillStyle: colour, strokeStyle: colour, lineWidth: size > 6 ? 1.4 : 1 });
   if (shape === symbol) pen.fill();
   else pen.stroke();
-  sprites.set(key, image);
-  return image;
+  sprites.set(key, pen.canvas);
+  return pen.canvas;
 }
 
 function traceSymbol(pen, shape, radius) {
@@ -135,41 +133,41 @@ function traceSymbol(pen, shape, radius) {
   }
 }
 
-/** @type {Record<nk.Mark["mode"], (pen: CanvasRenderingContext2D, mark: nk.Mark, at: any, look: Look) => void>} */
-const PAINTERS = {
-  markers(pen, mark, at, look) {
-    const image = sprite(mark.marker, look);
-    placeMarkers(mark, at, image, (left, top) => pen.drawImage(image, left, top));
-  },
+/** @param {CanvasRenderingContext2D} pen @param {nk.Markers} mark @param {Look} look */
+function paintMarkers(pen, mark, at, look) {
+  const image = sprite(mark.marker, look);
+  placeMarkers(mark, at, image, (left, top) => pen.drawImage(image, left, top));
+}
 
-  lines(pen, { x, y, line, fill }, at, look) {
-    pen.beginPath();
-    let down = false;
-    for (let i = 0; i < x.length; i++) {
-      const there = Number.isFinite(x[i]) && Number.isFinite(y[i]);
-      if (there && down) pen.lineTo(at.x(x[i]), at.y(y[i]));
-      else if (there) pen.moveTo(at.x(x[i]), at.y(y[i]));
-      down = there;
-    }
-    const colour = inked(line.color, look);
-    Object.assign(pen, {
-      strokeStyle: colour,
-      fillStyle: colour,
-      lineWidth: line.width * look.ratio * look.zoom,
-      lineJoin: "round",
-    });
-    pen.setLineDash(DASHES[line.dash].map((length) => length * look.ratio * look.zoom));
-    if (fill) pen.fill();
-    if (line.width) pen.stroke();
-  },
+/** @param {CanvasRenderingContext2D} pen @param {nk.Lines} mark @param {Look} look */
+function paintLines(pen, { x, y, line, fill }, at, look) {
+  pen.beginPath();
+  let down = false;
+  for (let i = 0; i < x.length; i++) {
+    const there = Number.isFinite(x[i]) && Number.isFinite(y[i]);
+    if (there && down) pen.lineTo(at.x(x[i]), at.y(y[i]));
+    else if (there) pen.moveTo(at.x(x[i]), at.y(y[i]));
+    down = there;
+  }
+  const colour = inked(line.color, look);
+  Object.assign(pen, {
+    strokeStyle: colour,
+    fillStyle: colour,
+    lineWidth: line.width * look.ratio * look.zoom,
+    lineJoin: "round",
+  });
+  pen.setLineDash(DASHES[line.dash].map((length) => length * look.ratio * look.zoom));
+  if (fill) pen.fill();
+  if (line.width) pen.stroke();
+}
 
-  text(pen, { x, y, text, textposition, textfont }, at, look) {
-    const [up, across] = textposition.split(" ");
-    const size = look.zoom > 1 ? Math.max(textfont.size * look.zoom, look.size) : textfont.size;
-    pen.font = `${size * look.ratio}px ${look.font}`;
-    pen.fillStyle = inked(textfont.color, look);
-    pen.textBaseline = TEXT_BASELINES[up];
-    pen.textAlign = TEXT_ALIGNMENTS[across];
-    for (let i = 0; i < x.length; i++) pen.fillText(text[i], at.x(x[i]), at.y(y[i]));
-  },
-};
+/** @param {CanvasRenderingContext2D} pen @param {nk.Texts} mark @param {Look} look */
+function paintTexts(pen, { x, y, text, textposition, textfont }, at, look) {
+  const [up, across] = textposition.split(" ");
+  const size = look.zoom > 1 ? Math.max(textfont.size * look.zoom, look.size) : textfont.size;
+  pen.font = `${size * look.ratio}px ${look.font}`;
+  pen.fillStyle = inked(textfont.color, look);
+  pen.textBaseline = TEXT_BASELINES[up];
+  pen.textAlign = TEXT_ALIGNMENTS[across];
+  for (let i = 0; i < x.length; i++) pen.fillText(text[i], at.x(x[i]), at.y(y[i]));
+}

@@ -1,17 +1,18 @@
 // Makes the file of a `Painting` block: it turns Python's SVG into pixels, and sends an animation's frames to be joined.
 
-import { saveFile } from "./dom.js";
+import { newPen, saveFile } from "./dom.js";
 import { decode } from "./wire.js";
 
 async function pngOf(svg) {
   const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
   await image.decode();
-  const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
-  canvas.getContext("2d").drawImage(image, 0, 0);
-  return new Promise((resolve) => canvas.toBlob(resolve));
+  const pen = newPen(image.width, image.height);
+  pen.drawImage(image, 0, 0);
+  return new Promise((resolve) => pen.canvas.toBlob(resolve));
 }
 
 export class Painter {
+  /** @type {{id: string, share: number} | null} */
   job = null; // the block's id, and the share of its frames that are done
 
   /** @param {Player} player */
@@ -37,7 +38,7 @@ export class Painter {
   }
 
   /** @param {nk.Painting} block @param {string[]} pictures */
-  async paint({ filename, frames_key: framesKey }, pictures) {
+  async paint({ id, filename, frames_key: framesKey }, pictures) {
     if (!framesKey) return saveFile(filename, await pngOf(pictures[0]));
     const { store } = this.player;
     const { link } = store.sheet;
@@ -48,7 +49,7 @@ export class Painter {
       const length = new DataView(new ArrayBuffer(4));
       length.setUint32(0, png.size);
       pieces.push(length, png);
-      this.job.share = (i + 1) / pictures.length;
+      this.job = { id, share: (i + 1) / pictures.length };
       this.player.draw();
     }
     store.upload(framesKey, new File(pieces, "frames"));

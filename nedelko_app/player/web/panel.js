@@ -3,7 +3,7 @@
 import { Axes } from "./axes.js";
 import { keyView } from "./cards.js";
 import { descriptionOf } from "./description.js";
-import { element, h, patch } from "./dom.js";
+import { element, h, newPen, patch } from "./dom.js";
 import { followingHandles } from "./handles.js";
 import { Labels } from "./labels.js";
 import { paintMarks, paintShading } from "./paint.js";
@@ -12,6 +12,17 @@ import { USUAL_TYPE } from "./theme.js";
 
 export class Panel {
   labels = new Labels();
+  marksPen = newPen();
+  shadingPen = newPen();
+  /** @type {nk.Plot} */
+  plot;
+  /** @type {nk.Plot | null} */
+  painted = null;
+  // These two wait for the box to have a size.
+  /** @type {Look} */
+  look;
+  /** @type {Area} */
+  area;
 
   /** @param {Player} player */
   constructor(player) {
@@ -19,9 +30,10 @@ export class Panel {
     this.root = element("figure", "nk-panel");
     this.caption = element("figcaption", "", this.root);
     this.box = element("div", "nk-plot", this.root);
-    this.shading = element("canvas", "nk-shading", this.box);
-    this.graph = element("div", "nk-graph", this.box);
-    this.canvas = element("canvas", "nk-marks", this.box);
+    this.shading = Object.assign(this.shadingPen.canvas, { className: "nk-shading" });
+    this.graph = element("div", "nk-graph");
+    this.canvas = Object.assign(this.marksPen.canvas, { className: "nk-marks" });
+    this.box.append(this.shading, this.graph, this.canvas);
     this.graph.setAttribute("aria-hidden", "true");
     this.canvas.setAttribute("role", "img");
     this.surface = new Surface(this, player);
@@ -33,11 +45,10 @@ export class Panel {
   show(plot) {
     const { store, phrases } = this.player;
     const isNew = plot !== this.plot;
-    /** @type {nk.Plot} */
     this.plot = plot;
     if (isNew) patch(this.caption, [plot.title && h("b", null, plot.title), chartKeys(plot).map(keyView)]);
     if (!this.look) this.measure();
-    else if (isNew || this.paintedHandles !== this.handlePlaces) this.paint();
+    else if (plot !== this.painted || this.paintedHandles !== this.handlePlaces) this.paint();
     if (plot !== this.described && !store.held) {
       this.described = plot;
       this.canvas.setAttribute("aria-label", descriptionOf(plot, store.sheet.screen, phrases));
@@ -66,11 +77,11 @@ export class Panel {
 
   // A new size blanks a canvas. Clearing it as well would print as white, over the axes.
   paint({ isBlank = false } = {}) {
-    const { plot, look, surface } = this;
+    const { plot, look, surface, marksPen: pen } = this;
     this.drawAxes();
-    const pen = this.canvas.getContext("2d");
     if (!isBlank) pen.clearRect(0, 0, this.canvas.width, this.canvas.height);
     const marks = followingHandles(plot, surface.handles, (handle) => surface.placeOf(handle));
+    this.painted = plot;
     this.paintedHandles = this.handlePlaces;
     paintMarks(pen, marks, this.area, look);
     this.labels.paint(pen, marks, this.player.store.sheet.screen.cards, this.area, look);
@@ -92,7 +103,7 @@ export class Panel {
   showShading(shading) {
     this.shading.hidden = !shading;
     if (!shading) return;
-    if (shading !== this.shaded) paintShading(this.shading, shading);
+    if (shading !== this.shaded) paintShading(this.shadingPen, shading);
     this.shaded = shading;
     const { x, y } = this.area;
     const { left, right, bottom, top } = shading;
@@ -109,7 +120,7 @@ export class Panel {
 function lookOf(box) {
   const style = getComputedStyle(box);
   const size = Number.parseFloat(style.fontSize);
-  const ruler = document.createElement("canvas").getContext("2d");
+  const ruler = newPen();
   ruler.font = `${size}px ${style.fontFamily}`;
   return {
     width: box.clientWidth,
@@ -127,8 +138,10 @@ function lookOf(box) {
 /** @param {nk.Plot} plot */
 function chartKeys({ layout, marks }) {
   const named = layout.showlegend ? marks.filter((mark) => mark.showlegend && mark.name) : [];
-  return named.map(({ name, line, marker, fill }) => {
-    if (marker) return { shape: marker.symbol, colour: marker.color, meaning: name };
-    return { shape: fill ? "shade" : line.dash, colour: line.color, meaning: name };
+  return named.flatMap((mark) => {
+    const meaning = mark.name ?? "";
+    if (mark.mode === "markers") return { shape: mark.marker.symbol, colour: mark.marker.color, meaning };
+    if (mark.mode === "lines") return { shape: mark.fill ? "shade" : mark.line.dash, colour: mark.line.color, meaning };
+    return [];
   });
 }

@@ -20,14 +20,14 @@ export class Playback {
   toggle(key) {
     const wasPlaying = this.key === key;
     this.stop();
-    if (wasPlaying) return;
     const control = this.store.control(key);
+    if (wasPlaying || !control) return;
     const { options } = control;
     this.key = key;
     this.store.aim(key);
     this.store.beginStep();
     this.timer = setInterval(() => this.step(), Math.max(STOP_MS, SHORTEST_RUN_MS / options.length));
-    this.goTo(nextStop(control) % options.length);
+    this.goTo(options[nextStop(control) % options.length]);
   }
 
   step() {
@@ -35,11 +35,12 @@ export class Playback {
     if (!control || !this.store.held) this.stop();
     else if (this.store.stale || (this.store.unfinished && this.store.sheet.screen.blank)) this.store.next();
     else if (control.index === control.options.length - 1) this.stop();
-    else this.goTo(control.index + 1);
+    else this.goTo(control.options[control.index + 1]);
   }
 
-  goTo(index) {
-    this.store.change(this.key, this.store.control(this.key).options[index].text, { held: true });
+  /** @param {nk.Option} stop */
+  goTo(stop) {
+    this.store.change(this.key, stop.text, { held: true });
   }
 
   stop() {

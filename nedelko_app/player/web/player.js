@@ -29,11 +29,13 @@ export class Player {
   /** @type {Panel[]} */
   panels = [];
   tool = "look";
+  /** @type {{surface: import("./surface.js").Surface, id: number | null} | null} */
   pointed = null; // the surface under the pointer, and the id of the point there, if any
   pressed = null; // the slider under a finger or a pressed button
   menuOpen = null;
   copied = null; // the text last put on the clipboard
   pasted = new Map(); // the text of each box that takes a table
+  /** @type {(() => void) | null} */
   departure = null; // follows a link that was clicked while a gesture was on its way
 
   constructor(host) {
@@ -131,7 +133,7 @@ export class Player {
     this.root.classList.toggle("nk-spare", projector.isSpare);
     // Closing a dialog gives the focus back to its button, as removing it does not.
     if (this.drawn?.dialog && !this.dialog) this.root.querySelector("dialog")?.close();
-    while (this.panels.length > plots.length) this.panels.pop().remove();
+    for (const panel of this.panels.splice(plots.length)) panel.remove();
     while (this.panels.length < plots.length) this.panels.push(new Panel(this));
     const redraw = () => {
       patch(this.root, [pageViews(this), this.tips.box]);
@@ -153,7 +155,7 @@ export class Player {
     this.tips.show(null);
     this.steady.forget();
     // WebKit shows a canvas blank once it has been moved to a new page, until it is painted again.
-    for (const panel of this.panels) panel.plot = null;
+    for (const panel of this.panels) panel.painted = null;
     this.projector.moved.clear();
     for (const part of this.root.querySelectorAll(".nk-body, .nk-guide")) part.scrollTo(0, 0); // on a projector
     if (this.drawn) this.root.scrollIntoView();
@@ -184,7 +186,7 @@ export class Player {
     const { departure } = this;
     this.departure = null;
     if (this.store.notices.length) this.draw();
-    else departure();
+    else departure?.();
   }
 
   // A link in a lesson's text is written as from the app's root.

@@ -13,7 +13,9 @@ export class Progress {
   text = "";
   parsed = readProgress("");
   asked = {}; // the link of the latest arrival
+  /** @type {Link | null} */
   opening = null; // the link of its first sheet
+  /** @type {nk.Sheet | null} */
   noted = null; // the sheet last noted
   hasGuessed = false; // since the arrival
 
@@ -79,7 +81,7 @@ export class Progress {
   note(sheet, outline) {
     const { page, link, guide } = sheet;
     if (sheet === this.noted) return;
-    const before = this.opening ? this.noted.link : link;
+    const before = this.opening && this.noted ? this.noted.link : link;
     this.noted = sheet;
     this.opening ??= link;
     if (!guide || !isOwnScreen(link) || !(page === REVISION || outline?.[page])) return;
@@ -103,7 +105,7 @@ export class Progress {
     }
     record.solved ||= Boolean(guide.task?.solved);
     if (page !== REVISION) {
-      record.first = link.step === outline[page][0];
+      record.first = link.step === outline?.[page][0];
       record.done ||= (!guide.prediction || Boolean(record.guess)) && (!guide.task || record.solved);
     }
     this.save({ place: page === REVISION ? place : id, steps: new Map(steps).set(id, record) });
@@ -113,7 +115,7 @@ export class Progress {
   settingOf({ guessed_at: guessedAt = "" }) {
     const setting = new URLSearchParams(guessedAt);
     setting.delete("step");
-    const isDefault = ([key, text]) => this.opening[key] === text && !(key in this.asked);
+    const isDefault = ([key, text]) => this.opening?.[key] === text && !(key in this.asked);
     return [...setting].every(isDefault) ? "" : setting.toString();
   }
 

@@ -75,7 +75,8 @@ export class Recording {
   async judged(prediction, { guess, guessed_at: guessedAt }, phrases) {
     if (!guess || prediction.guesses[0].right === null) return prediction;
     const setting = Object.fromEntries(new URLSearchParams(guessedAt));
-    const then = (await this.sheet(this.find({ ...setting, revealed: "1" }))).guide.prediction.guesses;
+    const { guide } = await this.sheet(this.find({ ...setting, revealed: "1" }));
+    const then = (guide?.prediction ?? prediction).guesses;
     const guesses = prediction.guesses.map((now, i) => {
       const hasMoved = now.text === guess && JSON.stringify(now) !== JSON.stringify(then[i]);
       return hasMoved ? { ...then[i], reason: then[i].reason + phrases.moved } : now;

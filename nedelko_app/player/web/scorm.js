@@ -79,17 +79,17 @@ class Attempt {
   }
 }
 
-function launch(course) {
-  const platform = platformAround(window) ?? platformAround(window.top.opener);
+/** @param {HTMLIFrameElement} frame @param {HTMLElement} alert */
+function launch(course, frame, alert) {
+  const platform = platformAround(window) ?? platformAround(window.top?.opener);
   const attempt = String(platform?.LMSInitialize("")) === "true" ? new Attempt(platform, course) : null;
   const asked = [attempt?.language ?? "", ...navigator.languages, "en"].map((code) => code.slice(0, 2).toLowerCase());
   const language = asked.find((code) => code in course.no_platform);
   const { place } = readProgress(attempt?.text);
   const [lesson, step] = place.split("/");
-  const frame = document.querySelector("iframe");
   frame.src = `${language}/${course.steps.includes(place) ? `${lesson}.html?step=${step}` : `${course.first}.html`}`;
   if (!attempt) {
-    Object.assign(document.querySelector("p"), { hidden: false, textContent: course.no_platform[language] });
+    Object.assign(alert, { hidden: false, textContent: course.no_platform[language] });
     return;
   }
   attempt.language = language;
@@ -102,4 +102,7 @@ function launch(course) {
   window.addEventListener("pagehide", () => attempt.finish());
 }
 
-launch(JSON.parse(document.getElementById("nk-course").textContent));
+const [facts, frame, alert] = /** @type {any[]} */ (
+  ["#nk-course", "iframe", "p"].map((part) => document.querySelector(part))
+);
+launch(JSON.parse(facts.textContent), frame, alert);

@@ -4,9 +4,11 @@ const ONE_COLUMN = 760; // pixels, as in 2-layout.css
 const TOUCHABLE = ".nk-control, .nk-plot, .nk-tools, .nk-options";
 
 export class Steady {
+  /** @type {Element | null} */
   touched = null;
   slack = 0; // pixels added above the page, where there was nothing to scroll
 
+  /** @type {object | null} */
   answered = null; // the last gesture whose results are all on show
 
   /** @param {HTMLElement} root @param {Store} store */
@@ -24,10 +26,12 @@ export class Steady {
     const { last, stale, unfinished } = this.store;
     if (last === this.answered) return change();
     if (!stale && !unfinished) this.answered = last;
-    const before = this.touched?.getBoundingClientRect();
+    const { touched } = this;
+    if (!touched) return change();
+    const before = touched.getBoundingClientRect();
     change();
     if (!this.touched?.isConnected || before.bottom < 0 || before.top > innerHeight) return;
-    const shift = () => this.touched.getBoundingClientRect().top - before.top;
+    const shift = () => touched.getBoundingClientRect().top - before.top;
     if (shift() > 0) this.setSlack(this.slack - shift());
     if (shift() >= 1) this.lengthen(shift());
     if (shift()) scrollerOf(this.root).scrollBy(0, shift());

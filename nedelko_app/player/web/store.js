@@ -16,9 +16,10 @@ class Refusal extends Error {}
 
 export class Store {
   /** @type {nk.Sheet} */
-  sheet = null;
+  sheet; // none until the first reply
   words = {}; // the menu, the player's phrases and the terms, in the sheet's language
   notices = []; // about the link or the last gesture
+  /** @type {{page: string, link: Link, isNew: boolean} | null} */
   arrival = null; // the page and link to open
   pending = []; // gestures not yet sent
   sent = [];
@@ -173,7 +174,8 @@ export class Store {
   }
 
   work() {
-    if (this.arrival) return () => this.arrive();
+    const { arrival } = this;
+    if (arrival) return () => this.arrive(arrival);
     if (!this.sheet) return null;
     if (this.pending.length) {
       const [{ key, value }] = this.pending;
@@ -200,7 +202,7 @@ export class Store {
     return null;
   }
 
-  async ask(request, { page, link } = this.sheet) {
+  async ask(request, /** @type {{page: string, link: Link}} */ { page, link } = this.sheet) {
     const reply = await this.host.ask({ page, link, knows: this.words.language ?? "", ...request });
     if (reply.menu) this.words = reply;
     this.stride = reply.stride ?? 1;
@@ -210,8 +212,7 @@ export class Store {
     return reply;
   }
 
-  async arrive() {
-    const { arrival } = this;
+  async arrive(arrival) {
     const { sheet, refusals = [] } = await this.ask({}, arrival);
     if (this.arrival !== arrival) return;
     this.arrival = null;

@@ -3,23 +3,22 @@
 
 import { classes, element, h, patch } from "./dom.js";
 import { isTied } from "./handles.js";
+import { placedAt, pointViews, regionView } from "./pointed.js";
 import { cssColour } from "./theme.js";
-import { localised } from "./ticks.js";
 
 export const TOOLS = ["look", "positive", "negative", "move", "flip", "delete"];
 const WOBBLE = 3; // pixels that a press may move before it is a drag
 const REACH = { mouse: 11, touch: 20 }; // pixels within which a point is hit
 const SWIPE = 12; // pixels that a finger may slip in a tap
 const SMALLEST_BOX = 12;
-const TIP_DROP = 4; // pixels between the plot and a tip under it
 const DOUBLE_CLICK_MS = 450;
 const ARROWS = { ArrowLeft: [-8, 0], ArrowRight: [8, 0], ArrowUp: [0, -8], ArrowDown: [0, 8] };
 
 const clamp = (value, start, length) => Math.min(Math.max(value, start), start + length);
 const apart = (one, other) => Math.hypot(one[0] - other[0], one[1] - other[1]);
-const placedAt = (pixel) => `left: ${pixel[0]}px; top: ${pixel[1]}px`;
 
 export class Surface {
+  /** @type {{key: string, at: number[]} | null} */
   unsent = null; // the key and place of a handle whose drag Python need not hear of until it ends
 
   /** @param {import("./panel.js").Panel} panel @param {Player} player */
@@ -55,7 +54,9 @@ export class Surface {
     const active = area && (plot.points || plot.regions.length || this.canZoom || this.tool !== "look");
     const views = [
       active && this.surfaceView(),
-      active && this.pointedViews(),
+      this.cursor && h("div", { class: "nk-cursor", style: placedAt(this.cursor) }),
+      this.box && h("div", { class: "nk-zoom-box", style: this.box }),
+      active && [regionView(this), pointViews(this)],
       area && this.handles.map((handle) => this.handleView(handle)),
     ];
     patch(this.root, views);
@@ -82,41 +83,6 @@ export class Surface {
       onkeydown: (event) => this.key(event),
       onblur: () => this.leave(),
     });
-  }
-
-  // The same point lights up in every plot, but only the one under the pointer describes it.
-  pointedViews() {
-    const { area, plot } = this.panel;
-    const { pointed } = this.player;
-    const index = pointed && plot.points ? plot.points.ids.indexOf(pointed.id) : -1;
-    const views = [this.cursor && h("div", { class: "nk-cursor", style: placedAt(this.cursor) })];
-    if (this.box) views.push(h("div", { class: "nk-zoom-box", style: this.box }));
-    if (this.region) {
-      const { left, right, bottom, top, tip } = this.region;
-      views.push(this.tipView([(area.x(left) + area.x(right)) / 2, (area.y(bottom) + area.y(top)) / 2], tip));
-    }
-    if (index < 0) return views;
-    const { x, y, names, classes: labels, figures } = plot.points;
-    const pixel = [area.x(x[index]), area.y(y[index])];
-    const written = (value) => localised(Number(value).toFixed(3), plot.layout.separators);
-    const lines = figures.map(({ label, values }) => `${label}: ${written(values[index])}`);
-    views.push(h("div", { class: "nk-halo", style: placedAt(pixel) }));
-    return [views, pointed.surface === this && this.tipView(pixel, [names[labels[index]], ...lines].join("\n"))];
-  }
-
-  tipView(pixel, text) {
-    const { outerWidth, outerHeight, top, height } = this.panel.area;
-    if (this.isTouched) {
-      const style = `${placedAt([0, top + height + TIP_DROP])}; width: ${outerWidth}px`;
-      const parts = text.split("\n").map((part) => h("span", null, part));
-      return h("div", { class: "nk-point-tip nk-docked", style, role: "status" }, parts);
-    }
-    const className = classes(
-      "nk-point-tip",
-      pixel[0] > outerWidth / 2 && "nk-left",
-      pixel[1] > outerHeight / 2 && "nk-up",
-    );
-    return h("div", { class: className, style: placedAt(pixel), role: "status" }, text);
   }
 
   // A handle beyond the view waits at its edge, where it can still be reached.
@@ -176,13 +142,14 @@ export class Surface {
   }
 
   pointAt(pixel, reach = REACH.mouse) {
-    const { area, plot } = this.panel;
+    const { area } = this.panel;
+    const { x, y, ids } = this.panel.plot.points ?? { x: [], y: [], ids: [] };
     let nearest = null;
     let least = reach;
-    for (let i = 0; i < (plot.points?.x.length ?? 0); i++) {
-      const distance = Math.hypot(area.x(plot.points.x[i]) - pixel[0], area.y(plot.points.y[i]) - pixel[1]);
+    for (let i = 0; i < x.length; i++) {
+      const distance = Math.hypot(area.x(x[i]) - pixel[0], area.y(y[i]) - pixel[1]);
       if (distance < least) {
-        nearest = plot.points.ids[i];
+        nearest = ids[i];
         least = distance;
       }
     }

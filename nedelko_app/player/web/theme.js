@@ -15,6 +15,11 @@ export const DASHES = {
   longdashdot: [14, 4, 2, 4],
 };
 
+/** @param {string} colour @param {Look} look */
+export function inked(colour, look) {
+  return colour === INK ? look.ink : colour;
+}
+
 export function cssColour(colour) {
   return !colour || colour === INK ? "currentColor" : colour;
 }

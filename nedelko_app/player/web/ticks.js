@@ -47,7 +47,7 @@ function roundValues(low, high, asked, room) {
 
 function roundStep(rough) {
   const decade = 10 ** Math.floor(Math.log10(rough));
-  return decade * [1, 2, 5, 10].find((factor) => decade * factor >= rough);
+  return decade * ([1, 2, 5].find((factor) => decade * factor >= rough) ?? 10);
 }
 
 function withPower(value) {

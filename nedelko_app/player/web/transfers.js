@@ -37,7 +37,7 @@ export class OutgoingFile {
 export class IncomingFile {
   share = 0;
   /** @type {nk.Sheet} */
-  sheet = null;
+  sheet;
 
   // `receive` gets the file in the place of the visitor.
   constructor(id, receive = save) {

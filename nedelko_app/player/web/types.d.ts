@@ -4,27 +4,40 @@ declare namespace nk {
   type Numbers = number[] | Uint8Array | Int32Array | Float32Array | Float64Array;
   type Dash = "solid" | "dash" | "dot" | "dashdot" | "longdash" | "longdashdot";
 
-  // As figures/layers.py makes them. Its mode says which of `line`, `marker` and `text` a mark has.
-  interface Mark {
-    mode: "lines" | "markers" | "text";
-    x: Numbers;
+  // As figures/layers.py makes them.
+  type Mark = Lines | Markers | Texts;
+
+  interface AnyMark {
+    x: Numbers; // a gap comes as null or NaN
     y: Numbers;
     name?: string;
     showlegend: boolean;
     opacity?: number;
-    line?: { color: string; width: number; dash: Dash };
-    fill?: "toself";
-    marker?: { color: string; symbol: string; size: number; line: unknown };
-    only?: Numbers;
-    text?: string[];
-    textposition?: string;
-    textfont?: { color: string; size: number };
     through?: [number, number][];
     endless?: boolean;
     // The player has no use for these.
     meta?: unknown;
     fillcolor?: unknown;
     hoverinfo?: unknown;
+  }
+
+  interface Lines extends AnyMark {
+    mode: "lines";
+    line: { color: string; width: number; dash: Dash };
+    fill?: "toself";
+  }
+
+  interface Markers extends AnyMark {
+    mode: "markers";
+    marker: { color: string; symbol: string; size: number; line: unknown };
+    only?: Numbers;
+  }
+
+  interface Texts extends AnyMark {
+    mode: "text";
+    text: string[];
+    textposition: string;
+    textfont: { color: string; size: number };
   }
 
   // As figures/plot.py makes them.
@@ -67,6 +80,9 @@ declare namespace nk {
 type Player = import("./player.js").Player;
 type Store = import("./store.js").Store;
 type Link = Record<string, string>;
+
+// The rectangle inside a plot's axes, with the mappings between its units and CSS pixels.
+type Area = import("./axes.js").Axes["area"];
 
 // How a plot's box looks on this screen. Lengths are in CSS pixels.
 interface Look {

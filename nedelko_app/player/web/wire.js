@@ -6,7 +6,7 @@ const NOTHING = { token: "", values: [], pieces: [] };
 
 // A message that stands alone.
 export async function decode(deflated) {
-  return (await decodeAfter(NOTHING, deflated)).message;
+  return (await decodeAfter(NOTHING, deflated))?.message;
 }
 
 // A message that may refer to what is `held` from earlier ones. Gives it with what is held after it, or gives null if

@@ -44,7 +44,7 @@ def block_pivot(problem: HingeProblem, estimate: Estimate) -> Solution:
         with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
             theta, multipliers = solve_conditions(problem, on_margin, violating)
             slack = problem.slack(theta)
-            sound = _well_conditioned(problem, theta, multipliers)
+            sound = well_conditioned(problem, theta, multipliers)
             on_target = ~(on_margin & (np.abs(slack) > TOLERANCE)).any(-1)
             allowance = TOLERANCE * multipliers.sum(-1, keepdims=True)
             too_small = on_margin & (multipliers < -allowance)
@@ -110,7 +110,7 @@ def solve_conditions(problem: HingeProblem, on_margin: Array, violating: Array) 
     return Candidate(theta, multipliers)
 
 
-def _well_conditioned(problem: HingeProblem, theta: Array, multipliers: Array) -> Array:
+def well_conditioned(problem: HingeProblem, theta: Array, multipliers: Array) -> Array:
     """(B,): where w = Σ a·y·x/κ keeps enough digits. A w that is only round-off never does."""
     terms = np.abs(multipliers).sum(-1) / problem.kappa
     size = np.linalg.norm(theta[:, :-1], axis=-1)

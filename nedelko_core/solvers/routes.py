@@ -2,11 +2,11 @@
 
 | Criterion | Case | Route |
 |---|---|---|
-| SVM | Many features, more points, and a small class | `unless_constant`: a proof that w = 0, or else as below |
+| SVM | A small class, and many points | `unless_constant`: a proof that w = 0, or else as below |
 | | Many points a feature | `by_working_sets`: pivoting or the interior point, on the points near the margin |
 | | Few features | `by_pivoting` |
 | | More, with a penalty or few points | `by_admm`, and `by_interior_point` for what that cannot prove |
-| | Otherwise | `by_interior_point`, and pivoting for what that cannot prove |
+| | Otherwise | `by_interior_point`, with ties.py and pivoting for what that cannot prove |
 | | Through a kernel | dual.py (libsvm) if its single precision is enough; else as above, on the kernel's features |
 | Logistic | Two classes | newton.py; with no finite optimum, SVM's hard margin (logistic.py) or boundaries.py |
 | | More classes | multinomial.py |
@@ -23,25 +23,27 @@ from ..arrays import Array
 from .admm import LEAST_PENALTY, admm
 from .batch import Batch
 from .block_pivoting import block_pivot
-from .constant import constant_rules
+from .faces import Basis
 from .guesses import least_squares_guess, refined_guess
 from .hinge_problem import HingeProblem, Solution
 from .interior import independent_points, interior_point
 from .pivoting import pivot
+from .ties import constant_rules, tied_rules
 from .working_set import LARGEST_SHARE, first_size, solve_by_working_sets
 
 # Pivoting moves one point a round. With more features than this, it is faster to move many at once.
 FEW_FEATURES = 6
 # With no penalty, ADMM places the points well only if the classes are separable: seldom with more points a feature.
 SEPARABLE_POINTS = 3
-SMALL_CLASS = 1 / 3  # with many features, SVM is seldom constant unless a class has a smaller share than this
+LONG_SAMPLE = 1000  # with fewer points and few features, pivoting through ties is quick
+SMALL_CLASS = 1 / 3  # on many points, SVM is seldom constant unless a class has a smaller share than this
 
 Route = Callable[[HingeProblem, Batch], Solution]
 
 
 def svm_route(problem: HingeProblem) -> Route:
     """The fastest for this shape of sample."""
-    if FEW_FEATURES < problem.features < problem.points / SEPARABLE_POINTS:
+    if problem.points > LONG_SAMPLE or FEW_FEATURES < problem.features < problem.points / SEPARABLE_POINTS:
         return unless_constant
     return _route_by_shape(problem)
 
@@ -93,4 +95,9 @@ def by_interior_point(problem: HingeProblem, _hint: Batch | Array | None = None)
         return solution
     problem = problem.keep(rest)
     estimate = estimate.keep(rest)
-    return solution.completed(pivot(problem, estimate.theta, independent_points(problem, estimate.on_margin)))
+    basis = independent_points(problem, estimate.on_margin)
+    tied = tied_rules(problem, estimate, basis)
+    if (rest := ~tied.optimal).any():
+        basis = Basis(basis.points[:, rest], basis.size[rest])
+        tied = tied.completed(pivot(problem.keep(rest), estimate.theta[rest], basis))
+    return solution.completed(tied)

@@ -5,6 +5,7 @@ import pytest
 from scipy.optimize import linprog
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
+from sklearn.svm import SVC
 
 import nedelko_core as nk
 from nedelko_core.solvers import routes
@@ -35,6 +36,17 @@ def test_a_long_samples_svm_is_constant_exactly_where_the_larger_class_can_cance
     monkeypatch.setattr(routes, "by_working_sets", lambda *_: pytest.fail("w = 0 needs no other route"))
     for sign in 1, -1:
         assert (nk.SVM().fit(X[can_cancel], sign * y[can_cancel]).predict(X[can_cancel]) == -sign).all()
+
+
+@pytest.mark.parametrize("kappa", [0.001, 0.03])
+def test_ties_on_binary_features_are_settled_as_libsvm_does_and_with_no_pivoting(monkeypatch, kappa):
+    random = np.random.default_rng(0)
+    X = (random.random((600, 10)) < 0.4).astype(float)
+    y = np.where(2 * X[:, 0] + random.normal(size=600) > 1, 1, -1)
+    monkeypatch.setattr(routes, "pivot", lambda *_: pytest.fail("it pivoted"))
+    rule = nk.SVM(kappa).fit(X, y)
+    assert (np.abs(rule.margins(X, y) - 1) < 1e-12).sum() > 400
+    assert rule.w == pytest.approx(SVC(kernel="linear", C=1 / (kappa * 600), tol=1e-7).fit(X, y).coef_[0], abs=1e-5)
 
 
 @pytest.mark.parametrize("spread", [1, 1e3])

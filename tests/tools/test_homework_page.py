@@ -4,6 +4,7 @@ import io
 import zipfile
 
 import pytest
+from openpyxl import load_workbook
 
 from nedelko_app.homework.assignment import Homework
 from nedelko_app.homework.files import HomeworkFiles
@@ -128,6 +129,10 @@ def test_answers_are_marked_as_typed_or_from_a_file(app):
     ]
     page.upload("answers", f"Вариант;1;2\n1;{right.replace('.', ',')};\n".encode("cp1251"))
     assert page.download("marks.csv")["content"].decode().splitlines()[1] == "1;Anna;1;0;1;"
+    workbook = load_workbook(io.BytesIO(page.download("marks.xlsx")["content"]))
+    assert [cell.value for cell in workbook.active[2][:5]] == [1, "Anna", 1, 0, 1]
+    page.upload("answers", b"a;b\n1;2\n")
+    assert [notice.level for notice in page.blocks(Notice)] == ["error"]
     assert page.link.keys() <= {"show", "hand", "app", "code", "variants"}
     assert page.set("show", "set").controls["secret"].text == "s"
 

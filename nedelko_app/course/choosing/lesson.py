@@ -178,15 +178,8 @@ def _facts(state: State, judges: list[Judge]) -> dict[str, Any]:
         facts |= {"hits": hits, "answer": "a" if hits > TRIALS / 2 else "b"}
     if state.step == "bound":
         facts["vc"] = fixed(path.fit.training_error.min() + vc_bound(state.n), 2)
-        facts |= {"answer": _when_the_bound_helps(state), "solved": not facts["empty"]}
+        facts |= {"answer": "c", "solved": not facts["empty"]}
     return facts
-
-
-def _when_the_bound_helps(state: State) -> str:
-    for letter, n in ("a", 100), ("b", SIZE.stops[-1]):
-        if path_of(state.distribution, int(n), state.seed, KAPPA.stops).bound.min() < COIN:
-            return letter
-    return "c"
 
 
 def _one_fold(state: State) -> Screen:

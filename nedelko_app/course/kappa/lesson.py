@@ -214,8 +214,6 @@ def _picture(state: State, marks: Sequence[Trace], bayes: bool = True) -> Plot:
 
 
 def _weights_arrow(fit: Fit) -> list[Trace]:
-    if not _has_line(fit):
-        return []
     w = fit.rules.w[0]
     x, y = w / 2
     return [layers.arrow((0, 0), w, INK, head=0.2), layers.label(x, y - 0.1, "w", position="bottom center", size=16)]

@@ -28,7 +28,7 @@ class Boundaries(NamedTuple):
 
 def lie_flat(signed: Array, settled: Array) -> Array:
     """(B,): where the settled points lie exactly on any line that they seem to lie on."""
-    return ((_distances(_normals(signed, settled), signed) < EXACTLY_ON) | ~settled).all(-1)
+    return _distances(_normals(signed, settled), signed).max(-1, where=settled, initial=0) < EXACTLY_ON
 
 
 def boundaries(batch: Batch, settled: Array) -> Boundaries:

@@ -170,7 +170,7 @@ class _RowSieve:
             self.kept[header] = False
         self.drop(np.arange(len(grid.lines)) < start, _("above the data"))
         self.drop(grid.columns[0].matches(r"^(#|//|%)(\s|$)"), _("a comment"))
-        self.drop(self.filled[width:].any(0), _("more cells than columns"))
+        self.drop(self.filled[width:].sum(0) > 0, _("more cells than columns"))
         if header is not None:
             self.drop(_copies_of(grid, header), _("the header again"))
         self.drop(find_totals(grid, np.flatnonzero(self.kept)), _("a total or a summary"))

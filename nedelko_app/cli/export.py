@@ -7,7 +7,7 @@ from typing import Any
 
 from nedelko_core.text import terminal_text
 
-from .output import check_outputs, write_whole
+from .output import check_outputs, chosen_output, write_whole
 
 OTHER_FORMATS = (".png", ".svg", ".gif", ".mp4", ".pdf")
 
@@ -41,11 +41,9 @@ def _export(options: Namespace) -> None:
         raise ValueError(f"/{name} has no picture at this link")
     sliders = options.slider or list(sliders_among(visit.own_controls))[:1]
     sliders = [key for key in sliders if key not in NO_SLIDER]
-    path = options.output or Path(summary.file_name(visit, "html", sliders))
+    path = chosen_output(options.output, Path(summary.file_name(visit, "html", sliders)))
     if path.suffix.lower() in OTHER_FORMATS:
         raise ValueError(f"this command writes HTML, not {path.suffix}: for a picture, use Export on the page")
-    if not options.output and path.exists():
-        raise ValueError(f"{path} is there already: to replace it, name it with --output")
     check_outputs([path])
 
     file = result(scene_file(visit, sliders))

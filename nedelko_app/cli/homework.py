@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
+from nedelko_core.formats.toml import under
 from nedelko_core.text import terminal_text
 from nedelko_core.words import LANGUAGES
 
@@ -15,7 +16,7 @@ from ..homework.key import read_key
 from ..homework.roster import changes, kept_numbers, names_in
 from ..homework.task import WAYS
 from .folder import replace_files, restore
-from .output import check_outputs, naming
+from .output import check_outputs
 
 
 def register(commands: Any) -> None:
@@ -98,7 +99,7 @@ def _homework(options: Namespace) -> None:
 
 
 def _read_names(path: Path) -> tuple[str, ...]:
-    with naming(path):
+    with under(str(path)):
         names = names_in(path.read_bytes())
     if not names:
         raise ValueError(f"{path} has no names")

@@ -6,10 +6,11 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from nedelko_core.formats.toml import under
 from nedelko_core.text import terminal_text
 from nedelko_core.words import LANGUAGES
 
-from .output import PROGRESS_BAR, check_outputs, naming, write_whole
+from .output import PROGRESS_BAR, check_outputs, chosen_output, write_whole
 
 
 def register(commands: Any) -> None:
@@ -29,11 +30,9 @@ def _lecture(options: Namespace) -> None:
     from ..lecture.document import LARGEST_FILE, parsed, text_of
     from ..lecture.offline import lecture_file
 
-    with naming(options.file), options.file.open("rb") as source:
+    with under(str(options.file)), options.file.open("rb") as source:
         lecture = parsed(text_of(source.read(LARGEST_FILE + 1)))
-    path = options.output or options.file.with_suffix(".html")
-    if not options.output and path.exists():
-        raise ValueError(f"{path} is there already: to replace it, name it with --output")
+    path = chosen_output(options.output, options.file.with_suffix(".html"))
     check_outputs([path], [options.file])
     is_russian = any(re.search("[а-я]", section.heading) for section in lecture.sections)
     language = options.language or ("ru" if is_russian else "en")

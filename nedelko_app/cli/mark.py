@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from nedelko_core.formats.spreadsheet import csv_bytes, workbook_bytes
+from nedelko_core.formats.toml import under
 from nedelko_core.text import terminal_text
 from nedelko_core.words import LANGUAGES, joined, translate
 
-from .output import check_outputs, naming, write_whole
+from .output import check_outputs, write_whole
 
 
 def register(commands: Any) -> None:
@@ -31,9 +32,9 @@ def _mark(options: Namespace) -> None:
         print(terminal_text(translate(message, options.lang)))
 
     check_outputs([options.output], [options.key, options.answers])
-    with naming(options.key):
+    with under(str(options.key)):
         key = read_key(options.key.read_bytes())
-    with naming(options.answers):
+    with under(str(options.answers)):
         table = read_answers(options.answers.read_bytes(), key)
     marks = mark(key, table)
 

@@ -4,8 +4,8 @@ import io
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +19,11 @@ def use_utf8() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Say which file a refusal is about."""
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
+def chosen_output(named: Path | None, default: Path) -> Path:
+    """A file is replaced only if --output names it."""
+    if not named and default.exists():
+        raise ValueError(f"{default} is there already: to replace it, name it with --output")
+    return named or default
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path] = ()) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from nedelko_core.text import terminal_text
 from nedelko_core.words import LANGUAGES
 
+from ..export.work import result
 from .output import PROGRESS_BAR, check_outputs, write_whole
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def _site(options: Namespace) -> None:
         size = sum(len(text.encode()) for text in files.values())
         print(terminal_text(f"Wrote {len(files)} files ({size / 1e6:.1f} MB). Open {folder / 'index.html'}."))
     if options.scorm:
-        package = scorm.package(around, pages, options.language)
+        package = result(scorm.zipped(scorm.files_of(around, pages, options.language)))
         write_whole(options.scorm, [package], encoding=None)
         print(terminal_text(f"Wrote {options.scorm} ({len(package) / 1e6:.1f} MB), a SCORM 1.2 package."))
     if not options.app:
@@ -71,7 +72,6 @@ def _recorded(around: "Surroundings", jobs: int) -> dict[str, "RecordedPage"]:
 
 def _recorded_page(name: str, around: "Surroundings") -> tuple[str, "RecordedPage"]:
     from ..export.site import recorded_page
-    from ..export.work import result
 
     return name, result(recorded_page(name, around))
 

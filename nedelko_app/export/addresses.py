@@ -1,10 +1,13 @@
-"""An address of the app, as someone copied or typed it."""
+"""An address of the app and the names of its sliders, as someone copied or typed them."""
 
+from collections.abc import Iterable
 from urllib.parse import parse_qsl, urlsplit
 
+from nedelko_core.text import listed
 from nedelko_core.words import _
 
 from ..visits.menu import HOME, NAMES
+from ..visits.visit import Visit
 
 LONGEST_QUOTED = 40
 
@@ -23,3 +26,14 @@ def page_and_link(address: str) -> tuple[str, dict[str, str]]:
             raise ValueError(problem)
         name = HOME
     return name, dict(parse_qsl(parts.query, keep_blank_values=True))
+
+
+def unknown_sliders(visit: Visit, keys: Iterable[str]) -> dict[str, str]:
+    """What to say of each key that names none of the scene's sliders."""
+    known = [control.key for control in visit.own_controls if control.type == "slider"]
+    names = listed(known, 30) or "–"
+    return {
+        key: _("This scene has no slider “{key}”. It has: {known}.", key=key[:LONGEST_QUOTED], known=names)
+        for key in keys
+        if key not in known
+    }

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from nedelko_core.text import listed
-from nedelko_core.words import _
+from nedelko_core.words import _, joined
 
 from ..ui.screen import Screen
 from ..visits import menu
 from ..visits.visit import Visit
 from . import documents, grid
+from .addresses import unknown_sliders
 from .finishing import Finisher
 from .recording import Budget, Recorder
 from .standalone import UNFINISHED, copy_of, thinning_remarks
@@ -60,9 +60,5 @@ def affordable(start: Visit, sliders: Sequence[str], finisher: Finisher, most: i
 def check_sliders(visit: Visit, keys: Sequence[str]) -> None:
     if len(keys) > MOST_SLIDERS or len(set(keys)) < len(keys):
         raise ValueError(_("A file can have one slider, or two different ones."))
-    known = [control.key for control in visit.own_controls if control.type == "slider"]
-    for key in keys:
-        if key not in known:
-            raise ValueError(
-                _("This scene has no slider “{key}”. It has: {known}.", key=key, known=listed(known, 30) or "–")
-            )
+    if unknown := unknown_sliders(visit, keys):
+        raise ValueError(joined(unknown.values()))

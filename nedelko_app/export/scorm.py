@@ -12,7 +12,7 @@ from ..course.contents import LESSONS, title_of
 from ..player import bundle
 from . import documents, site
 from .standalone import Surroundings
-from .work import Work, part, result
+from .work import Work, part
 
 LAUNCH = PurePosixPath("launch.html")
 MANIFEST = PurePosixPath("imsmanifest.xml")
@@ -27,10 +27,6 @@ def package_of(lessons: Sequence[str], language: str) -> Work[bytes]:
     for done, name in enumerate(around.pages):
         pages[name] = yield from part(site.recorded_page(name, around), done, 1, len(around.pages))
     return (yield from part(zipped(files_of(around, pages, language)), 1, 0, 1))
-
-
-def package(around: Surroundings, pages: Mapping[str, site.RecordedPage], language: str) -> bytes:
-    return result(zipped(files_of(around, pages, language)))
 
 
 def files_of(around: Surroundings, pages: Mapping[str, site.RecordedPage], language: str) -> site.Files:

@@ -9,10 +9,9 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from nedelko_core.formats.links import Link, query, without
-from nedelko_core.text import listed
 from nedelko_core.words import _, reason
 
-from ..export.addresses import page_and_link
+from ..export.addresses import page_and_link, unknown_sliders
 from ..ui import markup
 from ..ui.guide import GUESS_KEYS
 from ..visits.visit import Visit
@@ -173,11 +172,6 @@ def _scene_at(address: str) -> tuple[Scene, list[str]]:
     if link.get("step") == "practice":
         link.setdefault("problem", "0")  # or it would be drawn at random
     visit = Visit(name, without(link, PASSING_KEYS))
-    known = [control.key for control in visit.own_controls if control.type == "slider"]
-    warnings = [
-        _("This scene has no slider “{key}”. It has: {known}.", key=key[:30], known=listed(known, 30) or "–")
-        for key in named
-        if key not in (*known, "none")
-    ]
-    sliders = [key for key in dict.fromkeys(named) if key in (*known, "none")]
-    return Scene(name, visit.public_link, sliders), [*visit.warnings(), *warnings]
+    unknown = unknown_sliders(visit, [key for key in named if key != "none"])
+    sliders = [key for key in dict.fromkeys(named) if key not in unknown]
+    return Scene(name, visit.public_link, sliders), [*visit.warnings(), *unknown.values()]

@@ -30,7 +30,6 @@ class Result(NamedTuple):
 @dataclass
 class Activity:
     kind: ClassVar[str]
-    label: ClassVar[str]
     gestures: ClassVar[Collection[str]] = ()  # the keys by which a student answers
     own_keys: ClassVar[Collection[str]] = ()  # that it adds to the lecturer's link while it lasts
     is_hands_on: ClassVar[bool] = False  # whether students get the page's own controls
@@ -47,6 +46,14 @@ class Activity:
     def answers(self) -> dict[int, str]:
         return self.rounds[-1]
 
+    def answers_of(self, students: Students) -> dict[int, str]:
+        """Not those of students who were removed."""
+        return {student: self.answers[student] for student in students if student in self.answers}
+
+    def asked_among(self, students: Students) -> list[int]:
+        """Not those who joined after its end."""
+        return [student for student in students if self.stage != "ended" or student <= self.size]
+
     def next_steps(self) -> list[str]:
         """The lecturer's commands, besides ending it."""
         return []
@@ -62,7 +69,7 @@ class Activity:
 
     def report(self, students: Students, language: str) -> list[Block]:
         """For the strip over the projector's page."""
-        count = sum(student in self.answers for student in students)
+        count = len(self.answers_of(students))
         return [Text(_("{count} of {size} have answered", count=count, size=len(students)), "heading")]
 
     def students_scene(self, live: Scene, student: int) -> Scene:

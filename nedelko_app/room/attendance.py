@@ -93,8 +93,8 @@ class Attendance:
                 return visit.after(key, value)
             return self._outside(visit.name, closed_dialog)
         if key == START:
-            key = secrets.token_urlsafe()
-            self._ticket = Ticket(rooms.open_room(key).code, key, leads=True)
+            secret = secrets.token_urlsafe()
+            self._ticket = Ticket(rooms.open_room(secret).code, secret, leads=True)
             return self._visit(visit.name, link, self._ticket.code)
         if key == RESUME:
             self._ticket = self._papers.kept_key

@@ -9,8 +9,7 @@ from nedelko_core.figures.plot import Trace, View
 from nedelko_core.rules import LinearRule
 
 FEW = 25  # lines, which can be told apart
-WIDTH = 1.5
-HAIRLINE = 0.55  # under a pixel on a projector too. A browser paints those six times as fast
+WIDTH, HAIRLINE = 1.5, 0.55
 
 
 def fan(rules: LinearRule, view: View, colour: str) -> Trace:

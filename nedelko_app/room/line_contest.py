@@ -66,7 +66,7 @@ class LineContest(Activity):
         return {**self._shown_link, **personal_part(link)}, self.scene.page()
 
     def on_projector(self, sheet: Sheet, students: Students) -> Sheet:
-        answers = [self.answers[student] for student in students if student in self.answers]
+        answers = list(self.answers_of(students).values())
         (plot,) = sheet.screen.plots
         if answers:
             plot = replace(plot, marks=[fan(_rules(answers), self.state.view, GREY), *plot.marks])
@@ -138,7 +138,7 @@ class LineContest(Activity):
         return [cards.bayes_card(self.state.scenario.model), *methods]
 
     def _students_risks(self, students: Students) -> dict[int, float]:
-        answers = {student: self.answers[student] for student in students if student in self.answers}
+        answers = self.answers_of(students)
         if new := [answer for answer in answers.values() if answer not in self._risks]:
             self._risks.update(zip(new, map(_shown, self.state.scenario.model.test.risk(_rules(new))), strict=True))
         return {student: self._risks[answer] for student, answer in answers.items()}

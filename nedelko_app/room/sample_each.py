@@ -107,7 +107,7 @@ class SampleEach(Activity):
         return [Text(_("This sample is yours alone. Which method has the least risk on it?"))]
 
     def results(self, students: Students) -> Iterator[Result]:
-        present = [student for student in students if self.stage != "ended" or student <= self.size]
+        present = self.asked_among(students)
         if not present:
             return
         state = Visit("explorer", self.scene.link, page=fan_page(present)).state

@@ -14,11 +14,10 @@ SOLVED = "solved"
 @dataclass
 class TaskCount(Activity):
     kind = "task"
-    label = _("A task")
     is_hands_on = True
 
     def report(self, students: Students, language: str) -> list[Block]:
-        count = sum(student in self.answers for student in students)
+        count = len(self.answers_of(students))
         solved = _("{count} of {size} have solved it", count=count, size=len(students))
         return [Text(solved, "heading"), Progress(count / max(len(students), 1), "")]
 
@@ -29,6 +28,5 @@ class TaskCount(Activity):
         return [Text(_("Do the task of this step."))]
 
     def results(self, students: Students) -> Iterator[Result]:
-        for student in students:
-            if self.stage != "ended" or student <= self.size:
-                yield Result(student, self.answers.get(student, ""), right=student in self.answers)
+        for student in self.asked_among(students):
+            yield Result(student, self.answers.get(student, ""), right=student in self.answers)

@@ -21,7 +21,6 @@ class Vote(Activity):
     """It is judged at the setting at which it was asked, whatever the lecturer drags to show the answer."""
 
     kind = "vote"
-    label = _("A vote")
     gestures = ("guess",)
 
     _predictions: dict[str, Prediction] = field(default_factory=dict)  # by language

@@ -141,24 +141,25 @@ function paintMarkers(pen, mark, at, look) {
 
 /** @param {CanvasRenderingContext2D} pen @param {nk.Lines} mark @param {Look} look */
 function paintLines(pen, { x, y, line, fill }, at, look) {
+  const colour = inked(line.color, look);
+  const scale = look.ratio * look.zoom;
+  Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: line.width * scale, lineJoin: "round" });
+  pen.setLineDash(DASHES[line.dash].map((length) => length * scale));
+  const finish = () => {
+    if (fill) pen.fill();
+    if (line.width) pen.stroke();
+    pen.beginPath();
+  };
   pen.beginPath();
   let down = false;
   for (let i = 0; i < x.length; i++) {
     const there = Number.isFinite(x[i]) && Number.isFinite(y[i]);
     if (there && down) pen.lineTo(at.x(x[i]), at.y(y[i]));
     else if (there) pen.moveTo(at.x(x[i]), at.y(y[i]));
+    else if (down && !fill) finish(); // a fan's lines all cross, and as one path would take ten times as long
     down = there;
   }
-  const colour = inked(line.color, look);
-  Object.assign(pen, {
-    strokeStyle: colour,
-    fillStyle: colour,
-    lineWidth: line.width * look.ratio * look.zoom,
-    lineJoin: "round",
-  });
-  pen.setLineDash(DASHES[line.dash].map((length) => length * look.ratio * look.zoom));
-  if (fill) pen.fill();
-  if (line.width) pen.stroke();
+  finish();
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {nk.Texts} mark @param {Look} look */

@@ -25,6 +25,7 @@ from ..visits.visit import Sheet, Visit
 from .activity import Activity, Result, Students
 from .fan import fan
 from .nicknames import nickname
+from .own_scenes import own_scene
 from .scene import Scene, is_personal, personal_part
 
 # The rivals are the paper's three methods, with no setting but SVM's κ.
@@ -86,10 +87,9 @@ class LineContest(Activity):
         return blocks
 
     def students_scene(self, live: Scene, student: int) -> Scene:
-        answer = self.answers.get(student)
-        handles = dict(zip(("from", "to"), answer.split(), strict=True)) if answer else {}
-        has_line = answer or self.stage == "open"
-        return Scene("explorer", {**self._shown_link, "yours": "1" if has_line else "0", **handles})
+        if self.stage == "open":  # each release changes one link, which is not worth a batch
+            return Scene("explorer", self._link_of(student))
+        return own_scene(self._link_of, student)
 
     def answer_after(self, visit: Visit, key: str, value: object) -> str:
         ends = Visit("explorer", visit.form.changed(key, value)).state.your_line
@@ -119,6 +119,12 @@ class LineContest(Activity):
         risks = self._students_risks(students)
         for student, place in self._places(students).items():
             yield Result(student, self.answers[student], risk=risks[student], place=place)
+
+    def _link_of(self, student: int) -> Link:
+        answer = self.answers.get(student)
+        handles = dict(zip(("from", "to"), answer.split(), strict=True)) if answer else {}
+        has_line = answer or self.stage == "open"
+        return {**self._shown_link, "yours": "1" if has_line else "0", **handles}
 
     @property
     def _shown_link(self) -> Link:

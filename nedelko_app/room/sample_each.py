@@ -31,6 +31,7 @@ from ..ui.screen import Card, Screen
 from ..visits.visit import Sheet, Visit
 from .activity import Activity, Result, Students
 from .fan import fan
+from .own_scenes import own_scene
 from .scene import Scene
 
 OWN_MODEL_KEYS = ("parts", *(f"parts_{key}" for key in settings.COMMON_KEYS))
@@ -97,8 +98,9 @@ class SampleEach(Activity):
         return []
 
     def students_scene(self, live: Scene, student: int) -> Scene:
-        seed = seed_of(student, int(self.scene.link.get("seed", 0)))
-        return Scene("explorer", {**self.scene.link, "seed": str(seed)})
+        link = self.scene.link
+        class_seed = int(link.get("seed", 0))
+        return own_scene(lambda number: {**link, "seed": str(seed_of(number, class_seed))}, student)
 
     def on_phone(self, sheet: Sheet, student: int) -> Sheet:
         return replace(sheet, title=self.label)

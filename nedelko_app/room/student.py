@@ -149,12 +149,9 @@ class WaitingVisit(RoomVisit):
 
     def sheet(self, screen: Screen | None = None) -> Sheet:
         sheet = replace(only_room_dialog(super().sheet(screen)), link=self.kept, restricted=True)
-        return self.framed(
-            sheet,
-            RoomStrip(_("Room {code}", code=self.code), led=True),
-            [command("leave", LEAVE)],
-            [Field("room_leave")],
-        )
+        way_out = [Field("room_leave")]  # in the strip too, for a class that is over
+        strip = RoomStrip(_("Room {code}", code=self.code), [Group(way_out)], led=True)
+        return self.framed(sheet, strip, [command("leave", LEAVE)], way_out)
 
 
 def only_room_dialog(sheet: Sheet) -> Sheet:

@@ -7,6 +7,7 @@ from scipy.special import ndtr
 import nedelko_core as nk
 from nedelko_app.course.contents import LESSONS
 from nedelko_app.course.script import script_of
+from nedelko_app.room import own_scenes
 from nedelko_app.ui.blocks import PageLink
 from nedelko_app.visits.visit import Visit
 from tests.room.test_room import VOTING, rows_of
@@ -140,6 +141,15 @@ def test_the_projector_sums_up_exactly_what_the_phones_show(lecturer, join, key,
     assert [int(lecturer.cards[method]["wins"]) for method in methods] == wins.tolist()
     late = [float(row["risk"]) for row in rows_of(lecturer.press("end").download())]
     assert late == pytest.approx(risks.ravel(), abs=5.1e-5)
+
+
+def test_every_phone_of_a_large_class_has_the_risk_of_its_own_sample(lecturer, join):
+    students = [join() for _ in range(own_scenes.BATCH + 2)]
+    lecturer.go("explorer", model=1).press("samples")
+    model = nk.paper_model(1)
+    for student in students:
+        rule = nk.Fisher().fit(*model.sample(30, int(student.sheet.link["seed"])))
+        assert student.cards["fisher"]["risk"] == f"{model.risk(rule):.4f}"
 
 
 def test_a_line_is_ranked_on_the_test_distribution_against_the_papers_methods(lecturer, join):

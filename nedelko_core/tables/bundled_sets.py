@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from ..text import listed
 from ..words import _
 from .grid import Cells, Grid
 from .reading import table_of
@@ -31,8 +30,6 @@ _FEATURES = {
 
 @cache
 def bundled(name: str) -> Table:
-    if name not in BUNDLED:
-        raise ValueError(_("the bundled data sets are {names}, not {name}", names=listed(BUNDLED), name=name))
     package = find_spec("sklearn")
     assert package
     path = Path(package.origin or "").parent / "datasets" / "data" / _FILES[name]

@@ -150,3 +150,27 @@ def test_the_bundled_sets_are_scikit_learns(name):
     assert [column.name for column in features] == list(truth.feature_names)
     assert np.array_equal([column.values for column in features], truth.data.T)
     assert label.cells.shown() == [str(truth.target_names[code]) for code in truth.target]
+
+
+SMALL = "x,c,y / 1,u,a / 2,v,a / 3,u,b / 4,v,b"
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        (SMALL, "--positive z", "no class z; it has a, b"),
+        (SMALL, "--positive a --negative a", "must differ"),
+        (SMALL, "--leave-out x c", "no column is left"),
+        (SMALL, "--base x=1", "x is no category"),
+        (SMALL, "--base c=w", "no level w; it has u, v"),
+        (SMALL, "--label y --numbers y", "y is the label"),
+        (SMALL, "--numbers c", "c holds no numbers"),
+        (SMALL, "--header 9", "line 9 cannot be the header"),
+        ("x,z,y / 1,1,a / 2,5,a / 3,2,a / 4,,b", "--label y", "no complete row of the class b"),
+        ("@relation r / @attribute x real", "", "no @data"),
+        ("@relation r / @attribute x real / @attribute y {a,b} / @data / {0 1, 1 a}", "", "sparse ARFF"),
+    ],
+)
+def test_a_choice_that_cannot_be_met_is_refused_with_its_cause(fitted, content, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        fitted(content, *options.split())

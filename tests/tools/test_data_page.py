@@ -95,6 +95,12 @@ def test_the_menus_name_the_pair_that_is_fitted(app, own):
             assert len(set(fitted_classes(page))) == 2
 
 
+def test_a_pasted_table_is_fitted_as_its_file_is(app, own):
+    page = app("data").set("data", "paste").upload("paste", THREE.replace(b"secret_a", "рост".encode()))
+    assert page.cards == own(THREE).cards
+    assert (next(iter(weights(page))), "encoding" in page.controls) == ("рост", False)
+
+
 def test_a_second_upload_starts_afresh(own):
     page = own(MIXED).set("label", "sex").set("role_x", "left_out").upload("file", THREE, "second.csv")
     assert shown(page, "file", "label") == ["second.csv", "kind"]

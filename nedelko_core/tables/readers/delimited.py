@@ -159,7 +159,7 @@ def _parse(text: str, separator: str, width: int) -> tuple[list[list[pa.StringAr
 
     cell_count = text.count(separator) + text.count("\n")
     text_bytes = len(text) * (1 if text.isascii() else 2)
-    reserve(3 * text_bytes + 3 * OFFSET_BYTES * cell_count + min(3 * text_bytes, BUFFER_BYTES))
+    reserve(4 * text_bytes + 4 * OFFSET_BYTES * cell_count + min(3 * text_bytes, BUFFER_BYTES))
     pieces: list[list[pa.StringArray]] = [[blank_texts(0)] for _name in names]
     try:
         blocks = arrow_csv.open_csv(

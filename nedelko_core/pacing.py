@@ -3,6 +3,7 @@
 A host can then let other visitors in, end work that nobody waits for, and keep within its memory.
 """
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -53,19 +54,30 @@ class _Overdue(BaseException):
 
 
 @contextmanager
-def time_limit(seconds: float, refusal: Exception) -> Iterator[None]:
-    """End the block with `refusal` at the first checkpoint past this much of the thread's own work."""
+def time_limit(seconds: float, refusal: Exception, longest_stretch: float = math.inf) -> Iterator[None]:
+    """End the block with `refusal` at the first checkpoint past this much of the thread's own work.
+
+    Of the work between two checkpoints, no more than `longest_stretch` counts.
+    """
     outer = _pause.get()
-    end = time.thread_time() + seconds
+    overdue = _Overdue()
+    left = seconds
+    last = time.thread_time()
 
     def pause() -> None:
+        nonlocal left, last
         if outer:
             outer()
-        if time.thread_time() > end:
-            raise _Overdue
+        now = time.thread_time()
+        left -= min(now - last, longest_stretch)
+        last = now
+        if left < 0:
+            raise overdue
 
     try:
         with paced(pause):
             yield
-    except _Overdue:
+    except _Overdue as raised:
+        if raised is not overdue:  # an outer limit's
+            raise
         raise refusal from None

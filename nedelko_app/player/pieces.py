@@ -1,6 +1,8 @@
 """Values as JSON in one language, cut into the pieces that repeat. A piece suits any player, so it can be shared."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -23,23 +25,35 @@ HOLE = b"\0"  # which JSON itself never holds
 _HOLE = orjson.Fragment(HOLE)
 
 
-class Packed(NamedTuple):
+class Packed:
     """An array's bytes."""
 
-    kind: str
-    length: int
-    raw: bytes
-    size: int
+    __slots__ = "key", "kind", "length", "raw", "size"
+
+    def __init__(self, kind: str, length: int, raw: bytes) -> None:
+        self.kind = kind
+        self.length = length
+        self.raw = raw
+        self.size = len(raw)
+        self.key = hash((kind, length, raw))
 
 
-class Piece(NamedTuple):
-    text: bytes  # JSON, with a hole for each of the parts
-    parts: tuple["Piece | Packed", ...]
-    size: int  # in bytes, with the parts
+class Piece:
+    """JSON, with a hole for each of its parts. Equal pieces have one `key`. The `size` counts the parts too."""
+
+    __slots__ = "key", "parts", "size", "text"
+
+    def __init__(self, text: bytes, parts: Sequence["Piece | Packed"]) -> None:
+        self.text = text
+        self.parts = parts
+        self.size: int = len(text) + sum(map(_size, parts))
+        self.key: int = hash((text, *map(_key, parts)))
 
 
+_size = attrgetter("size")
+_key = attrgetter("key")
 # Equal controls are one object for all visitors, so each is written once in a language.
-_controls: dict[str, WeakKeyDictionary[Control, Piece]] = {language: WeakKeyDictionary() for language in LANGUAGES}
+_written_controls = {language: WeakKeyDictionary[Control, Piece]() for language in LANGUAGES}
 
 
 class Writer:
@@ -51,6 +65,7 @@ class Writer:
         self._word_options = 0 if language == "en" else orjson.OPT_PASSTHROUGH_SUBCLASS
         self._seen: dict[int, Any] = {}
         self._kept: list[Any] = []  # what was seen, so that its id is not used again
+        self._known_controls: dict[Control, Piece] = {}
 
     def piece(self, value: Any) -> Piece:
         return self._dumped(value, orjson.OPT_PASSTHROUGH_DATACLASS)
@@ -74,16 +89,13 @@ class Writer:
             return converted
 
         text = orjson.dumps(value, default=plain, option=self._word_options | options)
-        text = bytes(memoryview(text))  # orjson's own keeps a buffer of some kilobytes, however short the text
-        return Piece(text, tuple(parts), len(text) + sum([part.size for part in parts]))
+        return Piece(bytes(memoryview(text)), parts)  # a copy, as orjson's own keeps kilobytes of room
 
     def _converted(self, value: Any) -> Any:
         if isinstance(value, np.ndarray):
             return _array(value)
         if isinstance(value, PLAIN_RECORDS):
             return self._whole(value)
-        if isinstance(value, Control):
-            return self._control(value)
         if isinstance(value, str):
             return translate(value, self.language)
         if isinstance(value, Piece):
@@ -91,15 +103,17 @@ class Writer:
         if isinstance(value, np.generic):
             return value.item()
         if isinstance(value, bytes):
-            return _packed("bytes", len(value), value)
+            return Packed("bytes", len(value), value)
         if isinstance(value, Markdown):
             from ..ui.markup import html
 
             return html(translate(value.source, self.language))
         if isinstance(value, tuple):
             return list(value)
-        if isinstance(value, Sheet | Screen):
+        if isinstance(value, Screen):
             return vars(value)
+        if isinstance(value, Sheet):
+            return vars(value) | {"controls": self._controls(value.controls)}
         if isinstance(value, Plot):
             return self.piece(vars(value) | {"layout": self.piece(value.layout)})  # a slider seldom moves the axes
         fields = {name: part for name, part in vars(value).items() if not name.startswith("_")}
@@ -107,31 +121,33 @@ class Writer:
             fields["type"] = type(value).__name__
         return self.piece(fields)
 
+    def _controls(self, controls: Sequence[Control]) -> Piece:
+        known = self._known_controls
+        for control in controls:
+            if control not in known:
+                known[control] = self._control(control)
+        return Piece(b"[%b]" % b",".join([HOLE] * len(controls)), [known[control] for control in controls])
+
     def _control(self, control: Control) -> Piece:
-        written = _controls[self.language]
-        piece = written.get(control)
-        if piece is None:
+        written = _written_controls[self.language]
+        if control not in written:
             options = self._whole(control.options)  # a slider has the same stops at every value
-            piece = written[control] = self.piece(vars(control) | {"options": options})
-        return piece
+            written[control] = self.piece(vars(control) | {"options": options})
+        return written[control]
 
 
 def _array(values: Array) -> Any:
     if values.dtype == bool:
-        return _packed("bits", values.size, np.packbits(values).tobytes())
+        return Packed("bits", values.size, np.packbits(values).tobytes())
     if values.dtype == np.uint8:
-        return _packed("bytes", values.size, values.tobytes())
+        return Packed("bytes", values.size, values.tobytes())
     if values.size <= SHORT:
         return values.tolist()
     if values.dtype.kind == "i":
-        return _packed("integers", values.size, values.astype("<i4").tobytes())
+        return Packed("integers", values.size, values.astype("<i4").tobytes())
     if _fits_single_precision(values):
-        return _packed("singles", values.size, values.astype("<f4").tobytes())
-    return _packed("doubles", values.size, values.astype("<f8").tobytes())
-
-
-def _packed(kind: str, length: int, raw: bytes) -> Packed:
-    return Packed(kind, length, raw, len(raw))
+        return Packed("singles", values.size, values.astype("<f4").tobytes())
+    return Packed("doubles", values.size, values.astype("<f8").tobytes())
 
 
 def _fits_single_precision(values: Array) -> bool:

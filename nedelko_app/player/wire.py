@@ -10,6 +10,7 @@ import secrets
 import zlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 import orjson
@@ -27,7 +28,7 @@ class Held:
     """What one player holds from its earlier messages."""
 
     token: str = ""  # of the last message
-    references: dict[int, bytes] = field(default_factory=dict)  # to each piece and array, by the hash of its content
+    references: dict[int, bytes] = field(default_factory=dict)  # to each piece and array, by its key
     pieces: int = 0
     arrays: int = 0
     size: int = 0
@@ -75,7 +76,7 @@ class _News:
         if not piece.parts:
             return piece.text
         known = self.held.references
-        references = tuple([known.get(hash(part)) or self._added(part) for part in piece.parts])
+        references = tuple([known.get(part.key) or self._added(part) for part in piece.parts])
         return piece.text.replace(b"%", b"%%").replace(HOLE, b"%b") % references
 
     def _added(self, part: Piece | Packed) -> bytes:
@@ -88,7 +89,7 @@ class _News:
             self.arrays.append(part)
             reference = b'{"$array":%d}' % held.arrays
             held.arrays += 1
-        held.references[hash(part)] = reference
+        held.references[part.key] = reference
         return reference
 
 
@@ -99,7 +100,7 @@ def _laid_out(arrays: Collection[Packed]) -> tuple[list[tuple[str, int, int]], b
     """
     whole = bytearray()
     starts = {}
-    for array in sorted(arrays):
+    for array in sorted(arrays, key=attrgetter("kind", "length", "raw")):
         starts[array] = len(whole)
         whole += array.raw + _padding(len(array.raw))
     return [(array.kind, starts[array], array.length) for array in arrays], whole

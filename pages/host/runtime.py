@@ -13,6 +13,7 @@ from contextlib import suppress
 from functools import cache
 
 import psutil
+from streamlit import config
 from threadpoolctl import threadpool_limits
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # glibc's names
@@ -39,6 +40,8 @@ def tune() -> None:
     """Call it once NumPy is loaded, and the server listens."""
     threadpool_limits(1)  # for any other BLAS
     _send_at_once()
+    # For every request Streamlit looks up the theme six times, each by a search of all its options.
+    config.get_options_for_section = cache(config.get_options_for_section)
     # Later collections need not walk the libraries.
     gc.freeze()
     # Each request has a new thread, and glibc would let each thread's heap keep its largest arrays.

@@ -9,7 +9,7 @@ const AROUND = 0.16;
 const FARTHEST = 0.4; // however thin the stops are. The far end of a slider, such as N's, may be the costly one
 // In lengths that the thumb goes while a reply is on its way: what it is about to reach, and the least that is then fetched.
 const LEADS = { near: 1, far: 3 };
-const LEFT_OVER = 8; // so few stops at a slider's end are not left for a request of their own
+const LEFT_OVER = 8; // so few stops at a slider's cheap end are not left for a request of their own
 const PASSED = 3; // a stop that the thumb will have passed counts as this many times as far
 const USUAL_WAIT = 0.1; // seconds
 const SPEED_SECONDS = 0.15; // over which the thumb's speed is taken
@@ -78,8 +78,7 @@ export class Frames {
     const missing = lacking.filter((i) => {
       const share = Math.min(stride * (isAhead(i) ? AHEAD : AROUND), FARTHEST);
       const reach = stride + Math.max(share * this.stops.length, isAhead(i) ? LEADS.far * lead : 0);
-      const toEnd = i < index ? index : this.stops.length - 1 - index;
-      return Math.abs(i - index) <= reach || toEnd <= reach + LEFT_OVER;
+      return Math.abs(i - index) <= reach || (i < index && index <= reach + LEFT_OVER);
     });
     const remoteness = (i) => {
       const beyond = (i - index) * (direction || 1) - lead;

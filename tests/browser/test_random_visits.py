@@ -9,7 +9,7 @@ from nedelko_app.visits.visit import Visit
 from nedelko_core.words import translate
 from tests.browser.conftest import EVERY_STEP
 
-ACTIONS = 6  # on each page
+ACTIONS = 6 if EVERY_STEP else 4  # on each page
 SOME_LESSONS = ("basics", "outlier", "costs", "perceptron")  # between them they have every kind of control
 TOURED = [name for name in NAMES if EVERY_STEP or name not in LESSONS or name in SOME_LESSONS]
 # The experiment's default takes seconds, which would be spent at every gesture.

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from ..arrays import Array, read_only
 from .part import Part
@@ -13,7 +14,9 @@ FEATURES_STREAM = 0
 LABELS_STREAM = 1
 FLIPS_STREAM = (LABELS_STREAM, 1)
 FIRST_PART_STREAM = 2
-KEPT_DRAWS = 256  # every stop of a slider starts the same streams, which costs more than a small sample does
+# Every stop of a slider, and every model of a study, draws the same streams. So the latest are kept.
+KEPT_BYTES = 8 * 2**20
+LEAST_DRAWS = 1024  # to start a stream costs about as much as so many do
 FEATURES_PER_STREAM = 8  # after the first two. A stream for each would cost more than a small sample does
 
 
@@ -38,17 +41,13 @@ def draw(parts: Sequence[Part], n: int, seed: Sequence[int], flip: float) -> tup
 def _draws(law: str, shape: tuple[int, ...], seed: Sequence[int], *key: int) -> Array:
     """The first numbers of a stream. `law` names a method of NumPy's generator."""
     count = math.prod(shape)
-    if count <= KEPT_DRAWS:
-        return _kept_stream(law, KEPT_DRAWS, tuple(seed), key)[:count].reshape(shape)
-    return _stream(law, count, tuple(seed), key).reshape(shape)
+    return _stream(law, max(count, LEAST_DRAWS), tuple(seed), key)[:count].reshape(shape)
 
 
+@cached(LRUCache(KEPT_BYTES, getsizeof=lambda draws: draws.nbytes), lock=Lock())
 def _stream(law: str, count: int, seed: tuple[int, ...], key: tuple[int, ...]) -> Array:
     generator = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=key))
     return read_only(getattr(generator, law)(count))
-
-
-_kept_stream = lru_cache(maxsize=512)(_stream)
 
 
 def _normal_draws(n: int, dimensions: int, seed: Sequence[int]) -> Array:

@@ -72,13 +72,14 @@ def _reduced(problem: HingeProblem, points: Array, merged: Array) -> HingeProble
     weights[:, :size] = problem.weights.take(places)
     targets[:, :size] = problem.targets.take(places)
 
-    is_positive = problem.signed[:, -1] > 0
+    masses = problem.weights * merged
+    positive = np.maximum(masses * problem.signed[:, -1], 0)
     above_one = problem.targets - 1  # the mean of ones must be exactly 1
-    for slot, label, members in (size, 1, is_positive), (size + 1, -1, ~is_positive):
-        masses = problem.weights * (merged & members)
-        weights[:, slot] = masses.sum(-1)
+    for slot, label, own in (size, 1, positive), (size + 1, -1, masses - positive):
+        sums = np.matvec(problem.signed, own)
+        weights[:, slot] = np.abs(sums[:, -1])
         total = np.where(weights[:, slot] > 0, weights[:, slot], 1)
-        signed[:, :-1, slot] = np.matvec(problem.signed[:, :-1], masses) / total[:, None]
+        signed[:, :-1, slot] = sums[:, :-1] / total[:, None]
         signed[:, -1, slot] = label
-        targets[:, slot] = 1 + np.vecdot(above_one, masses) / total
+        targets[:, slot] = 1 + np.vecdot(above_one, own) / total
     return replace(problem, signed=signed, weights=weights, targets=targets)

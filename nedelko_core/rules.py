@@ -293,11 +293,6 @@ class QuadraticRule(Coefficients):
         square = np.einsum("...dn,...dn->...n", self.A @ u, u)
         return square + np.vecmat(self.w, u) + np.expand_dims(self.w0, -1)
 
-    def quadratic_form(self) -> tuple[Array, Array, Array]:
-        """A, b and c, with f(x) = xᵀAx + b·x + c."""
-        pull = np.matvec(self.A, self.centre)
-        return self.A, self.w - 2 * pull, self.w0 + np.vecdot(pull - self.w, self.centre)
-
     def rescaled(self, units: Array) -> "QuadraticRule":
         """The rule on x, if this one is on x/units."""
         A = self.A / units[..., None] / units[..., None, :]

@@ -11,12 +11,14 @@ import pytest
 import nedelko_core as nk
 from nedelko_app.cli import main
 from nedelko_app.visits.visit import Visit
+from nedelko_core.distributions.scoring import Scoring
 
 ROOT = Path(__file__).parents[1]
 DOCS = {
     path.name: path.read_text(encoding="utf-8") for path in [*ROOT.glob("README*.md"), *(ROOT / "docs").glob("*.md")]
 }
 LINK = r"\(http://localhost:8501/(\w*)\??([^)]*)\)"
+PUBLIC = {name: getattr(nk, name) for name in nk.__all__ if name != "__version__"} | {"scores": Scoring}
 
 
 def blocks(name, languages):
@@ -40,10 +42,10 @@ def test_commands_and_files(name, tmp_path, monkeypatch):
     assert [main(shlex.split(command)[1:]) for command in commands] == [0] * len(commands)
 
 
-@pytest.mark.parametrize("name", [name for name in nk.__all__ if name != "__version__"])
+@pytest.mark.parametrize("name", PUBLIC)
 def test_every_public_name_has_an_example_that_runs(name):
-    thing = getattr(nk, name)
-    assert ">>>" in (thing.__doc__ or "")
+    thing = PUBLIC[name]
+    assert thing is Scoring or ">>>" in (thing.__doc__ or "")
     runner = doctest.DocTestRunner()
     for test in doctest.DocTestFinder().find(thing, name):
         runner.run(test)

@@ -6,9 +6,10 @@ from .logistic_ellipse import LogisticEllipse, LogisticEverywhere
 from .loss_model import LossModel
 from .many_features import ManyFeatures
 from .mixture import Mixture
+from .multivariate import MultivariateNormal, MultivariateStudentT
 from .paper import paper_model
 from .part import Part
-from .shapes import Ellipse, MultivariateNormal, MultivariateStudentT, Normal, Point, StudentT
+from .shapes import Ellipse, Normal, Point, StudentT
 from .two_normals import TwoNormals
 
 __all__ = [

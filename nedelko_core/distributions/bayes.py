@@ -63,17 +63,19 @@ class Bayes:
         places = {part.shape.centre for part in self._informative if isinstance(part.shape, Point)}
         if places:
             risk += point_masses(self._informative, np.array(sorted(places))).min(0).sum()
-        return float(risk + _curved_risk(self._spread)) if self._spread else float(risk)
+        if self._spread_parts:
+            risk += _curved_risk(self._spread_parts)
+        return float(risk)
 
     @property
     def accuracy(self) -> float:
         """How far `risk` may be off."""
-        if self.rule or not self._spread or _are_opposed_normals(self._spread):
+        if self.rule or not self._spread_parts or _are_opposed_normals(self._spread_parts):
             return accuracy.EXACT
         return accuracy.PLANE_SWEEP if self.parts[0].shape.dimensions == 2 else accuracy.LATTICE
 
     @cached_property
-    def _spread(self) -> list[Part]:
+    def _spread_parts(self) -> list[Part]:
         return [part for part in self._informative if isinstance(part.shape, Spread)]
 
     @cached_property
@@ -133,17 +135,17 @@ def _are_opposed_normals(parts: Sequence[Part]) -> bool:
 
 def _are_mirrored(first: Part, second: Part) -> bool:
     """Whether two opposed parts have the same tails and lean equally, so that the nearer centre wins."""
-    return _spread(first).standard == _spread(second).standard and math.isclose(_lean(first), -_lean(second))
+    return _shape(first).standard == _shape(second).standard and math.isclose(_lean(first), -_lean(second))
 
 
-def _spread(part: Part) -> Spread:
+def _shape(part: Part) -> Spread:
     assert isinstance(part.shape, Spread)
     return part.shape
 
 
 def _same_covariance(first: Part, second: Part) -> bool:
-    one = _spread(first)
-    other = _spread(second)
+    one = _shape(first)
+    other = _shape(second)
     if one.root.tolist() == other.root.tolist():
         return True
     relative = one.inverse_root @ other.root
@@ -152,8 +154,8 @@ def _same_covariance(first: Part, second: Part) -> bool:
 
 def _between_normals(first: Part, second: Part) -> LinearRule:
     """The Bayes rule of two opposed normals that share a covariance."""
-    one = _spread(first)
-    other = _spread(second)
+    one = _shape(first)
+    other = _shape(second)
     w = (one.inverse_root @ np.subtract(one.centre, other.centre)) @ one.inverse_root
     w0 = np.log(-_lean(first) / _lean(second)) - w @ np.add(one.centre, other.centre) / 2
     sign = np.sign(_lean(first))
@@ -162,8 +164,8 @@ def _between_normals(first: Part, second: Part) -> LinearRule:
 
 def _quadratic_between(first: Part, second: Part) -> QuadraticRule:
     """The Bayes rule of any two opposed normals, written about the first one's centre."""
-    one = _spread(first)
-    other = _spread(second)
+    one = _shape(first)
+    other = _shape(second)
     gap = other.inverse_root @ np.subtract(one.centre, other.centre)
     A = (other.inverse_root.T @ other.inverse_root - one.inverse_root.T @ one.inverse_root) / 2
     w0 = np.log(-_lean(first) / _lean(second)) + other.log_volume - one.log_volume + gap @ gap / 2

@@ -3,8 +3,9 @@
 import numpy as np
 
 from .labellings import Coin
+from .multivariate import MultivariateNormal
 from .part import Part
-from .shapes import MultivariateNormal, Normal, Point, Spread
+from .shapes import Normal, Point, Spread
 
 
 def normals_and_masses(

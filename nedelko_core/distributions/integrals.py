@@ -10,10 +10,11 @@ from ..arrays import Array, read_only
 from ..lazy import cached_property
 from ..losses import Loss
 from ..pacing import checkpoint
+from .graded_stack import GradedStack
 from .labellings import Graded
 from .part import Part
 from .shapes import Point, Spread
-from .stacks import Expansion, GradedStack, PointStack, PureStack, SpreadStack, Stack, length_and_direction
+from .stacks import Expansion, PointStack, PureStack, SpreadStack, Stack, length_and_direction
 from .standard import StandardNormal
 
 NODES_AT_ONCE = 2**17  # keeps the quadrature's arrays in the processor's cache

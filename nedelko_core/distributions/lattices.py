@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import ndtri
 
-from ..arrays import Array
+from ..arrays import Array, read_only
 
 GOLDEN_SHARE = (5**0.5 - 1) / 2
 SOBOL_BITS = 30
@@ -19,9 +19,7 @@ def normal_lattice(count: int, dimensions: int) -> Array:
 
     In the plane a Fibonacci number of them is the most even, and elsewhere a power of two.
     """
-    points = _fibonacci_lattice(count) if dimensions == 2 else _sobol_points(count, dimensions)
-    points.flags.writeable = False
-    return points
+    return read_only(_fibonacci_lattice(count) if dimensions == 2 else _sobol_points(count, dimensions))
 
 
 def sobol_count(dimensions: int, parts: int) -> int:

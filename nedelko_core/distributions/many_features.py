@@ -9,8 +9,9 @@ from ..parameters import Number, declare, steps
 from ..words import _
 from .base import BALANCE, Distribution
 from .labellings import Coin
+from .multivariate import MultivariateNormal
 from .part import Part
-from .shapes import DF, MultivariateNormal
+from .shapes import DF
 from .vectors import MAX_DIMENSIONS
 
 FEATURE_COUNTS = (*range(1, 11), *range(12, 41, 2), *range(45, 61, 5), *range(70, 101, 10), *range(120, 201, 20))

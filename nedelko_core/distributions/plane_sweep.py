@@ -13,11 +13,11 @@ import numpy as np
 
 from ..arrays import Array
 from ..quadrature import GRADED_ORDER, graded_panels, join, multisect, ratio
+from .graded_stack import GradedStack
 from .integrals import Integrals, in_pieces
 from .labellings import Coin
 from .part import Part
 from .shapes import Spread
-from .stacks import GradedStack
 from .student import StandardT
 
 # The lines are u·x = const, and v runs along them. The angle is one that no slider favours: a boundary that runs

@@ -3,18 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..distributions.labellings import Coin, Posterior
-from ..distributions.mixture import Mixture
-from ..distributions.part import Part
-from ..distributions.shapes import (
-    Ellipse,
-    Multivariate,
-    MultivariateNormal,
-    MultivariateStudentT,
-    Normal,
-    Point,
-    StudentT,
-)
+from ..distributions import Coin, Ellipse, Mixture, Normal, Part, Point, Posterior, StudentT
+from ..distributions.multivariate import Multivariate, MultivariateNormal, MultivariateStudentT
 from ..words import _
 from .toml import as_table, filled, key_of, pick, under
 

@@ -11,8 +11,9 @@ import numpy as np
 
 from ..arrays import Array
 from ..distributions import Distribution
+from ..distributions.graded_stack import GradedStack
 from ..distributions.integrals import Integrals, in_pieces
-from ..distributions.stacks import GradedStack, PointStack, PureStack, SpreadStack
+from ..distributions.stacks import PointStack, PureStack, SpreadStack
 from ..distributions.standard import UNIT_DISC
 from ..losses import Sigmoid
 from ..pacing import checkpoint

@@ -7,6 +7,7 @@ from scipy.special import ndtr
 from scipy.stats import chi2, f, ncx2, norm
 
 import nedelko_core as nk
+from nedelko_core.distributions.curved import Lattice
 
 
 def round_normals(d, stretch, shift=0):
@@ -39,7 +40,7 @@ def test_qda_s_exact_risk_agrees_with_the_lattice(n):
     model = nk.Mixture([*nk.paper_model(2, stretch=2).parts, nk.Part(0.1, nk.Point((1, 1)), nk.Coin(0.8))])
     X, y = model.sample(20 * n)
     rules = nk.QDA().fit(X.reshape(4, 5, n, 2), y.reshape(4, 5, n))
-    assert model.risk(rules) == pytest.approx(model.curved_risk(rules), abs=2e-3)
+    assert model.risk(rules) == pytest.approx(Lattice.for_scores(model.parts).errors(rules).sum(-1), abs=2e-3)
     assert model.auc(rules)[1, 2] == pytest.approx(model.project(rules[1, 2]).auc(), abs=2e-3)
 
 

@@ -169,4 +169,4 @@ def test_a_linear_kernel_changes_nothing(method):
     X, y = model.sample(50, seed=1)
     curved, straight = nk.Kernel(method, "poly", degree=1, gamma=1).fit(X, y), method.fit(X, y)
     assert curved.decision(X) == pytest.approx(straight.decision(X), abs=1e-7)
-    assert model.curved_risk(curved) == pytest.approx(model.risk(straight), abs=1e-3)
+    assert model.risk(curved) == pytest.approx(model.risk(straight), abs=1e-3)

@@ -28,8 +28,6 @@ def test_qda_is_the_ratio_of_two_normals(d, ridge):
     rule = nk.QDA(ridge).fit(X, y)
     assert not rule.status
     assert rule.decision(X + 0.3) == pytest.approx(log_odds(X, y, ridge, X + 0.3), rel=1e-7)
-    A, b, c = rule.quadratic_form()
-    assert np.vecdot(X @ A + b, X) + c == pytest.approx(rule.decision(X), rel=1e-7)
 
 
 @pytest.mark.parametrize("method", [nk.QDA(), nk.NaiveBayes()], ids=repr)

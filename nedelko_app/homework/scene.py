@@ -57,5 +57,5 @@ class TaskScene:
         """The figure that the task is about is its headline, which a phone keeps beside the picture."""
         card = cards.fit_card(key, fit, QUANTITIES if key == "svm" else (), view)
         figures = {figure.id: figure for figure in (card.headline, *card.figures)}
-        headline = figures.pop(self.reading)
+        headline = figures.pop(self.reading, cards.WIDTH(cards.NOTHING))  # where w = 0 there is no band
         return replace(card, headline=headline, figures=list(figures.values()))

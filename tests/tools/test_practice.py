@@ -106,6 +106,13 @@ def test_a_walk_along_the_slider_finds_the_answer(app, kind, slider, winner, riv
     assert task.accepts(next(own for own, other in risks if own < other))
 
 
+@pytest.mark.parametrize("kind", [key for key, kind in KINDS.items() if kind.slider])
+def test_the_figure_that_a_task_is_about_heads_its_cards_at_every_stop(app, kind):
+    task = practice_task(kind, 1)
+    for frame in opened(app, task, task.slider).frames(task.slider).values():
+        assert {card.headline.id for card in frame.screen.cards} == {task.reading}
+
+
 def test_a_released_link_keeps_its_problem(app):
     assert task_on(app("choosing", step="practice", problem=7)) == practice_task("cross_validation", 7)
     assert task_on(app("generative", step="practice", problem=4)) == practice_task("posterior", 4)

@@ -100,6 +100,11 @@ def test_likelihood(play):
     assert round(number(screen, "svm"), 1) == 0.6
 
 
+def test_outlier(play):
+    (screen,) = play("outlier", at=["3_5"])
+    assert {card["risk"] for card in screen.cards} == {screen.card("bayes")["risk"]}
+
+
 def test_findings(app):
     large = app("findings", model=2, threshold="midpoint", n=200).screen
     assert round(number(large, "fisher") - number(large, "svm"), 2) == 0.01

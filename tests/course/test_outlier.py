@@ -95,6 +95,16 @@ def test_the_second_prediction_at_the_distance_that_it_names(app):
     assert [guess.right for guess in page.sheet.guide.prediction.guesses] == [False, True, False]
 
 
+def test_the_hinges_flat_middle_is_drawn_only_once_the_outlier_is_in_it(app):
+    def nearest_to_zero(page):
+        (hinge,) = [mark for mark in page.screen.plots[1].marks if mark.get("name") == nk.Hinge().label]
+        return np.nanmin(np.abs(hinge["x"]))
+
+    page = app("outlier", step="price")
+    assert nearest_to_zero(page) == pytest.approx(1)
+    assert nearest_to_zero(page.set("distance", 0.75)) == 0
+
+
 def test_a_light_far_outlier_hurts_fisher_most_and_each_method_can_be_the_worst(app, everywhere):
     page = app("outlier", step="worst").set("weight", 0.08).set("distance", 8)
     assert page.sheet.guide.task.solved

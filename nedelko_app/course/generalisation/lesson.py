@@ -242,7 +242,7 @@ def _worst(state: State) -> Screen:
             ),
         ],
         cards=[
-            _line_card(_("The worst of all lines"), worst.risk, worst.training_error),
+            _line_card(_("Worst line"), worst.risk, worst.training_error),
             Card("vc", _("VC bound"), BOUND_COLOUR, BOUND(fixed(bound, 3))),
             _hoeffding_card(state.n),
         ],
@@ -260,7 +260,7 @@ SCREENS = {
     PLAY: _worst,
 }
 STEPS = [
-    Step("one", ("n", "seed")),
+    Step("one", ("n", "seed"), {"seed": "3"}),  # a typical sample: the later steps have an unlucky one
     Step("many", ("lines",)),
     Step("shatter", ("points", "inside")),
     Step("worst", ("n",)),

@@ -60,6 +60,9 @@ SVM_VIEW = View.around(3.5)
 FISHER_VIEW = View.around(5.5)
 SVM_POINTS = 200
 FISHER_POINTS = 60
+CHART_ROOM = 1.2  # past the longer fit, as a factor
+SHORTEST_CHART = 0.35
+HIGHEST_PENALTY = 0.8
 CLOSE = 0.01  # two lengths agree if they differ by less than this share
 
 
@@ -176,14 +179,17 @@ def _svm(state: State) -> Screen:
 
 
 def _penalty_chart(likeliest: float, by_svm: float) -> Plot:
-    lengths = np.linspace(0, 4, 81)
+    """It reaches only a little past the fits: where the two curves part, they would give the prediction away."""
+    longest = max(CHART_ROOM * likeliest, SHORTEST_CHART)
+    highest = min(longest**2 / 2, HIGHEST_PENALTY)
+    lengths = np.linspace(0, longest, 81)
     marks = [
         layers.curve(lengths, lengths**2 / 2, SVM.colour, "‖w‖²/2"),
         layers.curve(lengths, mathematics.implied_penalty(lengths), INK, _("−ln A + const")),
         *charts.spot(likeliest, float(mathematics.implied_penalty(np.array(likeliest))), INK),
         *charts.spot(by_svm, by_svm**2 / 2, SVM.colour),
     ]
-    return charts.chart(axis("‖w‖", (0, 4)), axis(_("Penalty"), (-0.02, 0.8)), marks)
+    return charts.chart(axis("‖w‖", (0, longest)), axis(_("Penalty"), (0, highest)), marks)
 
 
 def _length_chart(lengths: Array, likeliest: Array, by_svm: Array, index: int) -> Plot:

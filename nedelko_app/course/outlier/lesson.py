@@ -158,12 +158,19 @@ def _facts(state: State, fits: dict[str, Fit], svm_score: float) -> dict[str, An
 
 
 def _price_chart(fits: dict[str, Fit], scores: dict[str, float]) -> Plot:
-    """What a point of the outlier costs on average, against the score that it is given."""
+    """What a point of the outlier costs on average, against the score that it is given.
+
+    The hinge's flat middle would give the prediction away, so the curves stop at their dots until the outlier is in it.
+    """
+    is_close = abs(scores["svm"]) < 1 - SAME_SCORE
     marks = [layers.curve(SCORES[[0, -1]], [0.5, 0.5], INK, _("errors"), "dot", 2)]
     for key, fit in fits.items():
         loss, colour = fit.method.loss, fit.method.colour
         assert loss
-        marks.append(layers.curve(SCORES, coin_loss(loss, SCORES), colour, loss.label))
+        nearest = 0 if is_close else abs(scores[key])
+        outward = np.array([nearest, *SCORES[nearest < SCORES]])
+        both_sides = np.array([*-outward[::-1], np.nan, *outward])
+        marks.append(layers.curve(both_sides, coin_loss(loss, both_sides), colour, loss.label))
         marks += charts.spot(scores[key], float(coin_loss(loss, np.array(scores[key]))), colour)
     return charts.chart(axis(_("Score f at the outlier"), (-4, 4)), axis(_("Its mean loss"), (0, 2.6)), marks)
 

@@ -56,7 +56,7 @@ class State(LessonState):
     n: int = setting(20, SIZE)
     seed: int = setting(12, primer.SEED)
     s: float = setting(0.2, HALF_WIDTH)
-    steps: int = setting(100, descent.STEP_COUNT)
+    steps: int = setting(10, descent.STEP_COUNT)
     rate: float = setting(0.3, descent.LEARNING_RATE)
     shrink: bool = setting(False, descent.SHRINK)
     corrections: int = 1
@@ -214,7 +214,7 @@ STEPS = [
     Step("novikoff", ("n", "s"), {"n": "10"}),
     Step("overlap", ("corrections",), {"mean": "1", "n": "50", "seed": "2"}),
     Step("stochastic", ("steps", "rate", "shrink")),
-    Step("early", ("steps",), {"steps": "10"}),
+    Step("early", ("steps",)),
 ]
 COVER = {"step": "rule", "corrections": "9"}
 RENDER = one_by_one(lambda state: SCREENS[state.step](state))

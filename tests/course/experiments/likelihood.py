@@ -13,7 +13,7 @@ def question(scene):
 
 
 def sum(scene):
-    losses = dict(zip("abc", ("hinge", "logistic", "squared"), strict=True))
+    losses = dict(zip("abc", ("sigmoid", "logistic", "squared"), strict=True))
     (letter,) = [letter for letter, loss in losses.items() if scene(loss=loss).card("sum")["sum"] == "1.000 to 1.000"]
     return letter
 

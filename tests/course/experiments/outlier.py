@@ -16,8 +16,3 @@ def sensor(scene):
 
 def price(scene):
     return {frozenset(): "a", frozenset({"svm"}): "b"}[frozenset(ignoring(scene(distance=0.75)))]
-
-
-def play(scene):
-    moved = {"fisher", "logistic", "svm"} - ignoring(scene(at="3_5"))
-    return "c" if len(moved) == 3 else "b" if moved else "a"

@@ -75,8 +75,9 @@ class Similarities:
         return Similarities, (self.kernel, self.points)  # through the constructor, which locks the copy
 
     def __eq__(self, other: object) -> bool:
-        same_kernel = isinstance(other, Similarities) and self.kernel == other.kernel
-        return same_kernel and np.array_equal(self.points, other.points)  # type: ignore[attr-defined]
+        if not isinstance(other, Similarities):
+            return False
+        return self.kernel == other.kernel and np.array_equal(self.points, other.points)
 
     @property
     def dimensions(self) -> int:

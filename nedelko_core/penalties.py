@@ -12,7 +12,6 @@ from .arrays import Array
 class Penalty:
     """Call a penalty on weights (..., d) to get its value (...), which a criterion multiplies by κ."""
 
-    formula: ClassVar[str]
     rotation_invariant: ClassVar[bool]
 
     def __call__(self, w: Array) -> Any:
@@ -21,9 +20,8 @@ class Penalty:
 
 @dataclass(frozen=True)
 class L2(Penalty):
-    """Shrinks all weights, and makes none zero."""
+    """‖w‖²/2, which shrinks all weights, and makes none zero."""
 
-    formula = "‖w‖²/2"
     rotation_invariant = True
 
     def __call__(self, w: Array) -> Any:
@@ -32,9 +30,8 @@ class L2(Penalty):
 
 @dataclass(frozen=True)
 class L1(Penalty):
-    """The lasso's penalty. Its corners make weights exactly zero."""
+    """‖w‖₁, the lasso's penalty. Its corners make weights exactly zero."""
 
-    formula = "‖w‖₁"
     rotation_invariant = False
 
     def __call__(self, w: Array) -> Any:

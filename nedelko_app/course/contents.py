@@ -63,6 +63,10 @@ def title_of(name: str, language: str) -> str:
     return script_of(name, language).title
 
 
+def numbered_titles(language: str) -> dict[str, str]:
+    return {name: f"{number}. {title_of(name, language)}" for number, name in enumerate(LESSONS, start=1)}
+
+
 @cache
 def meanings(language: str) -> dict[str, str]:
     """What each term means, as the lesson that introduces it says."""

@@ -12,10 +12,8 @@ NUMBER = r"(?<![\w.])(-?\d+(?:\.\d+)?|∞)"
 SHORTEST_WORD = 4  # letters: a shorter word of a label, such as "the", does not name its slider
 
 
-def asking_words(guide: Guide | None) -> str:
+def asking_words(guide: Guide) -> str:
     """All that may ask a student for a setting: not the answers, which are full of other numbers."""
-    if not guide:
-        return ""
     texts = [guide.text.source, *(block.title for block in flattened(guide.more) if isinstance(block, Group))]
     if guide.prediction:
         texts.append(guide.prediction.question.source)
@@ -29,8 +27,12 @@ def named_stops(slider: Control, words: str) -> set[str]:
     *label, last = slider.label.split() or [""]
     nouns = "|".join(re.escape(word) for word in (*label, last) if len(word) >= SHORTEST_WORD) or "(?!)"
     symbol = re.escape(last.lstrip("±"))
-    patterns = rf"(?<!\w){symbol} ?(?:=|to|from) ?{NUMBER}", rf"(?i)(?:{nouns}) (?:of|to|at) {NUMBER}"
-    found = [text for pattern in (*patterns, rf"(?i){NUMBER} (?:{nouns})") for text in re.findall(pattern, words)]
+    patterns = (
+        rf"(?<!\w){symbol} ?(?:=|to|from) ?{NUMBER}",
+        rf"(?i)(?:{nouns}) (?:of|to|at) {NUMBER}",
+        rf"(?i){NUMBER} (?:{nouns})",
+    )
+    found = [text for pattern in patterns for text in re.findall(pattern, words)]
     values = {float(text.replace("∞", "inf")) for text in found}
     return {stop.text for stop in slider.options if float(stop.text) in values}
 

@@ -7,11 +7,10 @@ from html import escape
 from os import PathLike
 from pathlib import Path
 
-from nedelko_core.figures.scene import distinct_dashes, distinct_names, home_view
+from nedelko_core.figures.scene import check_drawable, distinct_dashes, distinct_names, home_view
 from nedelko_core.figures.still import png_of
-from nedelko_core.methods import SVM, Method
+from nedelko_core.methods import SVM, Kernel, Method
 from nedelko_core.methods.svm import SVM_KAPPA
-from nedelko_core.parameters import Parametrised
 from nedelko_core.scenario import SIZE, Scenario
 
 from ..tools.explorer import page as explorer
@@ -52,8 +51,7 @@ def live_picture(scenario: Scenario, sliders: str | Sequence[str] | None, langua
     """What `nk.explore` gives."""
     if not isinstance(scenario, Scenario):
         raise TypeError(f"explore takes a Scenario, as in nk.Scenario(model), and not {type(scenario).__name__}")
-    if scenario.model.dimensions != 2:
-        raise ValueError(f"only a model with two features can be drawn, and this one has {scenario.model.dimensions}")
+    check_drawable(scenario.model)
     page = Page("", lambda form: _read(scenario, form), _render)
     visit = Visit("explorer", {"lang": language, "bare": "1"}, page=page)
     if visit.form.warnings:
@@ -69,7 +67,7 @@ def live_picture(scenario: Scenario, sliders: str | Sequence[str] | None, langua
 def _read(scenario: Scenario, form: Form) -> ExplorerState:
     """The scenario's own values are the defaults, so it need not be one that the Explorer's link can hold."""
     methods = list(scenario.methods)
-    svm = next((place for place, method in enumerate(methods) if isinstance(_inner(method), SVM)), None)
+    svm = next((place for place, method in enumerate(methods) if _is_svm(method)), None)
     for place, method in enumerate(methods):
         keys = [key for key in method.parameters() if place != svm or key != "kappa"]
         with form.group(method.label):  # so that the settings name only what a slider has changed
@@ -95,9 +93,8 @@ def _read(scenario: Scenario, form: Form) -> ExplorerState:
     )
 
 
-def _inner(method: Method) -> Parametrised:
-    """A kernel's method, or else the method itself."""
-    return getattr(method, "method", method)
+def _is_svm(method: Method) -> bool:
+    return isinstance(method.method if isinstance(method, Kernel) else method, SVM)
 
 
 def _render(states: Sequence[ExplorerState]) -> list[Screen]:

@@ -88,9 +88,9 @@ class Layout:
         self.room = self.width - 2 * padding
         words = [self._words(still) for still in stills]
         above, beside, below = (max(item.height for item in items) for items in zip(*words, strict=True))
-        self.top = padding + (above and above + GAP)
+        self.top = padding + (above + GAP if above else 0)
         self.footer = GAP + below + padding
-        self.plots_width = self.room - (beside and SIDE_WIDTH + 2 * GAP)
+        self.plots_width = self.room - (SIDE_WIDTH + 2 * GAP if beside else 0)
         self.plots_height = self.width * self.size.height / self.size.width - self.top - self.footer
         return not self.size.height or self.plots_height >= max(LEAST_PLOT_HEIGHT, beside + GAP)
 
@@ -111,7 +111,8 @@ class Layout:
 
     def _plots(self, screen: Screen) -> Item:
         """As on the screen; or in a column, one under another."""
-        width, height, (first, *others) = self.plots_width, self.plots_height, screen.plots
+        width, height = self.plots_width, self.plots_height
+        first, *others = screen.plots
         if not self.size.height:
             heights = [PLANE_HEIGHT if plot.square or not others else CHART_HEIGHT for plot in screen.plots]
             panels = zip(screen.plots, heights, strict=True)
@@ -125,7 +126,8 @@ class Layout:
         return flowed(columns, width + 1, 0)
 
     def _words(self, still: Still) -> _Words:
-        cards, (first, *others) = still.screen.cards, still.screen.plots
+        cards = still.screen.cards
+        first, *others = still.screen.plots
         are_beside = bool(self.size.height and not others and (cards or first.square))
         room = SIDE_WIDTH if are_beside else self.room
         lists = (

@@ -63,19 +63,22 @@ class Recorder:
     notices: Sequence[Notice] = ()  # for every sheet
 
     def record(self) -> Work[Recording]:
-        words = asking_words(self.start.sheet().guide) if self.start.page.guide else ""
+        guide = self.start.sheet().guide if self.start.page.guide else None
+        words = asking_words(guide) if guide else ""
         sides = [self.start, self.start.after("reveal", "pressed")] if self.start.form.concealed else [self.start]
         costly = (yield from part(self._costly_sliders(), 0, 0, 1)) if self.budget.spares_long_work else []
-        most, tried = self.budget.sheets, None
+        most = self.budget.sheets
+        too_many = 0  # how many cells the last try had
         while True:
             cells = [cell for side in sides for cell in grid.cells(side, self.keys, most // len(sides), words, costly)]
-            if tried == (len(cells), 0):
+            if most == 0 and len(cells) == too_many:  # the smallest grid of all did not fit
                 raise self._refusal()
             try:
                 return (yield from self._recorded(cells))
             except _NoRoom as full:
-                most = min(int(SPARE * full.sheets_that_fit), len(cells) - 1) if len(cells) <= most else 0
-                tried = len(cells), most
+                too_many = len(cells)
+                # A grid that is larger than was asked for has next to no stops left to spare.
+                most = 0 if too_many > most else min(int(SPARE * full.sheets_that_fit), too_many - 1)
 
     def _costly_sliders(self) -> Work[list[str]]:
         """Those that lead to long work even when all that the start needs is done."""
@@ -111,13 +114,10 @@ class Recorder:
                 if missing := [visit for visit in visits if visit.state not in rendered]:
                     screens = yield from part(self.finisher.screens(missing), first, RENDERING * len(batch), len(cells))
                     rendered |= zip([visit.state for visit in missing], screens, strict=True)
-                sheets: list[Sheet] = []
-                for cell, visit, pressed in zip(batch, visits, presses[first:], strict=False):
-                    checkpoint()
-                    working = {key: key in pressed for key in buttons}
-                    screen = rendered[visit.state]
-                    screen = replace(screen, notices=[*screen.notices, *self.notices]) if self.notices else screen
-                    sheets.append(standalone(visit, screen, cell, working, self.around))
+                sheets = [
+                    self._sheet(visit, rendered[visit.state], cell, {key: key in pressed for key in buttons})
+                    for cell, visit, pressed in zip(batch, visits, presses[first:], strict=False)
+                ]
                 verdicts |= {sheet.guide.task.solved for sheet in sheets if sheet.guide and sheet.guide.task}
                 packed.append(encode({"sheets": sheets}, language, PACKING))
                 self._check_room(sum(map(len, packed)) * 4 / 3, first + len(batch))
@@ -134,6 +134,12 @@ class Recorder:
         recording = Recording(texts, cells, can_be_solved=True in verdicts)
         self._check_room(recording.size, len(cells))
         return recording
+
+    def _sheet(self, visit: Visit, screen: Screen, cell: Cell, buttons: Mapping[str, bool]) -> Sheet:
+        checkpoint()
+        if self.notices:
+            screen = replace(screen, notices=[*screen.notices, *self.notices])
+        return standalone(visit, screen, cell, buttons, self.around)
 
     def _check_room(self, size: float, sheets: int) -> None:
         if size > self.budget.size:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from nedelko_core.formats.links import Several
 from nedelko_core.words import _
 
-from ..course.contents import COURSE, LESSONS, title_of
+from ..course.contents import COURSE, numbered_titles
 from ..ui.blocks import Block, Download, Field, Group, Text
 from ..ui.screen import Screen
 from ..visits.visit import Visit
@@ -23,9 +23,8 @@ class Packaging:
 
     @classmethod
     def read(cls, visit: Visit, is_open: bool) -> "Packaging":
-        titles = {name: f"{number}. {title_of(name, visit.language)}" for number, name in enumerate(LESSONS, 1)}
         (_title, first_part), *_others = COURSE
-        kind = Several(_("Lessons"), "", titles)
+        kind = Several(_("Lessons"), "", numbered_titles(visit.language))
         return cls(visit.form.control("scorm_lessons", kind, first_part, private=True, place="inline", show=is_open))
 
     def blocks(self, visit: Visit, screen: Screen) -> list[Block]:

@@ -100,8 +100,9 @@ def recorded_page(name: str, around: Surroundings) -> Work[RecordedPage]:
         for language, text in recording.texts.items():
             script = f'/* {documents.MARK} */\ndocument.currentScript.recording = "{text}";\n'
             files[sheets_path(name, step, language)] = script
-    for language in LANGUAGES if name in LESSONS else ():
-        files[notes_path(name, language)] = yield from part(handout.notes(name, language, finisher), 1, 0, 1)
+    if name in LESSONS:
+        for language in LANGUAGES:
+            files[notes_path(name, language)] = yield from part(handout.notes(name, language, finisher), 1, 0, 1)
     return RecordedPage(files, tasks)
 
 

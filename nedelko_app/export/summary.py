@@ -3,20 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
 from nedelko_core.words import _, composed, joined
 
 from ..ui.controls import Control
-
-if TYPE_CHECKING:
-    from ..visits.visit import Visit
+from ..visits.visit import Visit
 
 VALUED = ("slider", "number", "menu", "buttons", "several", "switch", "upload")  # a typed text may be a secret
 LONGEST_NAME = 110  # letters, which at two bytes each still fit in a file's name
 
 
-def settings(visit: "Visit", apart_from: Collection[str] = ()) -> str:
+def settings(visit: Visit, apart_from: Collection[str] = ()) -> str:
     return joined(map(setting, _telling(visit, apart_from)), " · ")
 
 
@@ -25,12 +22,11 @@ def setting(control: Control) -> str:
         return control.label if control.text == "1" else _("{label}: off", label=control.label)
     texts = control.text.split(",") if control.type == "several" else [control.text]
     labels = [option.label for option in control.options if option.text in texts]
-    return composed(
-        "{label}: {value}", label=control.label, value=control.shown or joined(labels, ", ") or control.text
-    )
+    value = control.shown or joined(labels, ", ") or control.text
+    return composed("{label}: {value}", label=control.label, value=value)
 
 
-def file_name(visit: "Visit", ending: str, sliders: Collection[str] = ()) -> str:
+def file_name(visit: Visit, ending: str, sliders: Collection[str] = ()) -> str:
     """As in explorer_kappa_model-2_n-30.gif, where a slider that moves has no value."""
     step = [visit.form.link[key] for key in ("slide", "step") if key in visit.form.link]
     values = [f"{control.key}-{control.text}" for control in _telling(visit, sliders)]
@@ -43,7 +39,7 @@ def safe_name(words: str, ending: str) -> str:
     return f"{name[:LONGEST_NAME]}.{ending}"
 
 
-def _telling(visit: "Visit", apart_from: Collection[str]) -> list[Control]:
+def _telling(visit: Visit, apart_from: Collection[str]) -> list[Control]:
     """The controls worth naming: one that is folded away, or a switch that is off, only if it was changed."""
     found = []
     for control in visit.own_controls:

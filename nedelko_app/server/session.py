@@ -1,10 +1,11 @@
 """One tab's side of the talk with a player. The player holds the link; a session holds the tab's jobs and uploads."""
 
 import time
-from collections.abc import Generator, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from nedelko_core.formats.links import Link
 from nedelko_core.pacing import OutOfMemory
@@ -17,15 +18,15 @@ from ..player.phrases import PHRASES
 from ..room.attendance import Attendance, Papers, RecordsWanted
 from ..room.visit import RoomVisit, Surroundings
 from ..ui.blocks import Download, Notice
-from ..ui.controls import Upload
 from ..ui.form import File, Visitor
 from ..ui.page import Page
 from ..ui.screen import Screen
 from ..visits.menu import menu, page_named
 from ..visits.visit import Sheet, Visit
+from .downloads import Downloads
 from .frames import frames
-from .jobs import SLICE, Job, Jobs
-from .uploads import BROKEN_OFF, ArrivingFile, Piece
+from .jobs import Job, Jobs
+from .uploads import Piece, Uploads
 
 Reply = dict[str, Any]
 
@@ -47,12 +48,6 @@ class Request:
     knows: str = ""  # the language whose menu and phrases the player has
 
 
-class _Making(NamedTuple):
-    request: Request
-    download: Download
-    steps: Generator[float, None, bytes]
-
-
 @dataclass
 class Session:
     visitor: Visitor = field(default_factory=Visitor)
@@ -60,13 +55,13 @@ class Session:
     attendance: Attendance = field(default_factory=Attendance)
     _jobs: Jobs = field(default_factory=Jobs)
     _worked_out: dict[str, Mapping[Hashable, Any]] = field(default_factory=dict)  # by page
-    _arriving: ArrivingFile | None = None
-    _making: _Making | None = None
+    _uploads: Uploads = field(default_factory=Uploads)
+    _downloads: Downloads = field(default_factory=Downloads)
     _unread: str = ""  # the key of a file whose first results are still to come
 
     @property
     def holds_much(self) -> bool:
-        return bool(self.files or self._arriving or len(self._jobs))
+        return bool(self.files or self._uploads.arriving or len(self._jobs))
 
     def answer(self, request: Request) -> Reply:
         """The reply, to be encoded in its "language". A request that is refused gets only its "refusals"."""
@@ -129,33 +124,25 @@ class Session:
         return screen
 
     def _download(self, request: Request, visit: Visit) -> Reply:
-        """One slice of the work on a file."""
-        making, self._making = self._making, None
-        try:
-            if not making or making.request != request:
-                making = self._begin_download(request, visit)
-            reply = _worked_on(making) if making else {"progress": 0}
-        except ValueError as error:
-            raise _Refusal(reason(error)) from None
+        with _refusing():
+            reply = self._downloads.advance(request, partial(self._offered, request, visit), visit.language)
         if "file" in reply:
             self.files.pop(FRAMES, None)  # an animation's, which are of no further use
-        else:
-            self._making = making
         return reply
 
-    def _begin_download(self, request: Request, visit: Visit) -> _Making | None:
+    def _offered(self, request: Request, visit: Visit) -> Download | None:
         """None while the results on the player's screen are worked out again, as they must be after a restart."""
         job = self._jobs.find(visit) if _has_jobs(visit) else None
         sheet = visit.sheet(self._latest(visit, job))
         if request.finished and sheet.screen.unfinished:
             self._jobs.find_or_start(visit).advance()
             return None
-        download = sheet.download(request.download)
-        return _Making(request, download, download.work(visit.language))
+        return sheet.download(request.download)
 
     def _upload(self, piece: Piece, visit: Visit) -> Reply:
         """Take in one piece. After the last, the reply has the sheet that the whole file leads to."""
-        file = self._received(piece, visit)
+        with _refusing():
+            file = self._uploads.take(piece, visit.form.controls)
         if not file:
             return {"progress": piece.start / piece.size}
         try:
@@ -176,24 +163,17 @@ class Session:
             self._unread = piece.key if sheet.screen.unfinished else ""
         return {"sheet": sheet}
 
-    def _received(self, piece: Piece, visit: Visit) -> File | None:
-        arriving, self._arriving = self._arriving, None
-        kind = next((control.widget for control in visit.form.controls if control.key == piece.key), None)
-        try:
-            if isinstance(kind, Upload) and piece.start == 0:
-                arriving = ArrivingFile(piece, kind)
-            if not arriving:
-                raise ValueError(BROKEN_OFF)
-            arriving.take(piece)
-        except ValueError as error:
-            raise _Refusal(reason(error)) from None
-        file = arriving.whole()
-        self._arriving = None if file else arriving
-        return file
-
 
 class _Refusal(Exception):
     """Something that cannot be done, for a reason that the visitor can mend."""
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise _Refusal(reason(error)) from None
 
 
 def _has_jobs(visit: Visit) -> bool:
@@ -211,15 +191,3 @@ def _shown(visit: Visit, screen: Screen) -> Sheet:
     if isinstance(visit, RoomVisit):
         visit.note(sheet, screen)
     return sheet
-
-
-def _worked_on(making: _Making) -> Reply:
-    end = time.monotonic() + SLICE
-    try:
-        share = next(making.steps)
-        while time.monotonic() < end:
-            share = next(making.steps)
-    except StopIteration as done:
-        name, media_type = making.download.filename, making.download.media_type
-        return {"file": {"name": name, "media_type": media_type, "content": done.value}}
-    return {"progress": share}

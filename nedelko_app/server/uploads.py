@@ -2,12 +2,13 @@
 
 import base64
 import io
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from nedelko_core.pacing import reserve
 from nedelko_core.words import _
 
-from ..ui.controls import Upload
+from ..ui.controls import Control, Upload
 from ..ui.form import File
 
 BROKEN_OFF = _("The upload was broken off. Please give the file again.")
@@ -20,6 +21,26 @@ class Piece:
     size: int  # of the whole file
     start: int
     data: str  # in base 64
+
+
+class Uploads:
+    """A tab takes one file at a time."""
+
+    def __init__(self) -> None:
+        self.arriving: ArrivingFile | None = None
+
+    def take(self, piece: Piece, controls: Iterable[Control]) -> File | None:
+        """The whole file, after its last piece. After a ValueError it must be sent from its start."""
+        arriving, self.arriving = self.arriving, None
+        kind = next((control.widget for control in controls if control.key == piece.key), None)
+        if isinstance(kind, Upload) and piece.start == 0:
+            arriving = ArrivingFile(piece, kind)
+        if not arriving:
+            raise ValueError(BROKEN_OFF)
+        arriving.take(piece)
+        file = arriving.whole()
+        self.arriving = None if file else arriving
+        return file
 
 
 class ArrivingFile:

@@ -40,7 +40,7 @@ def strip_heights(y: Array) -> Array:
 
 def strips(f: Array, method: str, classes: tuple[str, str]) -> Plot:
     """The empty axes for `strip_marks`."""
-    names = [name if len(name) <= LONGEST_NAME else name[:LONGEST_NAME] for name in classes]
+    names = [name[:LONGEST_NAME] for name in classes]
     across = axis(_("f(x) = w·x + w₀ of {method}", method=method), span(f, [-1, 1]))
     return chart(across, axis("", STRIPS, showgrid=False, tickvals=[1, -1], ticktext=names, tickangle=-90))
 

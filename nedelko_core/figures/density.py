@@ -6,7 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from ..arrays import Array
-from ..distributions import Distribution, Ellipse, Part, Point
+from ..distributions import Coin, Distribution, Ellipse, Part, Point
+from ..distributions.labellings import Graded
 from ..distributions.shapes import Spread
 from ..words import _
 from . import layers
@@ -64,11 +65,11 @@ def _grid_for(shape: Spread, view: View) -> tuple[int, int]:
 
 # While a slider changes one part, or only the weights, the other parts stay.
 @lru_cache(maxsize=64)
-def _densities(shape: Ellipse, labelling: object, view: View, size: tuple[int, int]) -> Array:
+def _densities(shape: Spread, labelling: Coin | Graded, view: View, size: tuple[int, int]) -> Array:
     grid = _grid(view, size)
     if not isinstance(shape, Ellipse):
         return Part(1, shape, labelling).densities(grid)
-    return _uniform_density(shape, view, size) * np.array(labelling.factors(grid))  # type: ignore[attr-defined]
+    return _uniform_density(shape, view, size) * np.array(labelling.factors(grid))
 
 
 @lru_cache(maxsize=16)

@@ -13,7 +13,7 @@ from ..arrays import Array
 from ..text import significant
 from ..words import translate
 from .lettering import TYPE_SIZE, Item, flowed, keyed, paragraph, stroke, symbols, text_at, width_of
-from .plot import Plot, Trace, as_trace
+from .plot import Plot, Trace, as_trace, round_step
 from .shading import Shading
 from .theme import GREY, INK
 
@@ -120,17 +120,12 @@ def _ticks(axis: Axis, room: float, language: str) -> list[Tick]:
     if "tickvals" in axis:
         values = list(axis["tickvals"])
     else:
-        step = axis.get("dtick") or _round_step((high - low) / np.clip(room + 1, FEWEST_TICKS, MOST_TICKS))
+        step = axis.get("dtick") or round_step((high - low) / np.clip(room + 1, FEWEST_TICKS, MOST_TICKS))
         places = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1, dtype=float)
         values = (10**places if axis["type"] == "log" else places).tolist()
     labels = axis.get("ticktext") or [significant(value, 10) for value in values]
     within = np.abs(_share_along(axis, values) - 0.5) <= 0.5 + 1e-9
     return [Tick(values[index], translate(labels[index], language)) for index in np.flatnonzero(within)]
-
-
-def _round_step(least: float) -> float:
-    decade = 10.0 ** math.floor(math.log10(least))
-    return next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= least)
 
 
 def _widest(ticks: Sequence[Tick]) -> float:

@@ -143,6 +143,12 @@ def axis(title: str, span: Sequence[float] | None = None, log: bool = False, **m
     return made | more
 
 
+def round_step(least: float) -> float:
+    """The least of …, 1, 2, 5, 10, … that is so long, for the distance between ticks."""
+    decade = 10.0 ** math.floor(math.log10(least))
+    return next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= least)
+
+
 def layout(x: dict[str, Any], y: dict[str, Any], legend: bool = True) -> dict[str, Any]:
     return {
         "xaxis": x,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from ..arrays import Array
 from ..distributions import Distribution, Ellipse
 from ..distributions.shapes import Spread
 from ..edits import Sample
-from ..methods import Method
-from ..rules import LinearRule
+from ..methods import Kernel, Method
+from ..rules import LinearRule, Rule
 from ..scenario import Fit, Scenario, fit_all
 from ..text import short
 from ..words import _, composed, joined
@@ -54,8 +54,7 @@ def plot(scenario: Scenario, contours: bool = False, view: View | None = None) -
     >>> [trace.name for trace in figure.data if trace.showlegend and trace.mode == "lines"]
     ['SVM, kappa = 0', 'SVM, kappa = 0.2', 'Bayes']
     """
-    if scenario.model.dimensions != 2:
-        raise ValueError(f"only a model with two features can be drawn, and this one has {scenario.model.dimensions}")
+    check_drawable(scenario.model)
     view = View(*view) if view else home_view(scenario.model)
     (fits,) = fit_all([scenario])
     picture = backdrop(scenario.model, view, contours)
@@ -68,6 +67,11 @@ def plot(scenario: Scenario, contours: bool = False, view: View | None = None) -
     picture.marks = [*layers.uncovered(picture.marks, view), bayes_boundary(scenario.model, view)]
     picture.layout["showlegend"] = True
     return picture.figure()
+
+
+def check_drawable(model: Distribution) -> None:
+    if model.dimensions != 2:
+        raise ValueError(f"only a model with two features can be drawn, and this one has {model.dimensions}")
 
 
 def distinct_names(methods: Sequence[Method]) -> list[str]:
@@ -89,8 +93,7 @@ def distinct_dashes(methods: Sequence[Method]) -> list[str]:
 
 
 def _all_settings(method: Method) -> dict:
-    inner = getattr(method, "method", None)  # a kernel's
-    return method.settings() | (inner.settings() if inner else {})
+    return method.settings() | (method.method.settings() if isinstance(method, Kernel) else {})
 
 
 def _shown(value: object) -> str:
@@ -141,12 +144,12 @@ def points_of(sample: Sample, figures: Sequence[PointFigure] = (), names: Sequen
     return Points(x, y, sample.ids, (~sample.positive).view(np.uint8), names, figures)
 
 
-def boundary(rule: object, view: View, colour: str, levels: Sequence[float] = (0,), **style: object) -> Trace:
+def boundary(rule: Rule, view: View, colour: str, levels: Sequence[float] = (0,), **style: Any) -> Trace:
     """Where a rule's f takes these levels, whether it is straight or curved. A batch gives one mark."""
     if isinstance(rule, LinearRule):
-        return layers.lines(rule, view, colour, levels=levels, **style)  # type: ignore[arg-type]
+        return layers.lines(rule, view, colour, levels=levels, **style)
     grid = view.grid(*CURVE_GRID)
-    values = rule.decision(grid.reshape(-1, 2)).reshape(-1, *grid.shape[:2])  # type: ignore[attr-defined]
+    values = rule.decision(grid.reshape(-1, 2)).reshape(-1, *grid.shape[:2])
     curves = [layers.level_curves(grid, f, levels, colour, **style) for f in values]
     return curves[0] | {axis: np.concatenate([curve[axis] for curve in curves]) for axis in "xy"}
 

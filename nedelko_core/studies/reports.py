@@ -36,6 +36,10 @@ def label(key: Any, labels: Labels | None) -> str:
     return (labels or {}).get(key, str(key))
 
 
+def with_size(model: str, n: float) -> str:
+    return composed("{model}, N = {n}", model=model, n=short(n))
+
+
 def table(results: Results, labels: Labels | None = None) -> list[list[Entry]]:
     """A header, then a row for each model and N: its name, the Bayes rule's score if known, and each method's mean."""
     study = results.study
@@ -43,7 +47,7 @@ def table(results: Results, labels: Labels | None = None) -> list[list[Entry]]:
     rows = [[Entry(text) for text in (*header, *(label(method, labels) for method in study.methods))]]
     for (name, model), n in product(study.models.items(), study.n):
         title = label(name, labels)
-        row = [Entry(composed("{model}, N = {n}", model=title, n=short(n)) if len(study.n) > 1 else title)]
+        row = [Entry(with_size(title, n) if len(study.n) > 1 else title)]
         if study.scoring.has_bayes:
             paper = printed_bayes(model) if _is_scored_as_printed(study, name) else None
             row.append(Entry(_bayes_text(study, name), printed=_as_printed(paper)))
@@ -64,7 +68,7 @@ def estimates_table(results: Results, labels: Labels | None = None) -> list[list
             continue
         names = [label(method, labels)]
         if len(results.models) > 1 or len(results.n) > 1:
-            names.insert(0, composed("{model}, N = {n}", model=label(model, labels), n=short(n)))
+            names.insert(0, with_size(label(model, labels), n))
         mean, bias, spread, correlation = results.agreement(model, method, n, by)
         title = composed("{a}: {b}", a=joined(names, ", "), b=ESTIMATE_NAMES[by])
         means = [Entry(fixed(results.mean_risk(model, method, n).mean)), Entry(fixed(mean))]

@@ -70,6 +70,32 @@ def table_of(grid: Grid, decimal: str | None = None, header: int | None = None, 
         return Table({column.name: column for column in columns}, grid.lines, grid)
 
     rows = _RowSieve(grid)
+    headings, header_row, start = _find_headings(rows, header, like)
+    rows.drop_all_but_data(start, len(headings), header_row)
+    kept = np.flatnonzero(rows.kept)
+    if len(kept) > MAX_ROWS:
+        raise TooLarge(_("the table has {rows:,} rows; the limit is {most:,} rows", rows=len(kept), most=MAX_ROWS))
+    is_used = [filled[kept].any() for filled in rows.filled[: len(headings)]]
+    empty = [heading for heading, used in zip(headings, is_used, strict=True) if heading and not used]
+    used = np.flatnonzero(is_used)
+    if not len(kept):
+        raise ValueError(_("the table has no rows of data"))
+    if len(used) < 2 and not like:
+        raise ValueError(_("only one column was found; a table needs a feature and a label"))
+
+    cells = [grid.columns[index][_as_slice(kept)] for index in used]
+    columns = _columns(grid, [headings[index] for index in used], cells, grid.lines[kept], decimal, like)
+    line = NO_HEADER if header_row is None else int(grid.lines[header_row])
+    by_name = {column.name: column for column in columns}
+    remarks = tuple(_remarks(headings, empty))
+    return Table(by_name, grid.lines[kept], grid, line, remarks, tuple(rows.left_out), tuple(empty), decimal)
+
+
+def _find_headings(
+    rows: "_RowSieve", header: int | None, like: Table | None
+) -> tuple[list[str | None], int | None, int]:
+    """Each column's heading, the header's row in the grid, and the first row of data. None is for no header."""
+    grid = rows.grid
     named = _line_that_names(grid, like.columns) if like and like.has_names and header is None else None
     if named is None and (like is None or 2 * rows.is_lone.sum() <= rows.kept.sum()):
         rows.drop_lone_cells()
@@ -82,41 +108,24 @@ def table_of(grid: Grid, decimal: str | None = None, header: int | None = None, 
     else:
         layout = _layout(shown, grid.lines[top], header)
     start = top[layout.start]
-    remarks = []
+    data = shown[layout.start :]
     if layout.header is None:
-        headings: list[str | None] = [None] * usual_width(shown[layout.start :])
-        remarks.append(_("No header found, so the columns are numbered."))
-    else:
-        headings = [*column_names(shown[layout.header], shown[layout.start :], grid, int(grid.lines[start]))]
-        if headings[-1] == "":
-            remarks.append(_("The header is one name short, so the last column is taken to have none."))
+        return [None] * usual_width(data), None, start
+    return [*column_names(shown[layout.header], data, grid, int(grid.lines[start]))], top[layout.header], start
 
-    header_row = None if layout.header is None else top[layout.header]
-    rows.drop_all_but_data(start, len(headings), header_row)
-    kept = np.flatnonzero(rows.kept)
-    if len(kept) > MAX_ROWS:
-        raise TooLarge(_("the table has {rows:,} rows; the limit is {most:,} rows", rows=len(kept), most=MAX_ROWS))
-    is_used = [filled[kept].any() for filled in rows.filled[: len(headings)]]
-    if empty := [heading for heading, used in zip(headings, is_used, strict=True) if heading and not used]:
-        remarks.append(
-            counted(
-                "{count:,} empty column left out: {names}.",
-                "{count:,} empty columns left out: {names}.",
-                len(empty),
-                names=listed(empty),
-            )
+
+def _remarks(headings: list[str | None], empty: list[str]) -> Iterator[str]:
+    if None in headings:
+        yield _("No header found, so the columns are numbered.")
+    elif headings[-1] == "":
+        yield _("The header is one name short, so the last column is taken to have none.")
+    if empty:
+        yield counted(
+            "{count:,} empty column left out: {names}.",
+            "{count:,} empty columns left out: {names}.",
+            len(empty),
+            names=listed(empty),
         )
-    used = np.flatnonzero(is_used)
-    if not len(kept):
-        raise ValueError(_("the table has no rows of data"))
-    if len(used) < 2 and not like:
-        raise ValueError(_("only one column was found; a table needs a feature and a label"))
-
-    cells = [grid.columns[index][_as_slice(kept)] for index in used]
-    columns = _columns(grid, [headings[index] for index in used], cells, grid.lines[kept], decimal, like)
-    line = NO_HEADER if header_row is None else int(grid.lines[header_row])
-    by_name = {column.name: column for column in columns}
-    return Table(by_name, grid.lines[kept], grid, line, tuple(remarks), tuple(rows.left_out), tuple(empty), decimal)
 
 
 def _bytes_to_read(grid: Grid) -> int:

@@ -20,10 +20,10 @@ class TextTable(NamedTuple):
     separator: str  # "" for a workbook, and for a file of one column
 
 
-def read_text_table(content: bytes | str, header: bool | None = None) -> TextTable:
+def read_text_table(content: bytes | str, header: bool = False) -> TextTable:
     """Any file that `read_table` takes, but one column is enough, and spaces never part cells.
 
-    Empty rows and columns are dropped, and so are titles above a header. `header` says whether the first row is one.
+    Empty rows and columns are dropped, and so are titles above a header. With `header`, the first row is one.
     """
     grid = read_grid(content, is_list=True)
     filled = np.array([column.filled() for column in grid.columns]).reshape(-1, len(grid.lines))
@@ -33,7 +33,7 @@ def read_text_table(content: bytes | str, header: bool | None = None) -> TextTab
     lines = grid.lines[kept].tolist()
     separator = grid.separator if len(used) > 1 else ""
 
-    place = _find_header(rows) if header is None else 0 if header and rows else None
+    place = 0 if header and rows else _find_header(rows)
     if place is None:
         return TextTable(None, rows, lines, separator)
     return TextTable(rows[place], rows[place + 1 :], lines[place + 1 :], separator)

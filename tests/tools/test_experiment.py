@@ -13,6 +13,7 @@ from nedelko_app.ui.blocks import Download, Notice, PageLink, Progress, Prose, T
 from nedelko_app.visits.visit import Visit
 from nedelko_core.studies import DataSet, reports
 
+THREE_METHODS = {"fisher": nk.Fisher(), "logistic": nk.Logistic(), "svm": nk.SVM()}
 PARTS = "0.5_normal_1_0_2_1_45_coin_1~0.5_ellipse_-1_0_2_1_0_coin_0"
 OWN = nk.Mixture(
     [nk.Part(0.5, nk.Normal((1, 0), (2, 1), 45), nk.Coin(1)), nk.Part(0.5, nk.Ellipse((-1, 0), (2, 1)), nk.Coin(0))],
@@ -87,7 +88,11 @@ def test_at_infinity_the_table_has_the_distributions_own_fits(app):
 
 
 @pytest.mark.parametrize(
-    "link", [in_experiment(OWN).link, {"models": "custom", "parts": PARTS, "noise_in": "all", "noise_weight": "0.2"}]
+    "link",
+    [
+        in_experiment(OWN, THREE_METHODS, 30).link,
+        {"models": "custom", "parts": PARTS, "noise_in": "all", "noise_weight": "0.2"},
+    ],
 )
 def test_a_built_distribution_stays_on_show_and_keeps_its_noise_to_itself(app, link):
     page = app("experiment", **link, repeats=100)

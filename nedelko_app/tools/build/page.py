@@ -64,9 +64,8 @@ class BuildState:
         start = STARTERS[key][1]
         parts = form.value("parts", settings.PARTS, start.components)
         numbers = {str(number): str(number) for number in range(1, len(parts) + 1)}
-        chosen = (
-            int(form.control("part", Choice(_("Part"), _("Which part the controls below change."), numbers), "1")) - 1
-        )
+        menu = Choice(_("Part"), _("Which part the controls below change."), numbers)
+        chosen = int(form.control("part", menu, "1")) - 1
         if "parts" not in form.hidden:
             form.hideable["parts"] = _("The parts' controls")
             _PartControls(form, parts, chosen).offer()

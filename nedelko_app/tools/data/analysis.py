@@ -110,6 +110,5 @@ class Analysis:
     def trace_curve(self, method: Method) -> None:
         if not self.known_curve(method):
             rows = self.rows.thinned(max(CURVE_ROWS, CURVE_CELLS // self.data.X.shape[1]))
-            (self._curves[method.with_penalty(0)],) = cross_validate(
-                [method], rows, self.standardise, self.curve_kappas
-            )
+            (curve,) = cross_validate([method], rows, self.standardise, self.curve_kappas)
+            self._curves[method.with_penalty(0)] = curve

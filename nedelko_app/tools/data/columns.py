@@ -1,6 +1,6 @@
 """The controls for the roles of a table's columns, and for its two classes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -13,13 +13,7 @@ from nedelko_core.tables.cautions import find_codes
 from nedelko_core.tables.classes import class_levels
 from nedelko_core.tables.column import Levels
 from nedelko_core.tables.label import about_found_label, find_label
-from nedelko_core.tables.roles import (
-    NOT_CHOSEN,
-    ROLE_NAMES,
-    Use,
-    assign_roles,
-    possible_roles,
-)
+from nedelko_core.tables.roles import NOT_CHOSEN, ROLE_NAMES, Use, assign_roles, possible_roles
 from nedelko_core.words import _
 
 from ...ui.form import Form
@@ -124,11 +118,9 @@ class ColumnChoices:
                     self.roles[name] = Role(role)
         label = given or self._remembered("label", None, partial(self._find_label, can_be))
 
-        is_known = isinstance(label, str)
-        options = {name: name for name in can_be}
         shown = label if isinstance(label, str) else ""
-        menu = Choice(_("Label column"), _("The column of classes."), options | {shown: shown or _("Choose…")})
-        form.offer("label", menu, shown, self._label_changes, place="side" if is_known else "inline", menu=True)
+        menu = Choice(_("Label column"), _("The column of classes."), _named(can_be) | {shown: shown or _("Choose…")})
+        form.offer("label", menu, shown, self._label_changes, place="side" if shown else "inline", menu=True)
         return label
 
     def _find_label(self, can_be: list[str]) -> str:
@@ -204,5 +196,5 @@ class ColumnChoices:
         form.hideable["roles"] = _("The roles of the columns")
 
 
-def _named(names: list[str] | tuple[str, ...]) -> dict[str, str]:
+def _named(names: Iterable[str]) -> dict[str, str]:
     return {name: name for name in names}

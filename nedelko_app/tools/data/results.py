@@ -46,6 +46,7 @@ BALANCED_ERROR = cards.Quantity(
 )
 PENALTY = cards.Quantity("penalty", _("tuned penalty"), _("The κ, or Fisher's ridge, of least cross-validated error."))
 TEST_ERROR = cards.Quantity("test_error", _("test error"), _("The share of the test file that the rule gets wrong."))
+ROC_KEY = Key("", "", _("a ROC curve is the mean of the folds' curves; a dot marks the rule's own threshold"))
 
 
 def render(states: Sequence[DataState]) -> list[Screen]:
@@ -109,7 +110,9 @@ def _screen(state: DataState) -> Screen:
 
 
 def _view(state: DataState, data: CodedTable) -> View | None:
-    return state.view or data_view(data.X)[0] if len(data.features) == 2 else None
+    if len(data.features) != 2:
+        return None
+    return state.view or data_view(data.X)[0]
 
 
 def _on_plane(analysis: Analysis, fits: dict[str, Fit], focus: str, view: View) -> Plot:
@@ -204,9 +207,7 @@ def _legend(analysis: Analysis, focus: Fit, view: View | None, is_roc: bool) -> 
         remark = _("{drawn:,} of the {rows:,} rows are drawn; all are fitted", drawn=len(drawn.y), rows=len(data.y))
         keys.append(legend.remark(remark))
     if is_roc:
-        keys.append(
-            Key("", "", _("a ROC curve is the mean of the folds' curves; a dot marks the rule's own threshold"))
-        )
+        keys.append(ROC_KEY)
     return keys
 
 

@@ -11,7 +11,7 @@ from nedelko_core.formats.links import Switch
 from nedelko_core.methods import METHODS, Method
 from nedelko_core.methods.svm import SVM_KAPPA
 from nedelko_core.parameters import Choice
-from nedelko_core.tables import CodedTable, Table
+from nedelko_core.tables import CodedTable
 from nedelko_core.tables.fitting import balancing_cost
 from nedelko_core.tables.new_rows import NewRows
 from nedelko_core.tables.roles import Use
@@ -76,32 +76,22 @@ class DataState:
         form.asked.add(BY_NAME)
         form.link[BY_NAME] = "1"
         opened = open_source(form)
-        uses: Mapping[str, Use] = {}
-        codes: Mapping[str, list[str]] = {}
-        data: CodedTable | Problem | None = None
-        if opened and isinstance(opened.table, Table):
-            choices = ColumnChoices(form, opened, opened.table)
-            uses, data = choices.read()
-            codes = choices.codes
-        elif opened and isinstance(opened.table, Problem):
-            data = opened.table
+        state, data = cls._of_table(form, opened)
 
         # The methods' keys are read even with nothing to fit, so that they wait for the next table.
-        is_fitted = isinstance(data, CodedTable)
         is_learning = form.value("chart", CHART, "kappa") == "learning"  # those curves have a procedure of their own
-        has_procedure = is_fitted and not is_learning
+        has_procedure = data is not None and not is_learning
         standardise = form.control("standardise", STANDARDISE, True, show=has_procedure)
         with form.group(_("Methods")):
             tune = form.control("tune", TUNE, False, show=has_procedure) and not is_learning
             balance = form.control("balanced", BALANCE, False, show=has_procedure) and not is_learning
             focus = form.control("focus", FOCUS, "svm", show=has_procedure)
-        methods = _read_methods(form, data if isinstance(data, CodedTable) else None, tune, balance, is_learning)
-        chart = form.control("chart", CHART, "kappa", show=is_fitted, place="top")
-        problem = data if isinstance(data, Problem) else None
-        state = cls(opened, problem, uses, codes, methods=methods, focus=focus, chart=chart)
+        methods = _read_methods(form, data, tune, balance, is_learning)
+        chart = form.control("chart", CHART, "kappa", show=data is not None, place="top")
+        state = replace(state, methods=methods, focus=focus, chart=chart)
         if opened and opened.is_own:
             offer_reading(form, opened, state.problem)
-        if not (opened and isinstance(data, CodedTable)):
+        if opened is None or data is None:
             return state
 
         analyse = partial(Analysis, data, standardise, tune, seek_copies=opened.is_own)
@@ -114,6 +104,19 @@ class DataState:
         form.button("twin", LINK_TWIN, {"twin": "1"}, show=is_learning and not asked, place="inline")
         test, new_rows = read_other_files(form, opened, data)
         return replace(state, test=test, new_rows=new_rows, links_to_twin=asked)
+
+    @classmethod
+    def _of_table(cls, form: Form, opened: Opened | None) -> tuple[Self, CodedTable | None]:
+        """The state as far as the choices about the columns take it, and the data if they can be fitted."""
+        if opened is None:
+            return cls(), None
+        if isinstance(opened.table, Problem):
+            return cls(opened, opened.table), None
+        choices = ColumnChoices(form, opened, opened.table)
+        uses, data = choices.read()
+        if isinstance(data, Problem):
+            return cls(opened, data, uses, choices.codes), None
+        return cls(opened, None, uses, choices.codes), data
 
 
 def _read_methods(

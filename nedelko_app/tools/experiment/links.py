@@ -1,6 +1,6 @@
 """The way to the experiment from other pages."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from nedelko_core.distributions import Distribution
 from nedelko_core.formats import links
@@ -15,16 +15,14 @@ from .models import TWIN, own_prefix
 from .twin_text import TWIN_TEXT
 
 
-def in_experiment(
-    model: Distribution, methods: Collection[str] | Mapping[str, Method] = settings.PAPER_METHODS, n: int = 30
-) -> PageLink:
-    """A link to the table of one model. Methods that are given by their keys alone have no penalties."""
+def in_experiment(model: Distribution, methods: Mapping[str, Method], n: int) -> PageLink:
+    """A link to the table of one model."""
     link = {"model": TWIN, TWIN: TWIN_TEXT.write(model)} if isinstance(model, Twin) else settings.model_link(model)
     if link["model"] == settings.OWN:
         prefix = own_prefix(settings.OWN)
         link = {prefix + key if key in settings.NOISE_KEYS else key: text for key, text in link.items()}
     link |= {"models": link["model"], "methods": ",".join(methods), "kappas": "0", "n": str(n)}
-    for key, method in methods.items() if isinstance(methods, Mapping) else ():
+    for key, method in methods.items():
         link |= _method_link(key, method)
     return PageLink("experiment", _("Open in the experiment"), link, given=True)
 

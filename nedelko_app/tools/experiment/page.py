@@ -33,11 +33,8 @@ def first_screen(state: ExperimentState) -> Screen:
         return Screen(notices=_notices(state), above=[CHOICES, *refusal])
     above: list[Block] = [CHOICES, _progress(0)]
     if state.view in ("table", "spread"):
-        header = [
-            _("Model"),
-            *([_("Bayes")] if state.scoring.has_bayes else []),
-            *(each.label for each in state.methods),
-        ]
+        bayes = [_("Bayes")] if state.scoring.has_bayes else []
+        header = [_("Model"), *bayes, *(method.label for method in state.methods)]
         rows = [[views.row_title(model), *[Cell("…", look="faint")] * (len(header) - 1)] for model in state.models]
         above.append(Table(header, rows, compact=True, given=True))
     return Screen([BLANK], notices=_notices(state), above=above, below=[words.GLOSSARY], unfinished=True, blank=True)

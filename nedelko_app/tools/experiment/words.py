@@ -56,44 +56,30 @@ MAP_ERROR_RATE = _(
     "A cell gets more samples only while its contest is open. Even so, the chance that it names a wrong winner is at "
     "most 5%. That is for each cell, so a whole map may hold a wrong one."
 )
-GLOSSARY = Group(
-    [
-        prose(
-            _(
-                "**The paper** is V. M. Nedel'ko's comparison of linear classifiers (2016). Its table has models 1 "
-                "to 7 at N = 30."
-            )
-        ),
-        prose(
-            _(
-                "A **model** is a known distribution of points and their classes, +1 and −1. A **sample** is N points "
-                "drawn from it. A **method** turns a sample into a **rule**, which predicts a point's class. All "
-                "methods get the same samples."
-            )
-        ),
-        prose(
-            _(
-                "**Bayes** is the best rule of all, which knows the distribution. **κ** is the weight of the penalty "
-                "that keeps SVM's weights small. **Noise** is a share of stray points, scattered widely."
-            )
-        ),
-        prose(
-            _(
-                "A **standard error** is about how far a mean would move if it were taken over other samples. A "
-                "**95% confidence interval** holds the true mean in 19 runs of 20. A method's **lead** is by how much "
-                "it is better than its best rival."
-            )
-        ),
-        prose(
-            _(
-                "A fit is **constant** if it gives every point one class; **separable** if a line parts the sample's "
-                "classes, so that the weights grow without end; **singular** if a covariance has no inverse; "
-                "**unconverged** if its solver could not make sure of the optimum; and **failed** if it ended in an "
-                "error."
-            )
-        ),
-    ],
-    "fold",
-    _("What the words mean"),
-    given=True,
+DEFINITIONS = (
+    _(
+        "**The paper** is V. M. Nedel'ko's comparison of linear classifiers (2016). Its table has models 1 "
+        "to 7 at N = 30."
+    ),
+    _(
+        "A **model** is a known distribution of points and their classes, +1 and −1. A **sample** is N points "
+        "drawn from it. A **method** turns a sample into a **rule**, which predicts a point's class. All "
+        "methods get the same samples."
+    ),
+    _(
+        "**Bayes** is the best rule of all, which knows the distribution. **κ** is the weight of the penalty "
+        "that keeps SVM's weights small. **Noise** is a share of stray points, scattered widely."
+    ),
+    _(
+        "A **standard error** is about how far a mean would move if it were taken over other samples. A "
+        "**95% confidence interval** holds the true mean in 19 runs of 20. A method's **lead** is by how much "
+        "it is better than its best rival."
+    ),
+    _(
+        "A fit is **constant** if it gives every point one class; **separable** if a line parts the sample's "
+        "classes, so that the weights grow without end; **singular** if a covariance has no inverse; "
+        "**unconverged** if its solver could not make sure of the optimum; and **failed** if it ended in an "
+        "error."
+    ),
 )
+GLOSSARY = Group([prose(text) for text in DEFINITIONS], "fold", _("What the words mean"), given=True)

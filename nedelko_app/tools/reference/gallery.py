@@ -8,7 +8,7 @@ from nedelko_core.distributions.gallery import GALLERIES
 from nedelko_core.figures.plot import Plot
 from nedelko_core.methods import METHODS
 from nedelko_core.text import fixed
-from nedelko_core.words import Numeral, _, composed
+from nedelko_core.words import Numeral, _, joined
 
 from ...ui.blocks import Block, Code, Field, Group, Progress, Text, prose
 from ...ui.screen import Card, Screen
@@ -43,7 +43,7 @@ def first_screen(dimensions: int) -> Screen:
     screen = Screen(
         cards=cards,
         legend=picture_keys(gallery["fisher"].model, PAPER_METHODS),
-        above=[CHOICES, prose(composed("{a} {b}", a=MEANING, b=about), given=True)],
+        above=[CHOICES, prose(joined([MEANING, about]), given=True)],
         below=[Group(columns, "columns")],
     )
     return replace(screen, plots=list(_pictures(2))) if dimensions == 2 else _under_way(screen, 0)

@@ -68,9 +68,10 @@ def picture_keys(model: Distribution, keys: Sequence[str]) -> list[Key]:
 
 def ways_on(model: Distribution, keys: Sequence[str], n: int) -> list[Block]:
     """The Explorer needs two features. So does the experiment, unless the model has a name."""
+    fitted = methods(keys)
     if model.dimensions == 2:
-        return [settings.in_explorer(Scenario(model, tuple(methods(keys).values()), n)), in_experiment(model, keys, n)]
-    return [in_experiment(model, keys, n)] if nearest_named(model) else []
+        return [settings.in_explorer(Scenario(model, tuple(fitted.values()), n)), in_experiment(model, fitted, n)]
+    return [in_experiment(model, fitted, n)] if nearest_named(model) else []
 
 
 def _is_clusters(model: Distribution) -> bool:

@@ -11,7 +11,7 @@ from nedelko_core.methods import METHODS
 from nedelko_core.parameters import SAMPLE_SIZE, Choice, decades
 from nedelko_core.studies import search
 from nedelko_core.text import fixed
-from nedelko_core.words import Numeral, _, composed, counted
+from nedelko_core.words import Numeral, _, counted, joined
 
 from ...ui import cards
 from ...ui.blocks import Block, Code, Download, Field, Group, Progress, Text, prose
@@ -147,7 +147,7 @@ def _introduction() -> Block:
         "The search tries many distributions whose best boundary is linear, and in each *generation* breeds "
         "new ones from the best. The lead of the one that it picks is then measured on fresh samples."
     )
-    return prose(composed("{a} {b}", a=MEANING, b=about), given=True)
+    return prose(joined([MEANING, about]), given=True)
 
 
 def _progress(now: search.Progress) -> Progress:

@@ -9,11 +9,11 @@ from functools import partial
 from importlib import import_module
 from typing import Any, NamedTuple, Self
 
-from nedelko_core.formats.links import KEYS, Link, Several
+from nedelko_core.formats.links import KEYS, Several, only
 from nedelko_core.parameters import Choice
 from nedelko_core.words import _
 
-from ...course.contents import LESSONS, title_of
+from ...course.contents import LESSONS, numbered_titles, title_of
 from ...course.outline import outline
 from ...course.practice import HEADING, PRACTICE, Practice
 from ...course.script import script_of
@@ -86,8 +86,7 @@ def _read_lessons(form: Form) -> tuple[str, ...]:
         for lesson, steps in outline(with_practice=False).items()
         if 2 * sum(f"{lesson}/{step}" in done for step in steps) >= len(steps)
     )
-    titles = {lesson: f"{number}. {title_of(lesson, form.language)}" for number, lesson in enumerate(LESSONS, start=1)}
-    menu = Several(_("Lessons to revise"), "", titles, at_least=0)
+    menu = Several(_("Lessons to revise"), "", numbered_titles(form.language), at_least=0)
     return form.control("lessons", menu, half_done, resets=["answer", "solution"], place="inline")
 
 
@@ -137,17 +136,12 @@ def guide(state: Revision, screen: Screen, form: Form) -> Guide:
 
 
 def _steps(missed: Sequence[Missed], form: Form) -> list[PageLink]:
-    kept: Link = {key: form.link[key] for key in ("lessons",) if key in form.link} | {
-        "missed": ",".join(map(str, missed))
-    }
-    headings = [script_of(lesson, form.language).steps[step].heading for lesson, step in missed]
-    return [
-        *(
-            PageLink(NAME, heading, {**kept, **place._asdict()})
-            for heading, place in zip(headings, missed, strict=True)
-        ),
-        PageLink(NAME, HEADING, {**kept, "step": PRACTICE}),
-    ]
+    kept = only(form.link, ["lessons"]) | {"missed": ",".join(map(str, missed))}
+    steps = []
+    for place in missed:
+        heading = script_of(place.lesson, form.language).steps[place.step].heading
+        steps.append(PageLink(NAME, heading, kept | place._asdict()))
+    return [*steps, PageLink(NAME, HEADING, kept | {"step": PRACTICE})]
 
 
 def _page_knowing(worked_out: WorkedOut) -> Page:

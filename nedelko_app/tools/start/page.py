@@ -5,7 +5,7 @@ from typing import Self
 
 from nedelko_core.words import _
 
-from ...course.contents import COURSE, LESSONS
+from ...course.contents import COURSE, LESSONS, numbered_titles
 from ...course.script import script_of
 from ...course.thumbnails import thumbnail
 from ...ui.blocks import Block, Group, PageLink, Resume, Text, Tile, prose
@@ -52,15 +52,17 @@ class StartState:
 
 
 def _screen(state: StartState) -> Screen:
+    titles = numbered_titles(state.language)
+
+    def tile(lesson: str) -> Tile:
+        opening = script_of(lesson, state.language).opening
+        return Tile(lesson, titles[lesson], text=opening, picture=thumbnail(lesson), given=True)
+
     blocks: list[Block] = [
         prose(WELCOME, given=True),
         prose(HOW_TO_READ, given=True),
-        _way_in(state.language),
-        *(
-            Group([_tile(name, state.language) for name in names], "path", part, given=True)
-            for part, names in COURSE
-            if names
-        ),
+        _way_in(titles),
+        *(Group([tile(name) for name in names], "path", part, given=True) for part, names in COURSE),
         Group([PageLink("revise", _("Revise")), PageLink("glossary", _("Glossary"))], given=True),
         Text(_("The sources"), "heading", given=True),
         *(prose(text, given=True) for text in (THE_PAPER, PROPOSITIONS, THE_ARTICLE, OUR_OWN)),
@@ -68,7 +70,7 @@ def _screen(state: StartState) -> Screen:
     return Screen(above=blocks)
 
 
-def _way_in(language: str) -> Resume:
+def _way_in(titles: dict[str, str]) -> Resume:
     return Resume(
         LESSONS[0],
         _("Begin with lesson 1"),
@@ -76,18 +78,9 @@ def _way_in(language: str) -> Resume:
         continue_label=_("Continue"),
         clear_label=_("Clear my progress"),
         clear_question=_("Forget your place, your guesses and your solved tasks?"),
-        titles={lesson: _numbered_title(lesson, language) for lesson in LESSONS},
+        titles=titles,
         given=True,
     )
-
-
-def _numbered_title(lesson: str, language: str) -> str:
-    return f"{LESSONS.index(lesson) + 1}. {script_of(lesson, language).title}"
-
-
-def _tile(lesson: str, language: str) -> Tile:
-    opening = script_of(lesson, language).opening
-    return Tile(lesson, _numbered_title(lesson, language), text=opening, picture=thumbnail(lesson), given=True)
 
 
 PAGE = Page(_("A course on linear classifiers, in pictures that you can move."), StartState.read, one_by_one(_screen))

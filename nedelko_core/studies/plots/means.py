@@ -13,7 +13,7 @@ from ...figures.theme import INK
 from ...text import fixed, short
 from ...words import _, composed
 from ..estimate import Estimate
-from ..reports import Labels, label
+from ..reports import Labels, label, with_size
 from ..results import Results
 from .parts import difference_title, fitted_chart, with_tips
 from .styles import Style, styles
@@ -43,9 +43,7 @@ def overview(results: Results) -> Plot:
     elif len(results.n) == 1:
         x_axis = _columns(_("Model"), [str(model) for model, _n in cells])
     else:
-        x_axis = _columns(
-            _("Model"), [composed("{model}, N = {n}", model=str(model), n=short(n)) for model, n in cells]
-        )
+        x_axis = _columns(_("Model"), [with_size(str(model), n) for model, n in cells])
     return fitted_chart(x_axis | {"automargin": True}, study.scoring.mean_label, marks)
 
 

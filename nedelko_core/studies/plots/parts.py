@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Array
 from ...figures import layers
 from ...figures.charts import chart, span
-from ...figures.plot import Plot, Region, Trace, axis
+from ...figures.plot import Plot, Region, Trace, axis, round_step
 from ...parameters import decades
 from ...text import short
 from ...words import _
@@ -52,9 +52,7 @@ def fitted_chart(x_axis: dict[str, Any], title: str, marks: Sequence[Trace], bes
 
 def round_ticks(low: float, high: float) -> list[float]:
     """A few evenly spaced round numbers in this range."""
-    least = (high - low) / MOST_TICKS
-    power = 10.0 ** math.floor(math.log10(least))
-    step = next(power * mark for mark in (1, 2, 5, 10) if power * mark >= least)
+    step = round_step((high - low) / MOST_TICKS)
     return [float(f"{step * count:.12g}") for count in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 

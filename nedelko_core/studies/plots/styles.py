@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from ...figures import theme
 from ..reports import Labels, label
 
 SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down")
 SYMBOLS = (*SHAPES, *(f"{shape}-open" for shape in SHAPES))
-DASHES = ("solid", "longdash", "dashdot", "dash", "longdashdot")  # dots are the Bayes rule's
+DASHES = tuple(dash for dash in theme.DASHES if dash != "dot")  # dots are the Bayes rule's
 SPARE_COLOURS = ("#0e9aa7", "#2f74e8", "#8c6d46", "#1fa352", "#d957b4", "#8b909a", "#c9b400")
 
 

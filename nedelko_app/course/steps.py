@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from importlib import import_module
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -31,11 +32,21 @@ PLAY = "play"  # the step after a lesson's own, with all the controls
 
 @dataclass(frozen=True)
 class Step:
-    """`scene` holds the keys whose defaults differ in this step, as the texts of a link."""
+    """`scene` holds the keys whose defaults differ in this step, as the texts of a link.
+
+    The opening picture hides a prediction's outcome, so `printed` says where the notes move the controls to show it.
+    """
 
     name: str
     controls: tuple[str, ...] = ()
     scene: Link = field(default_factory=dict)
+    printed: Link = field(default_factory=dict)
+
+
+def printed_links(lesson: str) -> list[Link]:
+    """A link to each step, as the lesson's notes show it."""
+    moved = {step.name: step.printed for step in import_module(f"{__package__}.{lesson}.lesson").STEPS}
+    return [{"step": name, **moved.get(name, {})} for name in script_of(lesson, "en").steps]
 
 
 @dataclass(frozen=True)

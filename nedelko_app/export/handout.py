@@ -10,6 +10,7 @@ from markupsafe import Markup
 from nedelko_core.words import _, translate
 
 from ..course.script import script_of
+from ..course.steps import printed_links
 from ..player.phrases import PHRASES
 from ..ui import markup
 from ..ui.blocks import Markdown
@@ -26,7 +27,7 @@ ANSWER = _("Answer:")
 def notes(lesson: str, language: str, finisher: Finisher) -> Work[str]:
     """A whole page, with the answers."""
     script = script_of(lesson, language)
-    visits = [Visit(lesson, {"step": step, "lang": language}) for step in script.steps]
+    visits = [Visit(lesson, {**link, "lang": language}) for link in printed_links(lesson)]
     body = yield from handout(script.title, script.opening, visits, finisher, with_answers=True)
     return documents.filled("notes.html", language, script.title, handout=body)
 

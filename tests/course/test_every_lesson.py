@@ -11,7 +11,7 @@ from jinja2 import meta
 
 from nedelko_app.course.contents import LESSONS
 from nedelko_app.course.script import SUMMARY_PARTS, script_of
-from nedelko_app.course.steps import PLAY
+from nedelko_app.course.steps import PLAY, printed_links
 from nedelko_app.course.summary import SUMMARY
 from nedelko_app.course.templates import environment
 from nedelko_app.ui.markup import TERM, html
@@ -85,6 +85,19 @@ def test_a_symbol_is_defined_once():
 def test_its_links_open_what_they_name(lesson):
     for page, query in LINK.findall(source(lesson, "en")):
         assert not Visit(page or "explorer", dict(parse_qsl(query))).warnings()
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_the_notes_move_a_control_only_to_show_the_same_answer(lesson):
+    def verdicts(visit):
+        prediction = visit.sheet().guide.prediction
+        return prediction and [guess.right for guess in prediction.guesses]
+
+    for link in (link for link in printed_links(lesson) if len(link) > 1):
+        printed, opening = Visit(lesson, link), Visit(lesson, {"step": link["step"]})
+        assert not printed.warnings()
+        assert printed.state != opening.state
+        assert verdicts(printed) == verdicts(opening)
 
 
 def settings(visit):

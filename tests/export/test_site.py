@@ -164,6 +164,11 @@ def test_notes_have_every_step_with_its_picture_and_its_answer(app):
     assert 'href="/' not in notes
 
 
+def test_notes_show_a_predictions_outcome(app):
+    notes = app("perceptron").set("dialog", "export").download("notes")["content"].decode()
+    assert "After 12 corrections no mistake is left" in notes
+
+
 def test_the_dialog_packs_the_chosen_lessons(app, monkeypatch):
     monkeypatch.setattr(site, "STEP_BUDGET", replace(site.STEP_BUDGET, sheets=1))
     page = app("homework", lang="ru").press("scorm").set("scorm_lessons", ["losses"])

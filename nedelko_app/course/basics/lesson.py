@@ -270,8 +270,8 @@ STEPS = [
     Step("margin", ("factor", "angle")),
     Step("risk", ("n", "seed"), {"angle": "-10"}),
     Step("bayes", ("angle", "intercept"), {"angle": "20", "intercept": "0.5"}),
-    Step("overfitting", ("degree",)),
-    Step("method", ("n",), {"n": "10"}),
+    Step("overfitting", ("degree",), printed={"degree": "6"}),
+    Step("method", ("n",), {"n": "10"}, printed={"n": "500"}),
 ]
 COVER = {"step": "rule", "angle": "-30", "intercept": "0"}
 FREE_PLAY = ("angle", "intercept", "n", "seed")

@@ -279,11 +279,11 @@ SCREENS: dict[str, Callable[..., Screen]] = {
     PLAY: _play,
 }
 STEPS = [
-    Step("errors", ("share",), {"share": "0.5"}),
+    Step("errors", ("share",), {"share": "0.5"}, printed={"share": "0.1"}),
     Step("roc", ("threshold",), {"threshold": "1"}),
     Step("cost", ("cost", "threshold"), {"cost": "1", "threshold": "2.2"}),
     Step("sample", ("share", "n", "seed"), {"share": "0.5", "n": "100"}),
-    Step("precision", ("share", "threshold"), {"share": "0.5"}),
+    Step("precision", ("share", "threshold"), {"share": "0.5"}, printed={"share": "0.1"}),
     Step("calibration", ("method", "mean")),
     Step("promise", ("noise_weight", "n", "seed")),
 ]

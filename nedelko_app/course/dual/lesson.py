@@ -291,10 +291,10 @@ SCREENS = {
 }
 STEPS = [
     Step("programme", ("w1", "w2")),
-    Step("lagrangian", ("alpha5", "alpha6")),
-    Step("gap", ("iteration",)),
-    Step("kkt", ("push",)),
-    Step("kernels", ("power",)),
+    Step("lagrangian", ("alpha5", "alpha6"), printed={"alpha5": "0.4", "alpha6": "1"}),
+    Step("gap", ("iteration",), printed={"iteration": "30"}),
+    Step("kkt", ("push",), printed={"push": "6"}),
+    Step("kernels", ("power",), printed={"power": "4"}),
 ]
 COVER = {"step": "gap", "iteration": str(LAST_STEP)}
 RENDER = one_by_one(lambda state: SCREENS[state.step](state))

@@ -183,9 +183,9 @@ SCREENS = {
     PLAY: _play,
 }
 STEPS = [
-    Step("useless", ("useless",)),
-    Step("peak", ("d",), {"d": "25"}),
-    Step("patients", ("n",), {"n": "20"}),
+    Step("useless", ("useless",), printed={"useless": "27"}),
+    Step("peak", ("d",), {"d": "25"}, printed={"d": "100"}),
+    Step("patients", ("n",), {"n": "20"}, printed={"n": "200"}),
     Step("ridge", ("ridge",)),
     Step("sparse", ("norm", "kappa")),
     Step("corner", ("norm", "kappa"), {"norm": "1", "kappa": "0.05"}),

@@ -271,7 +271,7 @@ STEPS = [
     Step("ratio", ("angle",)),
     Step("covariance", ("tilt", "thickness"), {"seed": "79"}),  # a typical sample: its means are near the true ones
     Step("normal", ("n", "seed"), {"n": "10"}),
-    Step("ridge", ("ridge",)),
+    Step("ridge", ("ridge",), printed={"ridge": "100"}),
 ]
 COVER = {"step": "projection", "angle": "-40"}
 PAGE = Lesson("fisher", State, STEPS, primer.by_step(SCREENS), play=("tilt", "thickness", "ridge", "n", "seed")).page()

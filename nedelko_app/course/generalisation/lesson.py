@@ -261,9 +261,9 @@ SCREENS = {
 }
 STEPS = [
     Step("one", ("n", "seed"), {"seed": "3"}),  # a typical sample: the later steps have an unlucky one
-    Step("many", ("lines",)),
-    Step("shatter", ("points", "inside")),
-    Step("worst", ("n",)),
+    Step("many", ("lines",), printed={"lines": "1000"}),
+    Step("shatter", ("points", "inside"), printed={"points": "4"}),
+    Step("worst", ("n",), printed={"n": "1000"}),
 ]
 COVER = {"step": "shatter", "points": "4"}
 RENDER = one_by_one(lambda state: SCREENS[state.step](state))

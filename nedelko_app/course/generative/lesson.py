@@ -230,7 +230,7 @@ SCREENS = {
 STEPS = [
     Step("roads", ("distance",), {"distance": "1.5"}),
     Step("efron", ("distance",), {"distance": "2"}),
-    Step("naive", ("correlation",)),
+    Step("naive", ("correlation",), printed={"correlation": "0.8"}),
     Step("race", ("correlation", "n"), {"correlation": "0.6"}),
     Step("curve", ("stretch", "n"), {"n": "200"}),
     Step("worth", ("stretch", "n"), {"stretch": "1.25"}),

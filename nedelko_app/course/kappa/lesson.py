@@ -249,7 +249,7 @@ def _path_chart(state: State, svm: Fit, quantity: str, small: bool) -> Plot:
 
 
 STEPS = [
-    Step("endless", ("kappa",), {"kappa": "0"}),
+    Step("endless", ("kappa",), {"kappa": "0"}, printed={"kappa": "1"}),
     Step("agree", ("stretch",)),
     Step("turn", ("kappa",), {"limit": "1"}),
     Step("ridge", ("fisher_ridge",), {"kappa": "1"}),

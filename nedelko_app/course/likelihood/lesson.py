@@ -246,8 +246,8 @@ STEPS = [
     Step("question", ("loss", "slope")),
     Step("sum", ("loss", "slope")),
     Step("prior", ("tau",)),
-    Step("svm", ("length",), {"part": "svm", "length": "0.3"}),
-    Step("fisher", ("shear",), {"part": "fisher", "shear": "0"}),
+    Step("svm", ("length",), {"part": "svm", "length": "0.3"}, printed={"length": "3"}),
+    Step("fisher", ("shear",), {"part": "fisher", "shear": "0"}, printed={"shear": "-1.5"}),
 ]
 FREE_PLAY = ("part", "loss", "slope", "ellipse_slope", "length", "shear", "seed")
 PAGE = Lesson("likelihood", State, STEPS, one_by_one(_screen), play=FREE_PLAY).page()

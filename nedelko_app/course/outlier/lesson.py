@@ -188,7 +188,7 @@ def _risk_chart(state: State, fits: Sequence[Fit], curves: Array | None) -> Plot
 
 STEPS = [
     Step("sensor", ("weight",)),
-    Step("price", ("distance",)),
+    Step("price", ("distance",), printed={"at": "0.75_0"}),
     Step("band", ("weight", "distance"), {"weight": "0.05", "at": "4_0"}),
     Step("worst", ("weight", "distance")),
 ]

@@ -210,11 +210,11 @@ SCREENS = {
     PLAY: _mistake_by_mistake,
 }
 STEPS = [
-    Step("rule", ("corrections",)),
-    Step("novikoff", ("n", "s"), {"n": "10"}),
-    Step("overlap", ("corrections",), {"mean": "1", "n": "50", "seed": "2"}),
-    Step("stochastic", ("steps", "rate", "shrink")),
-    Step("early", ("steps",)),
+    Step("rule", ("corrections",), printed={"corrections": "12"}),
+    Step("novikoff", ("n", "s"), {"n": "10"}, printed={"n": "1000"}),
+    Step("overlap", ("corrections",), {"mean": "1", "n": "50", "seed": "2"}, printed={"corrections": "100"}),
+    Step("stochastic", ("steps", "rate", "shrink"), printed={"steps": "5000"}),
+    Step("early", ("steps",), printed={"steps": "5000"}),
 ]
 COVER = {"step": "rule", "corrections": "9"}
 RENDER = one_by_one(lambda state: SCREENS[state.step](state))

@@ -251,11 +251,11 @@ SCREENS = {
     PLAY: _units,
 }
 STEPS = [
-    Step("units", ("unit",)),
-    Step("standardise", ("standardise", "unit"), {"unit": "100"}),
-    Step("collinear", ("correlation",)),
+    Step("units", ("unit",), printed={"unit": "100"}),
+    Step("standardise", ("standardise", "unit"), {"unit": "100"}, printed={"standardise": "1"}),
+    Step("collinear", ("correlation",), printed={"correlation": "0.99"}),
     Step("odds", ("x1", "x2")),
-    Step("intervals", ("features",)),
+    Step("intervals", ("features",), printed={"features": "40"}),
 ]
 COVER = {"step": "intervals", "features": "20"}
 RENDER = Gradual(by_step(SCREENS), needs)

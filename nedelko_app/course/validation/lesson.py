@@ -198,11 +198,11 @@ def _leak(state: State) -> Screen:
 
 SCREENS = {"test": _test, "best": _best, "folds": _folds, "samples": _samples, "leak": _leak, PLAY: _samples}
 STEPS = [
-    Step("test", ("test_size",)),
-    Step("best", ("tries",)),
+    Step("test", ("test_size",), printed={"test_size": "10000"}),
+    Step("best", ("tries",), printed={"tries": "200"}),
     Step("folds", ("fold", "seed")),
-    Step("samples", ("samples", "n"), {"samples": "1"}),
-    Step("leak", ("features",)),
+    Step("samples", ("samples", "n"), {"samples": "1"}, printed={"samples": "2000"}),
+    Step("leak", ("features",), printed={"features": "1000"}),
 ]
 COVER = {"step": "samples", "samples": "200"}
 RENDER = one_by_one(lambda state: SCREENS[state.step](state))

@@ -16,6 +16,7 @@ from ..visits.visit import Visit
 from . import records, rooms
 from .entrance import JOIN, RESUME, START
 from .lecturer import LecturerVisit
+from .relieved import LEAD, RelievedVisit
 from .room import Room
 from .student import Seat, StudentVisit, WaitingVisit
 from .visit import RoomVisit, Surroundings, without_room
@@ -32,6 +33,7 @@ class Ticket:
     leads: bool = False
     turn: int = -1  # a student's last, and their answer in it, which a restarted room may lack
     answer: str = ""
+    shift: int | None = None  # a lecturer's last: see `Room.shift`. With none, the tab asks for one
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ class Attendance:
         self._door = rooms.Door()
         self._papers = Papers.of({})
         self._ticket = Ticket()
+        self._shift: int | None = None
         self.refusals: list[str] = []
 
     @property
@@ -86,6 +89,8 @@ class Attendance:
         """The visit that a gesture leads to, which may be into a room or out of it."""
         link = visit.form.link
         closed_dialog = {name: text for name, text in link.items() if name != "dialog" and not name.startswith("room_")}
+        if key == LEAD and isinstance(visit, RelievedVisit):
+            return self._taking_lead(visit, self._ticket)
         if isinstance(visit, RoomVisit):
             if key == "room_close" and isinstance(visit, LecturerVisit):
                 rooms.close(visit.code)
@@ -94,11 +99,9 @@ class Attendance:
             return self._outside(visit.name, closed_dialog)
         if key == START:
             secret = secrets.token_urlsafe()
-            self._ticket = Ticket(rooms.open_room(secret).code, secret, leads=True)
-            return self._visit(visit.name, link, self._ticket.code)
+            return self._taking_lead(visit, Ticket(rooms.open_room(secret).code, secret, leads=True))
         if key == RESUME:
-            self._ticket = self._papers.kept_key
-            return self._visit(visit.name, link, self._ticket.code)
+            return self._taking_lead(visit, self._papers.kept_key)
         if key == JOIN and (code := rooms.tidy(str(value or ""))):
             joined = self._visit(visit.name, closed_dialog, code)
             return joined if isinstance(joined, RoomVisit) else visit
@@ -107,7 +110,7 @@ class Attendance:
     def papers(self, visit: Visit) -> dict[str, Any]:
         """What the browser must keep from now on."""
         ticket = self._ticket
-        if isinstance(visit, LecturerVisit):
+        if isinstance(visit, LecturerVisit | RelievedVisit):
             changed, version = records.records_since(visit.room, self._papers.version)
             return {"ticket": asdict(ticket), "records": changed, "version": version}
         if isinstance(visit, StudentVisit):
@@ -115,6 +118,10 @@ class Attendance:
             ticket = replace(ticket, turn=visit.turn, answer=answer)
         closed = next(filter(rooms.was_closed, (self._papers.kept_key.code, self._papers.ticket.code)), "")
         return {"ticket": asdict(ticket) if ticket.code else None, "closed": closed}
+
+    def _taking_lead(self, visit: Visit, key: Ticket) -> Visit:
+        self._ticket, self._shift = replace(key, shift=None), None
+        return self._visit(visit.name, visit.form.link, key.code)
 
     def _visit(self, name: str, link: Link, code: str) -> Visit:
         try:
@@ -143,7 +150,7 @@ class Attendance:
         if rooms.was_closed(code):
             raise ValueError(_("The room {code} has been closed.", code=code))
         if self._ticket.leads and self._ticket.code == code:
-            return LecturerVisit(name, link, self._surroundings, self._led_room())
+            return self._as_lecturer(name, link)
         known = [ticket for ticket in (self._ticket, self._papers.kept_seat) if ticket.code == code]
         ticket = known[0] if known else Ticket(code, secrets.token_urlsafe())
         identity = hashlib.sha256(ticket.secret.encode()).hexdigest()[:IDENTITY_LETTERS]
@@ -164,6 +171,16 @@ class Attendance:
         turn = str(ticket.turn) if ticket is self._ticket else ""
         self._ticket = ticket
         return StudentVisit(name, {"turn": turn, **link}, self._surroundings, Seat(room, identity))
+
+    def _as_lecturer(self, name: str, link: Link) -> RoomVisit:
+        room = self._led_room()
+        if self._shift is None:
+            # A reloaded tab begins a new shift too, as it cannot be told from a copy of one that is still open.
+            last = self._ticket.shift
+            self._shift = room.begin_shift() if last is None or last >= room.shift else last
+        self._ticket = replace(self._ticket, shift=self._shift)
+        kind = LecturerVisit if self._shift >= room.shift else RelievedVisit
+        return kind(name, link, self._surroundings, room)
 
     def _led_room(self) -> Room:
         ticket = self._ticket

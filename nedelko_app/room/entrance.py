@@ -22,8 +22,8 @@ class Entrance:
     @classmethod
     def read(cls, visit: Visit, is_open: bool) -> "Entrance":
         form, kept = visit.form, visit.visitor.kept_room
-        form.button(START, Button(_("Start a room"), primary=True), {}, place="inline", show=is_open)
-        resume = Button(_("Go back to your room {code}", code=kept))
+        form.button(START, Button(_("Start a room"), primary=not kept), {}, place="inline", show=is_open)
+        resume = Button(_("Go back to your room {code}", code=kept), primary=True)
         form.button(RESUME, resume, {}, place="inline", show=is_open and bool(kept))
         form.offer(JOIN, Typed(_("The room's code"), longest=20), "", lambda code: {}, place="inline", show=is_open)
         return cls()

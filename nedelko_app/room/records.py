@@ -38,7 +38,7 @@ def _record(room: Room, subject: Subject) -> Any:
             return [one.kind, one.question, scene, one.stage, one.right, one.size, len(one.rounds)]
         case "answer", int(index), int(round_index), int(number):
             return room.activities[index].rounds[round_index][number]
-    return [room.locked, room.exploring, room.turn]
+    return [room.locked, room.exploring, room.turn, room.shift]
 
 
 def restore(room: Room, records: Records) -> None:
@@ -50,8 +50,9 @@ def restore(room: Room, records: Records) -> None:
 
 
 def _restore(room: Room, records: Records) -> None:
-    locked, exploring, turn = records.get("room", (False, False, 0))
-    room.locked, room.exploring, room.turn = bool(locked), bool(exploring), int(turn)
+    locked, exploring, turn, shift = records.get("room", (False, False, 0, 0))
+    room.locked, room.exploring = bool(locked), bool(exploring)
+    room.turn, room.shift = int(turn), int(shift)
     for index in range(MOST_ACTIVITIES):
         if record := records.get(f"activity/{index}"):
             room.activities.append(_activity(*record))

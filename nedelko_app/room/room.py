@@ -38,6 +38,7 @@ class Room:
         self.locked = False
         self.exploring = False
         self.turn = 0  # counts the times when all students were sent somewhere. A gesture counts only in its own turn
+        self.shift = 0  # counts the times when a tab of the lecturer's took the lead. Only the last to do so has it
         self.last_led = time.monotonic()
         self.versions: dict[Subject, int] = {}
         self._ring = ring
@@ -84,6 +85,12 @@ class Room:
                 self._changed(("answer", len(self.activities) - 1, len(activity.rounds) - 1, student.number))
 
     # What the lecturer does.
+
+    def begin_shift(self) -> int:
+        with self._lock:
+            self.shift += 1
+            self._changed(("room",))
+            return self.shift
 
     def show(self, scene: Scene) -> None:
         """Leaving the step of an activity ends it."""

@@ -106,6 +106,8 @@ class SampleEach(Activity):
         return replace(sheet, title=self.label)
 
     def message(self, student: int, students: Students, language: str) -> list[Block]:
+        if self.scene.link.get("n") == "inf":
+            return [Text(_("With endless data, everyone has the same lines."))]
         return [Text(_("This sample is yours alone. Which method has the least risk on it?"))]
 
     def results(self, students: Students) -> Iterator[Result]:

@@ -149,6 +149,12 @@ def test_a_clicker_goes_through_a_lesson(show):
     assert "present" not in tab.settle().link
 
 
+def test_a_clicker_leaves_the_slider_alone_on_a_page_with_no_steps(show):
+    tab = show("?present=1")
+    tab.slider("κ").press("PageDown")
+    assert tab.settle().link["kappa"] == "0.2"
+
+
 def test_every_risk_is_in_sight_while_kappa_is_dragged(show):
     tab = resized(show("?yours=1"), 1000)
     assert box_of(tab, ".nk-score[data-id=svm], [data-key=kappa], .nk-plot")[1] <= 640

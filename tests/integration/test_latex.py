@@ -48,9 +48,11 @@ def test_awkward_names_are_printed_as_they_are(tmp_path, preamble, names):
         assert letters(f"{name}, N = ∞ 0.2146 0.2146") in printed
 
 
-@pytest.mark.parametrize(("language", "preamble"), [("en", ""), ("ru", RUSSIAN)], ids=["english", "russian"])
-def test_the_pages_download(app, tmp_path, language, preamble):
+@pytest.mark.parametrize(
+    ("language", "preamble", "point"), [("en", "", "."), ("ru", RUSSIAN, ",")], ids=["english", "russian"]
+)
+def test_the_pages_download(app, tmp_path, language, preamble, point):
     page = app("experiment", lang=language, repeats=100)
     printed = compiled(page.download("latex")["content"], preamble, tmp_path)
     for number in range(1, 7):
-        assert f"{nk.paper_model(number).bayes_risk():.4f}" in printed
+        assert f"{nk.paper_model(number).bayes_risk():.4f}".replace(".", point) in printed

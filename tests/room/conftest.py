@@ -1,3 +1,5 @@
+from copy import copy
+
 import pytest
 
 from nedelko_app.player.wire import encode
@@ -20,6 +22,13 @@ class Browser:
     def connect(self):
         self.is_rung = False
         self.session = Session(attendance=Attendance(lambda: setattr(self, "is_rung", True)))
+
+    def duplicate(self):
+        """As a browser's Duplicate does, which copies the tab's storage."""
+        other = copy(self)
+        other.records, other.received = dict(self.records), []
+        other.connect()
+        return other
 
     def ask(self, page, link, **fields):
         papers = {"ticket": self.ticket, "version": self.version}

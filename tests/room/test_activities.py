@@ -134,6 +134,7 @@ def test_the_projector_sums_up_exactly_what_the_phones_show(lecturer, join, key,
     lecturer.go("explorer", test=1).press("samples").set(key, value)
     methods = "fisher", "logistic", "svm"
     risks = np.array([[float(student.cards[method]["risk"]) for method in methods] for student in students])
+    assert ("yours alone" in students[0].strip()[0]) == (value != "inf")
     assert len({student.sheet.link["seed"] for student in students}) == len(students)
     assert [float(lecturer.cards[method]["mean_risk"]) for method in methods] == pytest.approx(risks.mean(0), abs=1e-4)
     is_least = risks == risks.min(1, keepdims=True)

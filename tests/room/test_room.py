@@ -140,6 +140,23 @@ def test_a_restart_loses_neither_the_room_nor_an_answer(lecturer, join, restart)
     assert lecturer.press("tally").tally()[:2] == [1, 1]
 
 
+def test_only_the_lecturers_latest_tab_leads_and_a_restart_keeps_it_so(lecturer, join, restart):
+    student = join()
+    second = lecturer.duplicate().go(**VOTING).press("vote")
+    assert lecturer.strip() == ["The students follow another of your tabs."]
+    lecturer.go("svm").set("room_end")
+    assert student.sheet.page == "kappa"
+    student.set("guess", "a")
+    assert ("room_lead" in lecturer.controls, second.strip()) == (True, ["1 of 1 have answered"])
+
+    restart(lecturer, second, student)
+    assert "room_lead" in lecturer.controls  # though it is the first to come back
+    assert second.strip() == ["1 of 1 have answered"]
+
+    lecturer.press("lead")
+    assert (student.sheet.page, "room_lead" in second.controls) == ("svm", True)
+
+
 def test_an_idle_room_ends_and_its_lecturer_can_open_it_again(lecturer, join):
     join()
     assert lecturer.sheet

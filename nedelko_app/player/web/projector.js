@@ -89,7 +89,12 @@ export class Projector {
     if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     if (event.key === "Escape" && this.player.menuOpen === null) return this.stop();
     const direction = PAGE_KEYS[event.key] ?? (event.target.matches(OWN_ARROWS) ? 0 : ARROW_KEYS[event.key]);
-    if (!direction || !this.player.store.sheet.guide) return;
+    if (!direction) return;
+    if (!this.player.store.sheet.guide) {
+      // There is no step to turn to, and a clicker must not throw the slider that was last dragged.
+      if (event.target.type === "range") event.preventDefault();
+      return;
+    }
     event.preventDefault();
     this.turns += direction;
     this.player.playback.stop();

@@ -10,10 +10,11 @@ from typing import Any
 
 import tomli_w
 
-from ..parameters import Parametrised
+from ..parameters import LONGEST_QUOTE, Number, Parametrised
 from ..words import _, composed, joined, reason
 
 FORMAT = 1
+_FORMAT_NUMBER = Number("", "", whole=True)
 TOML_MEDIA_TYPE = "application/toml"
 MAX_DEPTH = 16  # of tables and lists within one another; our deepest files need 7
 # A key with too many dots, as in a.b."c".d…, costs the parser time and memory in the square of their number.
@@ -43,12 +44,21 @@ def read_toml(content: bytes | str) -> dict[str, Any]:
     except RecursionError:
         raise ValueError(too_deep) from None
     except ValueError as error:
-        raise ValueError(_("not valid TOML: {problem}", problem=str(error))) from None
+        raise ValueError(_("not valid TOML: {problem}", problem=_with_its_line(str(error), text))) from None
     if _deeper_than(table, MAX_DEPTH):
         raise ValueError(too_deep)
-    if (version := table.pop("format", FORMAT)) != FORMAT:
-        raise ValueError(_("format: this release reads format {known}, not {given}", known=FORMAT, given=repr(version)))
+    if (version := _FORMAT_NUMBER.check("format", table.pop("format", FORMAT))) != FORMAT:
+        raise ValueError(_("format: this release reads format {known}, not {given}", known=FORMAT, given=version))
     return table
+
+
+def _with_its_line(problem: str, text: str) -> str:
+    """The line is quoted as Python would write it, which shows what an editor hides, such as a no-break space."""
+    place = re.search(r"\(at line (\d+), column \d+\)$", problem)
+    if not place:
+        return problem
+    line = text.split("\n")[int(place[1]) - 1].removesuffix("\r")
+    return f"{problem}: {line[:LONGEST_QUOTE]!r}"
 
 
 def _deeper_than(value: Any, depth: int) -> bool:

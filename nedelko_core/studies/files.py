@@ -91,6 +91,8 @@ def _section(table: dict[str, Any], section: str, read: Callable[[str, dict[str,
     """Take a section out of the file's table, and read each of its entries."""
     with under(section):
         entries = as_table(table.pop(section, {}))
+    if not entries:
+        raise ValueError(f"the file has no {section}: give each a table, as in [{section}.first]")
     things = {}
     for name, entry in entries.items():
         with under(f"{section}.{name}"):

@@ -73,6 +73,23 @@ def test_risk_under_a_posterior(df, angle):
     assert model.risk(nk.LinearRule((a, b), c)) == pytest.approx(mean_over(errs, df, [-c / a]), abs=1e-6)
 
 
+@pytest.mark.parametrize("df", [1.5, 4])
+def test_a_graded_ts_log_loss_is_the_mean_of_its_normals(df):
+    """Student's t is a normal that is divided by √(u/ν), for a chi-squared u."""
+    labelling, rule = nk.Posterior((1, -0.5), 0.3), nk.LinearRule([1, 1], 0.2)
+
+    def term(log_u):
+        u = np.exp(log_u)
+        normal = nk.Normal((0.5, 0), np.array([2, 1]) / np.sqrt(u / df), 30)
+        return nk.Mixture([nk.Part(1, normal, labelling)]).log_loss_risk(rule) * stats.chi2.pdf(u, df) * u
+
+    # Below the first node the loss is in proportion to the scale, so the terms fall as u^((ν − 1)/2).
+    nodes, weights = np.polynomial.legendre.leggauss(60)
+    truth = 12 * weights @ [term(12 * node - 8) for node in nodes] + term(-20) * 2 / (df - 1)
+    model = nk.Mixture([nk.Part(1, StudentT((0.5, 0), (2, 1), 30, df), labelling)])
+    assert model.log_loss_risk(rule) == pytest.approx(truth, abs=1e-6)
+
+
 def test_the_auc_of_cauchy_classes():
     # The difference of two Cauchy scores is Cauchy too, at twice the scale.
     assert nk.paper_model(1, df=1).auc(UPRIGHT) == pytest.approx(stats.cauchy.cdf(1 / 2.5**0.5), abs=1e-6)

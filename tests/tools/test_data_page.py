@@ -331,3 +331,10 @@ def test_the_learning_curves_show_fishers_peak(app, monkeypatch):
     monkeypatch.setattr("nedelko_app.tools.data.learning.REPEATS", 4)
     page = app("data", names=1, data="wine", chart="learning")
     assert "15" in page.blocks(blocks.Table)[0].header
+
+
+def test_a_file_that_is_no_table_shows_its_first_lines(own):
+    page = own(b"a\n1\n2\n")
+    assert "only one column was found" in said(page)
+    (table,) = page.blocks(blocks.Table)
+    assert table.rows == [["line 1", "a"], ["line 2", "1"], ["line 3", "2"]]

@@ -374,3 +374,18 @@ def test_a_quiz_shows_the_question_and_no_number(app):
     page = app("experiment", quiz=1, repeats=100, models=1)
     assert {cell.text for cell in page.blocks(Table)[0].rows[0][1:]} == {"…"}
     assert rows(page.press("reveal"))[0][1] == 0.2358
+
+
+@pytest.mark.parametrize(
+    ("query", "why"),
+    [
+        ("show=estimate&n=inf", "there is no sample to estimate from"),
+        ("show=map&methods=fisher", "needs at least two methods"),
+        ("models=1&n=inf&df=1&methods=fisher", "This cannot be run. Fisher has no fit at N = ∞"),
+    ],
+)
+def test_what_cannot_be_run_says_why(app, query, why):
+    page = app("experiment", query)
+    (notice,) = page.blocks(Notice)
+    assert why in notice.text
+    assert not page.screen.plots

@@ -175,6 +175,13 @@ def head_of(message):
     return json.loads(raw[4 : 4 + int.from_bytes(raw[:4], "little")])
 
 
+def filled(value, pieces):
+    def in_place(part):
+        return filled(pieces[part["$piece"]], pieces) if "$piece" in part else part
+
+    return json.loads(json.dumps(value), object_hook=in_place)
+
+
 def test_a_reply_leaves_out_what_the_player_holds_unless_it_missed_the_last():
     def reply(kappa, held):
         return encode({"sheet": Session().answer(Request("explorer", {"kappa": kappa}))["sheet"]}, "en", held=held)
@@ -186,3 +193,20 @@ def test_a_reply_leaves_out_what_the_player_holds_unless_it_missed_the_last():
     assert head_of(second)["follows"] == token
     assert len(second) < len(first) / 3
     assert not head_of(reply("2", held.confirmed(token)))["follows"]
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+@pytest.mark.parametrize(
+    ("slider", "stops"), [("kappa", ["0", "0.1", "1"]), ("n", ["5", "40"]), ("slope", ["0.5", "2"])]
+)
+def test_a_frame_says_all_that_a_fresh_visit_to_its_link_does(language, slider, stops):
+    def said(sheet):
+        """All but the plots, whose numbers may differ by round-off, with each piece in its place."""
+        head = head_of(encode({"sheet": sheet}, language))
+        sheet = filled(head["message"], head["pieces"])["sheet"]
+        return sheet | {"screen": sheet["screen"] | {"plots": len(sheet["screen"]["plots"])}}
+
+    link = {"model": "5", "seed": "77", "lang": language}
+    made = Session().answer(Request("explorer", link, slider=slider, stops=stops))["frames"]
+    for stop, frame in zip(stops, made, strict=True):
+        assert said(frame) == said(Session().answer(Request("explorer", link | {slider: stop}))["sheet"])

@@ -1,114 +1,64 @@
-from .distributions import (
-    Coin,
-    Distribution,
-    Ellipse,
-    LogisticEllipse,
-    LogisticEverywhere,
-    LossModel,
-    ManyFeatures,
-    Mixture,
-    MultivariateNormal,
-    MultivariateStudentT,
-    Normal,
-    Part,
-    Point,
-    Posterior,
-    StudentT,
-    TwoNormals,
-    paper_model,
-)
-from .distributions.gallery import reference_model
-from .edits import Edit
-from .estimator import as_estimator
-from .figures.scene import plot
-from .formats.files import read_distribution, write_distribution
-from .losses import Hinge, LogLoss, Sigmoid, Squared, ZeroOne
-from .methods import (
-    QDA,
-    SVM,
-    Fisher,
-    Kernel,
-    LeastError,
-    LeastSquares,
-    Logistic,
-    Method,
-    NaiveBayes,
-    NearestPrototype,
-    Perceptron,
-    Rosenblatt,
-    TunedSVM,
-)
-from .notebook import explore
-from .parameters import Choice, Number, declare
-from .rules import LinearRule, QuadraticRule, Rule, Status
-from .scenario import Scenario
-from .solvers.batch import Batch
-from .studies import DataSet, Results, Study, WinnerMap, Winners, study, winner_map
-from .studies.files import read_study, write_study
-from .studies.search import search
-from .version import __version__
+from .distributions import Coin as Coin
+from .distributions import Distribution as Distribution
+from .distributions import Ellipse as Ellipse
+from .distributions import LogisticEllipse as LogisticEllipse
+from .distributions import LogisticEverywhere as LogisticEverywhere
+from .distributions import LossModel as LossModel
+from .distributions import ManyFeatures as ManyFeatures
+from .distributions import Mixture as Mixture
+from .distributions import MultivariateNormal as MultivariateNormal
+from .distributions import MultivariateStudentT as MultivariateStudentT
+from .distributions import Normal as Normal
+from .distributions import Part as Part
+from .distributions import Point as Point
+from .distributions import Posterior as Posterior
+from .distributions import StudentT as StudentT
+from .distributions import TwoNormals as TwoNormals
+from .distributions import paper_model as paper_model
+from .distributions.gallery import reference_model as reference_model
+from .edits import Edit as Edit
+from .estimator import as_estimator as as_estimator
+from .figures.scene import plot as plot
+from .formats.files import read_distribution as read_distribution
+from .formats.files import write_distribution as write_distribution
+from .losses import Hinge as Hinge
+from .losses import LogLoss as LogLoss
+from .losses import Sigmoid as Sigmoid
+from .losses import Squared as Squared
+from .losses import ZeroOne as ZeroOne
+from .methods import QDA as QDA
+from .methods import SVM as SVM
+from .methods import Fisher as Fisher
+from .methods import Kernel as Kernel
+from .methods import LeastError as LeastError
+from .methods import LeastSquares as LeastSquares
+from .methods import Logistic as Logistic
+from .methods import Method as Method
+from .methods import NaiveBayes as NaiveBayes
+from .methods import NearestPrototype as NearestPrototype
+from .methods import Perceptron as Perceptron
+from .methods import Rosenblatt as Rosenblatt
+from .methods import TunedSVM as TunedSVM
+from .notebook import explore as explore
+from .parameters import Choice as Choice
+from .parameters import Number as Number
+from .parameters import declare as declare
+from .rules import LinearRule as LinearRule
+from .rules import QuadraticRule as QuadraticRule
+from .rules import Rule as Rule
+from .rules import Status as Status
+from .scenario import Scenario as Scenario
+from .solvers.batch import Batch as Batch
+from .studies import DataSet as DataSet
+from .studies import Results as Results
+from .studies import Study as Study
+from .studies import WinnerMap as WinnerMap
+from .studies import Winners as Winners
+from .studies import study as study
+from .studies import winner_map as winner_map
+from .studies.files import read_study as read_study
+from .studies.files import write_study as write_study
+from .studies.search import search as search
+from .version import __version__ as __version__
 
-__all__ = [
-    "QDA",
-    "SVM",
-    "Batch",
-    "Choice",
-    "Coin",
-    "DataSet",
-    "Distribution",
-    "Edit",
-    "Ellipse",
-    "Fisher",
-    "Hinge",
-    "Kernel",
-    "LeastError",
-    "LeastSquares",
-    "LinearRule",
-    "LogLoss",
-    "Logistic",
-    "LogisticEllipse",
-    "LogisticEverywhere",
-    "LossModel",
-    "ManyFeatures",
-    "Method",
-    "Mixture",
-    "MultivariateNormal",
-    "MultivariateStudentT",
-    "NaiveBayes",
-    "NearestPrototype",
-    "Normal",
-    "Number",
-    "Part",
-    "Perceptron",
-    "Point",
-    "Posterior",
-    "QuadraticRule",
-    "Results",
-    "Rosenblatt",
-    "Rule",
-    "Scenario",
-    "Sigmoid",
-    "Squared",
-    "Status",
-    "StudentT",
-    "Study",
-    "TunedSVM",
-    "TwoNormals",
-    "WinnerMap",
-    "Winners",
-    "ZeroOne",
-    "__version__",
-    "as_estimator",
-    "declare",
-    "explore",
-    "paper_model",
-    "plot",
-    "read_distribution",
-    "read_study",
-    "reference_model",
-    "search",
-    "study",
-    "winner_map",
-    "write_distribution",
-    "write_study",
-]
+__all__: list[str]

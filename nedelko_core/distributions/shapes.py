@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from ..lazy import cached_property
-from ..parameters import Number, Pair, Parametrised, declare, steps
+from ..parameters import Number, Pair, declare, steps
 from ..words import _
 from .lattices import normal_lattice
 from .standard import STANDARD_NORMAL, UNIT_DISC, Standard, StandardNormal
@@ -43,8 +43,21 @@ def axes(first_help: str, second_help: str) -> Pair:
 SIZES = axes(_("The size along the first axis."), _("The size along the second axis."))
 
 
+class Shape(InAnyDimension):
+    bounded: ClassVar[bool]
+    centre: tuple[float, ...]
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.centre)
+
+    def moved(self, centre: ArrayLike) -> Self:
+        """A copy with another centre."""
+        return self.replace(centre=centre)
+
+
 @dataclass(frozen=True)
-class Point(InAnyDimension):
+class Point(Shape):
     """The shape of a part whose whole mass lies at one point.
 
     Parameters
@@ -65,14 +78,6 @@ class Point(InAnyDimension):
 
     centre: tuple[float, ...] = declare((0.0, 0.0), CENTRE)
 
-    @property
-    def dimensions(self) -> int:
-        return len(self.centre)
-
-    def moved(self, centre: ArrayLike) -> Self:
-        """A copy with another centre."""
-        return self.replace(centre=centre)
-
     def draw(self, normal: Array) -> Array:
         """The point, once for each row of draws."""
         return np.broadcast_to(self.centre, normal.shape)
@@ -84,26 +89,15 @@ class Point(InAnyDimension):
         return self.lattice(count)
 
 
-class Spread(Parametrised):
+class Spread(Shape):
     """A shape with a density: x = centre + root·z, where z has the law `standard`."""
 
-    bounded: ClassVar[bool]
     standard: Standard
-    centre: tuple[float, ...]
     root: Array  # (d, d)
-
-    @property
-    def dimensions(self) -> int:
-        """The number of features."""
-        return len(self.centre)
 
     @property
     def is_normal(self) -> bool:
         return isinstance(self.standard, StandardNormal)
-
-    def moved(self, centre: ArrayLike) -> Self:
-        """A copy with another centre."""
-        return self.replace(centre=centre)
 
     @cached_property
     def inverse_root(self) -> Array:

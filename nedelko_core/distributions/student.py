@@ -43,9 +43,8 @@ class StandardT(Standard):
             odds = np.expm1(squared_radius / self.df)
         else:
             further = gammaincc(half_dimensions, squared_radius / 2)
-            odds = betainccinv(half_dimensions, self.df / 2, further) / betaincinv(
-                self.df / 2, half_dimensions, further
-            )
+            share = betainccinv(half_dimensions, self.df / 2, further)
+            odds = share / betaincinv(self.df / 2, half_dimensions, further)  # that is 1 − share, with all its digits
         return z * np.sqrt(self.df * odds / squared_radius)[..., None]
 
     def log_density(self, squared_radius: Array, dimensions: int) -> Array:

@@ -6,7 +6,7 @@ from typing import Any
 from ..distributions import Coin, Ellipse, Mixture, Normal, Part, Point, Posterior, StudentT
 from ..distributions.multivariate import Multivariate, MultivariateNormal, MultivariateStudentT
 from ..words import _
-from .toml import as_table, filled, key_of, pick, under
+from .toml import as_table, filled, key_of, option_named, pick, under
 
 SHAPES: dict[str, type] = {"normal": Normal, "student": StudentT, "ellipse": Ellipse, "point": Point}
 # A shape that has this key in a file is given by a matrix, in any number of dimensions.
@@ -60,9 +60,8 @@ def in_plane(parts: Sequence[Part]) -> tuple[Part, ...]:
     converted = []
     for part in parts:
         if part.shape.dimensions != 2:
-            raise ValueError(
-                _("Only a distribution with 2 features can be drawn; this has {d}.", d=part.shape.dimensions)
-            )
+            message = _("Only a distribution with 2 features can be drawn; this has {d}.", d=part.shape.dimensions)
+            raise ValueError(message)
         shape = part.shape.by_axes() if isinstance(part.shape, Multivariate) else part.shape
         converted.append(Part(part.weight, shape, part.labelling))
     return tuple(converted)
@@ -107,7 +106,7 @@ def _words(piece: Any, kinds: dict[str, type]) -> list[Any]:
 def _take_piece(words: list[str], kinds: dict[str, type]) -> Any:
     """Read a shape or a labelling off the front of the words."""
     kind = words.pop(0) if words else None
-    piece = pick({"kind": kind}, "kind", kinds)()
+    piece = option_named("kind", kind, kinds)()
     keys = list(piece.parameters())
     if len(words) < len(keys):
         raise ValueError(_("a part has too few numbers after {kind}", kind=kind))

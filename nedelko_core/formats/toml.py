@@ -84,14 +84,16 @@ def as_table(value: Any, keys: Iterable[str] | None = None) -> dict[str, Any]:
 
 def pick(table: dict[str, Any], key: str, options: Mapping[str, Any]) -> Any:
     """Take a key out of a table, and return the option that it names."""
-    name = table.pop(key, None)
+    return option_named(key, table.pop(key, None), options)
+
+
+def option_named(key: str, name: Any, options: Mapping[str, Any]) -> Any:
     names = joined(options, ", ")
     if name is None:
         raise ValueError(_("{key} is missing; it must be one of {names}", key=key, names=names))
     if str(name) not in options:
-        raise ValueError(
-            _("{key} is {name}, but must be one of {names}", key=key, name=reprlib.repr(name), names=names)
-        )
+        quoted = reprlib.repr(name)
+        raise ValueError(_("{key} is {name}, but must be one of {names}", key=key, name=quoted, names=names))
     return options[str(name)]
 
 

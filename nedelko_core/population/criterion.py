@@ -30,9 +30,6 @@ class SoftLoss(Loss):
     width: float = 1.0
     with_tail: bool = False  # whether the whole criterion may come from far down the loss's tail
 
-    def __call__(self, margins: Array) -> Array:
-        return self.expansion(margins)[0]
-
     def expansion(self, margins: Array) -> tuple[Array, Array, Array]:
         value, slope, curvature = LogLoss().expansion((margins - self.corner) / self.width)
         return value * self.width, slope, curvature / self.width

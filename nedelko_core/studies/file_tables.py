@@ -4,7 +4,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from ..formats.toml import as_table, pick, under
+from ..formats.toml import as_table, option_named, under
 from ..tables import BUNDLED, CodedTable, Doubt, Table, bundled, read_table
 from ..tables.cautions import about_code
 from ..tables.limits import MAX_BYTES
@@ -53,7 +53,7 @@ def _option(key: str, value: Any) -> Any:
     if key in LIST_KEYS and not isinstance(value, list):
         raise ValueError(f"{key} must be a list")
     if key in MARKS:
-        return pick({key: value}, key, MARKS[key])
+        return option_named(key, value, MARKS[key])
     return [str(item) for item in value] if key in LIST_KEYS else str(value)
 
 

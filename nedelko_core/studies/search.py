@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Array
 from ..distributions import Mixture
 from ..distributions.vectors import MAX_DIMENSIONS
-from ..formats.toml import pick
+from ..formats.toml import option_named
 from ..pacing import checkpoint
 from ..parameters import SAMPLE_SIZE, SEED, Number, decades
 from ..words import _
@@ -96,7 +96,7 @@ class Search:
             raise ValueError(f"heavy_tails must be True or False, not {heavy_tails!r}")
         self.families = usual_families(self.dimensions, heavy_tails)
         if family:
-            self.families = [pick({"family": family}, "family", families(self.dimensions, heavy_tails))]
+            self.families = [option_named("family", family, families(self.dimensions, heavy_tails))]
         self.generations = GENERATIONS.check("generations", effort.generations)
         self.repeats = REPEATS.check("repeats", effort.repeats)
         self.confirm = REPEATS.check("confirm", effort.confirm)

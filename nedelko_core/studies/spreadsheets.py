@@ -29,10 +29,11 @@ def replicates_csv(results: Results, labels: Labels | None = None) -> Iterator[s
 
 def _cells(winners: Winners, labels: Labels | None) -> "DataFrame":
     plan = winners.plan
-    contests = [cell.contest for cell in winners.cells.values() if cell.verdict]
+    cells = [cell for cell in winners.cells.values() if cell.verdict]
+    contests = [cell.contest for cell in cells]
     frame = winners.summary()
     for column in "winner", "leader":
-        names = (getattr(cell, column) for cell in winners.cells.values() if cell.verdict)
+        names = (getattr(cell, column) for cell in cells)
         frame[column] = ["" if name is None else _safe(name, labels) for name in names]
     frame["n"] = [contest.n for contest in contests]
     frame = frame.assign(**_provenance(plan.seed, plan.scoring))

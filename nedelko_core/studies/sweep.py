@@ -50,13 +50,12 @@ class Sweep:
 
     @cached_property
     def values(self) -> tuple[float, ...]:
-        if self.against in ("n", "kappa"):
+        if self.against in VALUES:
             return VALUES[self.against]
-        declaration = declared_parameters(self.model).get(self.against)
-        if not isinstance(declaration, Number):
-            raise ValueError(f"against must be n, kappa or one of {', '.join(declared_parameters(self.model))}")
+        declaration = declared_parameters(self.model)[self.against]
+        assert isinstance(declaration, Number)
         spaced = declaration.stops[:: max(1, round(len(declaration.stops) / USUAL_COUNT))]
-        return VALUES.get(self.against) or tuple(stop for stop in spaced if stop < math.inf)
+        return tuple(stop for stop in spaced if stop < math.inf)
 
     @cached_property
     def curves(self) -> dict[str, Method]:

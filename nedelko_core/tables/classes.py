@@ -13,8 +13,6 @@ from .table import Table
 
 
 class Classes(NamedTuple):
-    """Which of the label's values are class +1 and class −1."""
-
     label: str
     positive: str
     negatives: tuple[str, ...]
@@ -34,9 +32,8 @@ def class_levels(table: Table, label: str, wanted: Sequence[str | None] = ()) ->
     if not levels.names:
         raise Doubt(_("the column {name} is empty", name=label), "label")
     if len(levels.names) < 2:
-        raise Doubt(
-            _("the label column {name} holds only one class: {names}", name=label, names=listed(levels.names)), "label"
-        )
+        message = _("the label column {name} holds only one class: {names}", name=label, names=listed(levels.names))
+        raise Doubt(message, "label")
     return levels
 
 

@@ -13,11 +13,6 @@ from .roles import MAX_LEVELS, is_mostly_numbers, is_note
 from .table import Table
 
 
-def label_candidates(table: Table) -> list[str]:
-    """The columns that look like classes."""
-    return [name for name, column in table.columns.items() if _looks_like_classes(column)]
-
-
 def find_label(table: Table, positive: str | None = None, taken: Collection[str] = ()) -> str:
     """A column that is named as a label; else the last, if it looks like classes; else the only one that does.
 
@@ -76,13 +71,11 @@ def about_found_label(table: Table, label: str) -> list[str]:
 def other_labels(table: Table, label: str) -> list[str]:
     """The other columns that could be the label: first those at either end, and then those with two classes."""
     names = list(table.columns)
-    others = [name for name in label_candidates(table) if name != label]
+    others = [column for name, column in table.columns.items() if name != label and _looks_like_classes(column)]
     if _has_two_classes(table.columns[label]):  # then counts and grades are hardly rivals
-        columns = [table.columns[name] for name in others]
-        others = [column.name for column in columns if _has_two_classes(column) or not is_mostly_numbers(column)]
-    return sorted(
-        others, key=lambda name: (name not in (names[0], names[-1]), not _has_two_classes(table.columns[name]))
-    )
+        others = [column for column in others if _has_two_classes(column) or not is_mostly_numbers(column)]
+    others.sort(key=lambda column: (column.name not in (names[0], names[-1]), not _has_two_classes(column)))
+    return [column.name for column in others]
 
 
 def _looks_like_classes(column: Column) -> bool:

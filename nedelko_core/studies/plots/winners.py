@@ -123,8 +123,6 @@ def _squares(places: Sequence[tuple[int, int]], colour: str, opacity: float) -> 
 
 def _grid_axis(title: str, values: Sequence[Any]) -> dict[str, Any]:
     every = math.ceil(len(values) / MOST_NUMBERED)
-    ticks = {
-        "tickvals": list(range(0, len(values), every)),
-        "ticktext": [value_text(value) for value in values[::every]],
-    }
-    return axis(title, (-0.5, len(values) - 0.5), False, showgrid=False, **ticks)
+    places = list(range(0, len(values), every))
+    texts = [value_text(value) for value in values[::every]]
+    return axis(title, (-0.5, len(values) - 0.5), showgrid=False, tickvals=places, ticktext=texts)

@@ -37,15 +37,15 @@ class Sample(_SampleArrays):
 
     @classmethod
     def plain(cls, X: Array, y: Array) -> "Sample":
-        return cls(X, y, np.arange(len(y)), np.zeros(len(y), dtype=bool))
+        return cls(X, y, np.arange(y.shape[-1]), np.zeros(y.shape[-1], dtype=bool))
 
     def rows(self, index: Array | slice) -> "Sample":
         return Sample(*[column[index] for column in self])
 
     def class_means(self) -> Array:
-        count = np.count_nonzero(self.positive)
-        sums = self.positive @ self.X, ~self.positive @ self.X
-        return np.array([sums[0] / max(count, 1), sums[1] / max(len(self.y) - count, 1)])
+        """(..., 2, d): class +1's, then class −1's. Leading axes of X and y make a batch of samples."""
+        members = np.stack([self.positive, ~self.positive], axis=-2, dtype=float)
+        return members @ self.X / np.maximum(members.sum(-1, keepdims=True), 1)
 
 
 @dataclass(frozen=True)

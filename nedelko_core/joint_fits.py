@@ -14,6 +14,7 @@ from .arrays import Array
 from .distributions import Distribution
 from .distributions.integrals import in_pieces, line_risks
 from .edits import Sample
+from .fits import Fit
 from .methods import Method
 from .methods.batching import shared_samples
 from .pacing import checkpoint
@@ -42,13 +43,20 @@ def stands_alone(method: Method) -> bool:
     return method.has_own_fit or not vars(method).keys() <= method.__dataclass_fields__.keys()
 
 
-def fitted_rules(jobs: Collection[Job]) -> dict[Job, Any]:
-    """A rule (1,) for each job, in the jobs' order."""
+def fits_of(jobs: Collection[Job]) -> dict[Job, Fit]:
+    """Each job's fit, of one rule."""
     batches = [batch for group in _groups(jobs) for batch in _with_little_padding(group)]
-    rules = dict.fromkeys(jobs)
-    for batch, fitted in _fitted(batches):
-        rules.update(zip(batch, fitted.rows(), strict=True))
-    return rules
+    rules = {}
+    places = {}
+    for batch, fitted, samples in _fitted(batches):
+        whole = None
+        if samples and isinstance(fitted, LinearRule):
+            whole = Fit.of(batch[0].method, fitted, samples, None)
+        for row, (job, rule) in enumerate(zip(batch, fitted.rows(), strict=True)):
+            rules[job] = rule
+            places[job] = whole, row
+    risks = _risks_of(rules)
+    return {job: Fit(job.method, rules[job], risks[job], job.sample, job.model, *places[job]) for job in jobs}
 
 
 def _groups(jobs: Iterable[Job]) -> Iterable[list[Job]]:
@@ -85,24 +93,32 @@ def _with_little_padding(group: list[Job]) -> Iterator[list[Job]]:
     yield batch
 
 
-def _fitted(batches: Iterable[list[Job]]) -> Iterator[tuple[list[Job], Any]]:
-    """Each batch, with one rule a job. Methods that fit the same samples prepare them once."""
+def _fitted(batches: Iterable[list[Job]]) -> Iterator[tuple[list[Job], Any, Sample | None]]:
+    """Each batch, with one rule a job, and its samples as one if they are of one size.
+
+    Methods that fit the same samples prepare them once.
+    """
     earlier: dict[type, list[Any]] = defaultdict(list)  # each kind of method's fits at N = ∞
     by_samples = defaultdict(list)
     for batch in batches:
         checkpoint()
         method, sample = batch[0].method, batch[0].sample
-        if sample is None:
-            yield batch, _fit_next(batch[0], earlier[type(method)]) if len(batch) == 1 else _fit_distributions(batch)
+        if sample is None and len(batch) == 1:
+            yield batch, _fit_next(batch[0], earlier[type(method)]), None
+        elif sample is None:
+            yield batch, _fit_distributions(batch), None
         elif len(batch) == 1:
-            yield batch, method.fit_path(sample.X, sample.y, [method.penalty])
+            yield batch, method.fit_path(sample.X, sample.y, [method.penalty]), None
         else:
             by_samples[tuple(id(job.sample) for job in batch)].append(batch)
     for alike in by_samples.values():
-        X, y = _padded([job.sample for job in alike[0] if job.sample])
+        jobs = alike[0]
+        X, y = _padded([job.sample for job in jobs if job.sample])
         with shared_samples(X, y):
             found = [_fit_samples(batch, X, y) for batch in alike]
-        yield from zip(alike, found, strict=True)
+        samples = Sample.plain(X, y) if jobs[0].size == jobs[-1].size else None
+        for batch, rules in zip(alike, found, strict=True):
+            yield batch, rules, samples
 
 
 def _fit_next(job: Job, earlier: list[Any]) -> Any:
@@ -154,7 +170,7 @@ def _fit_samples(batch: list[Job], X: Array, y: Array) -> Any:
     return shared.fit_path(X, y, [job.method.penalty for job in batch], is_own * np.where(y > 0, costs, 1))
 
 
-def risks_of(rules: Mapping[Job, Any]) -> dict[Job, Array]:
+def _risks_of(rules: Mapping[Job, Any]) -> dict[Job, Array]:
     """The risk (1,) of each job's rule (1,). The lines of all models that have equally many are scored in one call."""
     risks = {}
     by_model = defaultdict(list)

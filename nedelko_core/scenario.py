@@ -1,21 +1,19 @@
-"""One picture's whole state, and the figures that stand beside it."""
+"""One picture's whole state."""
 
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array
 from .distributions import Distribution
 from .edits import Edit, Sample, edited_sample
-from .joint_fits import Job, fitted_rules, risks_of, stands_alone
+from .fits import Fit
+from .joint_fits import Job, fits_of, stands_alone
 from .lazy import cached_property
 from .methods import SVM, Fisher, Logistic, Method
 from .parameters import SAMPLE_SIZE, SEED, Parametrised, declare
-from .rules import LinearRule, Status
 from .words import _
 
 SIZE = replace(
@@ -24,79 +22,6 @@ SIZE = replace(
     stops=(*sorted({*range(2, 10), *SAMPLE_SIZE.stops}), math.inf),
     allows_infinity=True,
 )
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """A method's rules (K,), one for each penalty, and their figures (K,). NaN stands for one that does not exist.
-
-    Scores are taken on the model's test distribution. All figures but the risk are computed when first asked for.
-    """
-
-    method: Method
-    rules: Any  # a Rule; most often a LinearRule
-    risk: Array
-    sample: Sample | None
-    model: Distribution | None
-
-    @classmethod
-    def of(cls, method: Method, rules: Any, sample: Sample | None, model: Distribution | None) -> "Fit":
-        risk = model.test.risk(rules) if model else np.full(rules.shape, np.nan)
-        return cls(method, rules, risk, sample, model)
-
-    @cached_property
-    def decisions(self) -> Array:
-        """(K, N): f at the sample's points."""
-        assert self.sample is not None
-        return self.rules.decision(self.sample.X)
-
-    @cached_property
-    def mistakes(self) -> Array:
-        """(K, N): which of the sample's points each rule gets wrong."""
-        assert self.sample is not None
-        return (self.decisions >= 0) != self.sample.positive
-
-    @cached_property
-    def training_error(self) -> Array:
-        if self.sample is None:
-            return self._nothing
-        return np.add.reduce(self.mistakes, axis=-1, dtype=float) / len(self.sample.y)
-
-    @cached_property
-    def log_loss(self) -> Array:
-        if self.model is None or not self.method.estimates_posterior:
-            return self._nothing
-        undefined = self.rules.has(Status.ONE_CLASS | Status.SINGULAR)
-        log_loss = np.where(undefined, np.nan, self.model.test.log_loss_risk(self.rules))
-        # With infinite weights every error is infinitely surprising.
-        log_loss[self.rules.has(Status.SEPARABLE)] = np.inf if self.sample else np.nan
-        return log_loss
-
-    @cached_property
-    def band(self) -> Array:
-        """(K, 2): f at the band's edges."""
-        source = self.sample or self.model
-        assert source is not None
-        return self.method.band(self.rules, source.class_means())
-
-    @cached_property
-    def width(self) -> Array:
-        """The distance between the band's edges. A curved band has no one width."""
-        if not isinstance(self.rules, LinearRule):
-            return self._nothing
-        return np.abs(self.band[:, 1] - self.band[:, 0]) / np.where(self.rules.norm > 0, self.rules.norm, np.nan)
-
-    @cached_property
-    def has_band(self) -> bool:
-        return not np.isnan(self.band).all()
-
-    def support(self, sample: Sample) -> Array | None:
-        """(K, N): the support vectors, or None for a method that has none."""
-        return self.method.support_vectors(self.rules, sample.X, sample.y)
-
-    @property
-    def _nothing(self) -> Array:
-        return np.full(self.rules.shape, np.nan)
 
 
 @dataclass(frozen=True)
@@ -157,9 +82,7 @@ def fit_together(scenarios: Sequence[Scenario], methods: Sequence[Method]) -> li
         key = id(first), id(method) if stands_alone(method) else method
         asked.append(jobs.setdefault(key, Job(method, first.sample, first.model)))
 
-    rules = fitted_rules(jobs.values())
-    risks = risks_of(rules)
-    fits = {job: Fit(job.method, rules[job], risks[job], job.sample, job.model) for job in jobs.values()}
+    fits = fits_of(jobs.values())
     return [fits[job] for job in asked]
 
 

@@ -6,9 +6,10 @@ from typing import Self
 from nedelko_core.distributions import paper_model
 from nedelko_core.figures.plot import View
 from nedelko_core.figures.scene import fit_marks, home_view
+from nedelko_core.fits import Fit
 from nedelko_core.methods import METHODS
 from nedelko_core.methods.svm import SVM_KAPPA
-from nedelko_core.scenario import SIZE, Fit, Scenario, fit_all
+from nedelko_core.scenario import SIZE, Scenario, fit_all
 
 from ..ui import cards, legend, scene_plot
 from ..ui.form import Form

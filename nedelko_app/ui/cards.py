@@ -9,9 +9,9 @@ from nedelko_core.distributions.accuracy import MOST_DECIMALS, decimals
 from nedelko_core.figures import layers
 from nedelko_core.figures.plot import View
 from nedelko_core.figures.theme import BLUE, INK
+from nedelko_core.fits import Fit
 from nedelko_core.methods import Method
 from nedelko_core.rules import LinearRule
-from nedelko_core.scenario import Fit
 from nedelko_core.text import fixed, weight, weights_text
 from nedelko_core.words import _, joined
 

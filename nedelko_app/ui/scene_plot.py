@@ -12,7 +12,7 @@ from nedelko_core.figures import layers
 from nedelko_core.figures.density import backdrop, bayes_boundary
 from nedelko_core.figures.plot import Plot, PointFigure, Trace, View
 from nedelko_core.figures.scene import decisions, points_of, sample_marks
-from nedelko_core.scenario import Fit
+from nedelko_core.fits import Fit
 from nedelko_core.words import _, counted
 
 from . import legend

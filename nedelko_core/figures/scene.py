@@ -10,9 +10,10 @@ from ..arrays import Array
 from ..distributions import Distribution, Ellipse
 from ..distributions.shapes import Spread
 from ..edits import Sample
+from ..fits import Fit
 from ..methods import Kernel, Method
 from ..rules import LinearRule, Rule
-from ..scenario import Fit, Scenario, fit_all
+from ..scenario import Scenario, fit_all
 from ..text import short
 from ..words import _, composed, joined
 from . import layers

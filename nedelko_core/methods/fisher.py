@@ -81,7 +81,7 @@ class Fisher(Method):
 
     def band(self, rule: Rule, class_means: Array) -> Array:
         """The lines through the two class means."""
-        return np.where(rule.has(Status.CONSTANT)[..., None], np.nan, rule.decision(class_means[::-1]))
+        return np.where(rule.has(Status.CONSTANT)[..., None], np.nan, rule.decision(class_means[..., ::-1, :]))
 
     def constant_notice(self, label: str) -> str:
         return same_means_notice(label)

@@ -8,9 +8,9 @@ from cachetools.func import lru_cache
 from nedelko_core.arrays import Array
 from nedelko_core.distributions import paper_model
 from nedelko_core.edits import Sample
+from nedelko_core.fits import Fit
 from nedelko_core.methods import Kernel, LeastSquares, NearestPrototype
 from nedelko_core.rules import LinearRule
-from nedelko_core.scenario import Fit
 
 from ..primer import SIZE, mistakes
 

@@ -9,12 +9,13 @@ from nedelko_core.arrays import Array
 from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import Plot, axis
 from nedelko_core.figures.theme import GREY, INK
+from nedelko_core.fits import Fit
 from nedelko_core.methods import SVM, TunedSVM
 from nedelko_core.methods.cross_validation import last_least
 from nedelko_core.methods.svm import SVM_KAPPA
 from nedelko_core.parameters import SAMPLE_SIZE, decades
 from nedelko_core.rules import LinearRule, Status
-from nedelko_core.scenario import Fit, Scenario
+from nedelko_core.scenario import Scenario
 from nedelko_core.studies.estimate import Estimate
 from nedelko_core.text import fixed, short
 from nedelko_core.words import _

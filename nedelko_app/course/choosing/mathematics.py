@@ -10,13 +10,13 @@ from scipy.special import ndtr, rel_entr
 from nedelko_core.arrays import Array
 from nedelko_core.distributions import Distribution
 from nedelko_core.edits import Sample
+from nedelko_core.fits import Fit
 from nedelko_core.lazy import cached_property
 from nedelko_core.methods import SVM
 from nedelko_core.methods.cross_validation import held_out_errors, last_least
 from nedelko_core.pacing import checkpoint
 from nedelko_core.quadrature import bisect
 from nedelko_core.rules import LinearRule
-from nedelko_core.scenario import Fit
 
 from ..generalisation.mathematics import DELTA
 from ..validation.mathematics import FOLDS

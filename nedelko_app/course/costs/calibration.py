@@ -8,8 +8,8 @@ from scipy.special import logit
 from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import axis
 from nedelko_core.figures.theme import GREY
+from nedelko_core.fits import Fit
 from nedelko_core.rules import Status
-from nedelko_core.scenario import Fit
 from nedelko_core.text import fixed
 from nedelko_core.words import _
 

@@ -16,10 +16,11 @@ from nedelko_core.figures.density import bayes_boundary
 from nedelko_core.figures.plot import Plot, Trace, View, axis
 from nedelko_core.figures.scene import fit_marks
 from nedelko_core.figures.theme import BLUE, GREEN, GREY, INK
+from nedelko_core.fits import Fit
 from nedelko_core.methods import SVM, Logistic, Method
 from nedelko_core.parameters import Choice, Number, steps
 from nedelko_core.rules import LinearRule
-from nedelko_core.scenario import Fit, Scenario
+from nedelko_core.scenario import Scenario
 from nedelko_core.tables.estimates import HeldOut
 from nedelko_core.text import fixed, short
 from nedelko_core.words import _

@@ -3,8 +3,9 @@
 from cachetools.func import lru_cache
 
 from nedelko_core.distributions import ManyFeatures
+from nedelko_core.fits import Fit
 from nedelko_core.methods import Method
-from nedelko_core.scenario import Fit, Scenario
+from nedelko_core.scenario import Scenario
 
 USEFUL = 3  # features whose means differ between the classes
 DISTANCE = 3.0

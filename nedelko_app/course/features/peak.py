@@ -10,10 +10,10 @@ from nedelko_core.distributions.many_features import DIMENSIONS
 from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import Plot, Trace, axis
 from nedelko_core.figures.theme import GREY, INK
+from nedelko_core.fits import Fit
 from nedelko_core.methods import Fisher
 from nedelko_core.methods.fisher import RIDGE
 from nedelko_core.rules import Status
-from nedelko_core.scenario import Fit
 from nedelko_core.studies.estimate import Estimate
 from nedelko_core.text import fixed
 from nedelko_core.words import _

@@ -6,8 +6,8 @@ from nedelko_core.arrays import Array
 from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import Plot, axis
 from nedelko_core.figures.theme import BLUE, GREEN, GREY, INK
+from nedelko_core.fits import Fit
 from nedelko_core.rules import LinearRule
-from nedelko_core.scenario import Fit
 from nedelko_core.words import _
 
 from ...ui import legend

@@ -12,11 +12,12 @@ from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import Plot, Trace, View, axis
 from nedelko_core.figures.scene import boundary, fit_marks
 from nedelko_core.figures.theme import CLASS_COLOURS, GREY, INK
+from nedelko_core.fits import Fit
 from nedelko_core.methods import Fisher, NearestPrototype
 from nedelko_core.methods.fisher import RIDGE
 from nedelko_core.parameters import Number, decades, steps
 from nedelko_core.rules import Status
-from nedelko_core.scenario import Fit, Scenario
+from nedelko_core.scenario import Scenario
 from nedelko_core.text import fixed, short
 from nedelko_core.words import _
 

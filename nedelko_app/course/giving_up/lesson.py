@@ -14,10 +14,11 @@ from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import Plot, View, axis
 from nedelko_core.figures.scene import fit_marks, home_view
 from nedelko_core.figures.theme import GREY, INK
+from nedelko_core.fits import Fit
 from nedelko_core.methods import SVM
 from nedelko_core.methods.svm import SVM_KAPPA
 from nedelko_core.rules import Status
-from nedelko_core.scenario import Fit, Scenario, fit_all
+from nedelko_core.scenario import Scenario, fit_all
 from nedelko_core.text import fixed, short
 from nedelko_core.words import _, counted
 

@@ -15,13 +15,14 @@ from nedelko_core.figures.density import bayes_boundary
 from nedelko_core.figures.plot import Plot, Trace, View, axis, plane
 from nedelko_core.figures.scene import fit_marks
 from nedelko_core.figures.theme import CLASS_COLOURS, CLASS_SYMBOLS, GREY, INK
+from nedelko_core.fits import Fit
 from nedelko_core.formats.links import Switch
 from nedelko_core.methods import SVM, Fisher, Logistic, Method, NearestPrototype
 from nedelko_core.methods.fisher import RIDGE
 from nedelko_core.methods.svm import SVM_KAPPA
 from nedelko_core.parameters import decades
 from nedelko_core.rules import Status
-from nedelko_core.scenario import Fit, Scenario, fit_all
+from nedelko_core.scenario import Scenario, fit_all
 from nedelko_core.text import fixed, short, significant
 from nedelko_core.words import _
 

@@ -15,12 +15,13 @@ from nedelko_core.edits import Sample
 from nedelko_core.figures import layers
 from nedelko_core.figures.plot import View, plane
 from nedelko_core.figures.scene import CLASS_NAMES, CURVE_GRID, boundary, fit_marks, sample_marks
+from nedelko_core.fits import Fit
 from nedelko_core.formats.links import Switch
 from nedelko_core.methods import SVM, Fisher, Kernel, Logistic, Method
 from nedelko_core.methods.base import KAPPA
 from nedelko_core.methods.kernel import DEGREE, GAMMA, KIND
 from nedelko_core.parameters import Choice, Number, steps
-from nedelko_core.scenario import Fit, Scenario, fit_all
+from nedelko_core.scenario import Scenario, fit_all
 from nedelko_core.text import fixed
 from nedelko_core.words import _
 

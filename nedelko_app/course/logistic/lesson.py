@@ -12,10 +12,11 @@ from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import Plot, Trace, View, axis
 from nedelko_core.figures.scene import boundary, fit_marks
 from nedelko_core.figures.theme import BLUE, GREEN, GREY, INK
+from nedelko_core.fits import Fit
 from nedelko_core.methods import Fisher, Logistic
 from nedelko_core.parameters import Number, steps
 from nedelko_core.rules import Status
-from nedelko_core.scenario import Fit, Scenario
+from nedelko_core.scenario import Scenario
 from nedelko_core.text import fixed
 from nedelko_core.words import _
 

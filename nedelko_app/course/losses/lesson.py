@@ -14,12 +14,13 @@ from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import Plot, PointFigure, View, axis
 from nedelko_core.figures.scene import fit_marks, points_of
 from nedelko_core.figures.theme import CLASS_COLOURS, CLASS_SYMBOLS, GREY, INK
+from nedelko_core.fits import Fit
 from nedelko_core.formats.links import Switch
 from nedelko_core.losses import LOSSES
 from nedelko_core.methods import Fisher, Method
 from nedelko_core.parameters import Choice, Number, steps
 from nedelko_core.rules import Status
-from nedelko_core.scenario import Fit, Scenario, fit_all, fit_together
+from nedelko_core.scenario import Scenario, fit_all, fit_together
 from nedelko_core.text import fixed
 from nedelko_core.words import _
 

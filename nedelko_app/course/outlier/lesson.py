@@ -13,10 +13,11 @@ from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import Plot, View, axis
 from nedelko_core.figures.scene import fit_marks
 from nedelko_core.figures.theme import GREY, INK
+from nedelko_core.fits import Fit
 from nedelko_core.formats.links import PLACE, write_numbers
 from nedelko_core.methods import SVM, Fisher, Logistic
 from nedelko_core.parameters import Number, steps
-from nedelko_core.scenario import Fit, Scenario, fit_all
+from nedelko_core.scenario import Scenario, fit_all
 from nedelko_core.text import fixed
 from nedelko_core.words import _
 

@@ -13,11 +13,11 @@ from nedelko_core.edits import Sample
 from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import View, axis, plane
 from nedelko_core.figures.theme import GREY, INK
+from nedelko_core.fits import Fit
 from nedelko_core.formats.links import Switch
 from nedelko_core.methods import SVM, Fisher, Logistic, Method
 from nedelko_core.methods.svm import SVM_KAPPA
 from nedelko_core.parameters import Number, decades, steps
-from nedelko_core.scenario import Fit
 from nedelko_core.text import fixed, short, significant
 from nedelko_core.words import _, composed
 

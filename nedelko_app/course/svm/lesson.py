@@ -13,12 +13,13 @@ from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import Plot, Trace, View, axis
 from nedelko_core.figures.scene import fit_marks
 from nedelko_core.figures.theme import GREY, INK
+from nedelko_core.fits import Fit
 from nedelko_core.methods import SVM
 from nedelko_core.methods.base import KAPPA, ON_MARGIN
 from nedelko_core.methods.svm import equivalent_c
 from nedelko_core.parameters import Number, decades, steps
 from nedelko_core.rules import LinearRule
-from nedelko_core.scenario import Fit, Scenario
+from nedelko_core.scenario import Scenario
 from nedelko_core.text import fixed
 from nedelko_core.words import _
 

@@ -5,10 +5,10 @@ from cachetools.func import lru_cache
 
 from nedelko_core.arrays import Array
 from nedelko_core.edits import Sample
+from nedelko_core.fits import Fit
 from nedelko_core.methods import SVM
 from nedelko_core.methods.base import ON_MARGIN
 from nedelko_core.rules import LinearRule
-from nedelko_core.scenario import Fit
 
 from ..primer import direction
 

@@ -11,8 +11,8 @@ from nedelko_core.edits import Sample
 from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import View, axis
 from nedelko_core.figures.theme import GREY
+from nedelko_core.fits import Fit
 from nedelko_core.methods import Fisher, Logistic
-from nedelko_core.scenario import Fit
 from nedelko_core.text import fixed
 from nedelko_core.words import _
 

@@ -12,12 +12,13 @@ from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import Plot, Trace, View, axis
 from nedelko_core.figures.scene import fit_marks, home_view
 from nedelko_core.figures.theme import GREY
+from nedelko_core.fits import Fit
 from nedelko_core.formats.links import Switch
 from nedelko_core.methods import Fisher, LeastError, LeastSquares, Logistic, Method, Perceptron
 from nedelko_core.methods.perceptron import RATE
 from nedelko_core.parameters import Choice, Number, decades, steps
 from nedelko_core.rules import LinearRule, Status
-from nedelko_core.scenario import Fit, Scenario
+from nedelko_core.scenario import Scenario
 from nedelko_core.text import fixed
 from nedelko_core.words import _
 

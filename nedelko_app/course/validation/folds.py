@@ -9,10 +9,10 @@ from nedelko_core.figures import layers
 from nedelko_core.figures.plot import View
 from nedelko_core.figures.scene import marker_size
 from nedelko_core.figures.theme import INK
+from nedelko_core.fits import Fit
 from nedelko_core.methods import Method, TunedSVM
 from nedelko_core.methods.cross_validation import stratified_folds
 from nedelko_core.parameters import Choice, Number, steps
-from nedelko_core.scenario import Fit
 from nedelko_core.text import fixed
 from nedelko_core.words import _
 

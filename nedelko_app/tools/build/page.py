@@ -12,6 +12,7 @@ from nedelko_core.distributions.starters import NAMED as STARTERS
 from nedelko_core.figures.plot import View
 from nedelko_core.figures.scene import fit_marks, home_view
 from nedelko_core.figures.theme import GREY, INK
+from nedelko_core.fits import Fit
 from nedelko_core.formats import links
 from nedelko_core.formats.files import read_distribution, write_distribution
 from nedelko_core.formats.links import PLACE, Changes
@@ -20,7 +21,7 @@ from nedelko_core.formats.toml import TOML_MEDIA_TYPE, key_of
 from nedelko_core.methods import SVM, Fisher, Logistic
 from nedelko_core.pacing import checkpoint
 from nedelko_core.parameters import Choice, Number, Parametrised
-from nedelko_core.scenario import Fit, Scenario, fit_possible
+from nedelko_core.scenario import Scenario, fit_possible
 from nedelko_core.words import _
 
 from ...ui import cards, legend, scene_plot, settings

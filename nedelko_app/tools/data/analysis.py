@@ -8,11 +8,11 @@ from cachetools import LRUCache
 
 from nedelko_core.edits import Sample
 from nedelko_core.figures.scene import MARKED
+from nedelko_core.fits import Fit
 from nedelko_core.lazy import cached_property
 from nedelko_core.methods import Method
 from nedelko_core.methods.svm import SVM_KAPPA
 from nedelko_core.pacing import checkpoint
-from nedelko_core.scenario import Fit
 from nedelko_core.tables import CodedTable
 from nedelko_core.tables.estimates import CrossValidated
 from nedelko_core.tables.fitting import KAPPAS, Rows, cross_validate, fit, fit_notice, needs_weighing, thinned, tuned

@@ -9,11 +9,11 @@ from nedelko_core.figures import charts, layers
 from nedelko_core.figures.dataset import data_view, roc_chart, roc_marks, strip_heights, strip_marks, strips
 from nedelko_core.figures.plot import Plot, PointFigure, View, axis, plane
 from nedelko_core.figures.scene import fit_marks, points_of, rings_and_crosses, sample_marks
+from nedelko_core.fits import Fit
 from nedelko_core.formats.spreadsheet import CSV_MEDIA_TYPE
 from nedelko_core.methods import Method
 from nedelko_core.methods.svm import SVM_KAPPA
 from nedelko_core.pacing import checkpoint
-from nedelko_core.scenario import Fit
 from nedelko_core.tables import CodedTable
 from nedelko_core.tables.estimates import CrossValidated, HeldOut
 from nedelko_core.tables.fitting import FOLDS

@@ -12,12 +12,13 @@ from nedelko_core.distributions.paper import paper_model
 from nedelko_core.figures.plot import Trace, View
 from nedelko_core.figures.scene import MARKED, boundary, fit_marks, your_line_marks
 from nedelko_core.figures.theme import INK
+from nedelko_core.fits import Fit
 from nedelko_core.formats.snippet import snippet
 from nedelko_core.formats.spreadsheet import CSV_MEDIA_TYPE, csv_bytes
 from nedelko_core.methods import Method
 from nedelko_core.pacing import checkpoint
 from nedelko_core.rules import LinearRule
-from nedelko_core.scenario import Fit, Scenario, fit_all, fit_possible
+from nedelko_core.scenario import Scenario, fit_all, fit_possible
 from nedelko_core.studies.estimate import Estimate
 from nedelko_core.text import fixed
 from nedelko_core.words import Numeral, _

@@ -57,6 +57,23 @@ test("a drag picks among its frames, and is one step of the history", async () =
   assert.deepEqual(written.at(-1), { a: "2", b: "0" });
 });
 
+test("a slider's first request is sized by the last frames, unless another gesture may have made them costly", async () => {
+  const firstRequest = async (between) => {
+    const { store, answer } = await opened();
+    store.aim("a");
+    store.next();
+    await answer();
+    await between(store, answer);
+    return store.framesOf("b").wanted(20, true).length;
+  };
+  assert.equal(await firstRequest(() => {}), 20);
+  const typed = (store, answer) => {
+    store.change("c", "10000");
+    return answer();
+  };
+  assert.equal(await firstRequest(typed), 10);
+});
+
 test("a slider's frames go when another control changes", async () => {
   const { store, asked, answer } = await opened();
   store.change("a", "1", { held: true });

@@ -2,31 +2,32 @@
 
 const SECONDS_A_REQUEST = 0.08; // a gesture may have to wait for one
 const SECONDS_IF_AWAITED = 0.04; // the picture is waiting for this one
-// Once a stop that the thumb is about to reach is missing, all are fetched up to these shares of the slider. A request
-// costs the server as much as a dozen frames do, so it reaches far; but most drags are short, so the rest are spared.
-const AHEAD = 0.3;
-const AROUND = 0.16;
+// Once a stop that the thumb is about to reach is missing, all are fetched within this share of the slider. A request
+// costs the server as much as twenty frames do, so it reaches far; but most drags are short, so the rest are spared.
+const REACH = 0.25;
 const FARTHEST = 0.4; // however thin the stops are. The far end of a slider, such as N's, may be the costly one
 // In lengths that the thumb goes while a reply is on its way: what it is about to reach, and the least that is then fetched.
 const LEADS = { near: 1, far: 3 };
-const LEFT_OVER = 8; // so few stops at a slider's cheap end are not left for a request of their own
+const LEFT_OVER = 20; // so few stops at a slider's cheap end are not left for a request of their own
 const PASSED = 3; // a stop that the thumb will have passed counts as this many times as far
 const USUAL_WAIT = 0.1; // seconds
 const SPEED_SECONDS = 0.15; // over which the thumb's speed is taken
 const FIRST_GUESS = 0.004; // seconds a frame, until some are timed. The sheet on show is no guide: it may have been cached
+const LEAST_GUESS = 0.002; // however quick another slider's frames were
 
 export class Frames {
   sheets = new Map();
   tooCostly = false; // then each stop is asked for as the thumb reaches it
   isBlank = false; // whether its sheets have no results until they are refined
   stride; // a full server makes only every so many stops
-  secondsEach = FIRST_GUESS;
+  secondsEach;
   waited = 0; // seconds, for the last reply
   direction = 0; // in which the thumb last moved
   moves = []; // its latest in that direction
 
-  constructor(control, stride = 1) {
+  constructor(control, stride = 1, guess = FIRST_GUESS) {
     this.stride = stride;
+    this.secondsEach = Math.max(guess, LEAST_GUESS);
     this.stops = control.options.map((option) => option.text);
     this.index = control.index;
   }
@@ -75,8 +76,8 @@ export class Frames {
     const offered = [...this.stops.keys()].filter((i) => i % stride === 0 || i === this.stops.length - 1);
     const lacking = offered.filter((i) => !this.sheets.has(this.stops[i]));
     if (!lacking.some((i) => Math.abs(i - index) <= stride + (isAhead(i) ? LEADS.near * lead : 0))) return [];
+    const share = Math.min(stride * REACH, FARTHEST);
     const missing = lacking.filter((i) => {
-      const share = Math.min(stride * (isAhead(i) ? AHEAD : AROUND), FARTHEST);
       const reach = stride + Math.max(share * this.stops.length, isAhead(i) ? LEADS.far * lead : 0);
       return Math.abs(i - index) <= reach || (i < index && index <= reach + LEFT_OVER);
     });

@@ -25,6 +25,7 @@ export class Store {
   sent = [];
   transfers = []; // uploads and downloads
   frames = new Map(); // by slider
+  secondsAFrame; // as last timed, while only sliders have moved since
   aimed = null; // the slider under the pointer or in focus
   held = false; // whether a drag is going on
   asking = false;
@@ -205,6 +206,7 @@ export class Store {
   async ask(request, /** @type {{page: string, link: Link}} */ { page, link } = this.sheet) {
     const reply = await this.host.ask({ page, link, knows: this.words.language ?? "", ...request });
     if (reply.menu) this.words = reply;
+    if (reply.sheet) this.secondsAFrame = undefined;
     this.stride = reply.stride ?? 1;
     for (const frames of this.frames.values()) frames.stride = this.stride;
     if (reply.refusals?.length) this.notices = reply.refusals;
@@ -264,6 +266,7 @@ export class Store {
     const start = performance.now();
     const reply = await this.ask({ slider: key, stops, awaited });
     frames.take(stops, reply, (performance.now() - start) / 1000);
+    this.secondsAFrame = frames.secondsEach;
   }
 
   async advance(transfer) {
@@ -283,7 +286,7 @@ export class Store {
   framesOf(key) {
     const control = key && this.control(key);
     if (control?.type !== "slider") return null;
-    if (!this.frames.has(key)) this.frames.set(key, new Frames(control, this.stride));
+    if (!this.frames.has(key)) this.frames.set(key, new Frames(control, this.stride, this.secondsAFrame));
     return this.frames.get(key);
   }
 

@@ -121,14 +121,6 @@ class Download(Block):
         content = (yield from made) if isinstance(made, Generator) else made
         return content.encode() if isinstance(content, str) else content
 
-    def content(self, language: str = "en") -> bytes:
-        work = self.work(language)
-        try:
-            while True:
-                next(work)
-        except StopIteration as end:
-            return end.value
-
 
 @dataclass(frozen=True)
 class Painting(Download):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from nedelko_core.words import _
 
-from ..course.contents import COURSE, LESSONS, title_of
+from ..course.contents import COURSE, LESSONS, numbered_titles, title_of
 
 if TYPE_CHECKING:
     from ..ui.page import Page
@@ -56,12 +56,12 @@ def title(name: str, language: str) -> str:
 
 @cache
 def menu(language: str) -> tuple[Entry, ...]:
-    def entry(name: str) -> Entry:
-        if name in LESSONS:
-            return Entry(f"{LESSONS.index(name) + 1}. {title_of(name, language)}", name)
-        return Entry(TOOLS[name], name)
+    labels = TOOLS | numbered_titles(language)
 
-    parts = [Entry(label, entries=[entry(name) for name in names]) for label, names in COURSE if names]
+    def entry(name: str) -> Entry:
+        return Entry(labels[name], name)
+
+    parts = [Entry(label, entries=[entry(name) for name in names]) for label, names in COURSE]
     parts.append(Entry(_("To revise from"), entries=[entry(name) for name in AFTER_THE_LESSONS]))
     others = [entry(name) for name in TOOLS if name not in ("start", *IN_THE_BAR, *AFTER_THE_LESSONS, *UNLISTED)]
     return entry("start"), Entry(_("Lessons"), entries=parts), *map(entry, IN_THE_BAR), Entry(_("More"), entries=others)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import nedelko_core as nk
+from nedelko_app.export.work import result
 from nedelko_app.server.session import Request, Session
 from nedelko_app.tools.experiment.cells import cell_changes
 from nedelko_app.tools.experiment.links import in_experiment
@@ -133,7 +134,7 @@ def test_downloads_come_only_with_the_finished_run_and_its_bar_is_true():
     assert [bar.share for bar in bars] == sorted(bar.share for bar in bars)
     with pytest.raises(ValueError, match="no longer"):
         visit.sheet(running[-1]).download("summary")
-    assert visit.sheet(last).download("summary").content()
+    assert result(visit.sheet(last).download("summary").work())
 
 
 def test_downloads_name_the_model_and_its_settings_and_hold_the_bayes_risk(app):

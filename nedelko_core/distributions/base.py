@@ -113,7 +113,7 @@ class Distribution(Parametrised, Scoring):
         """The parts that have any weight, noise and flips included. The weights sum to 1."""
         return tuple(part.flipped(self.flip) if self.flip else part for part in self._slots if part.weight)
 
-    @cached_property
+    @property
     def test(self) -> "Distribution":
         """The distribution on which studies and pages score a fit: this one, but for `test_balance` and `test_shift`.
 
@@ -126,8 +126,11 @@ class Distribution(Parametrised, Scoring):
         >>> round(model.test.risk(model.bayes_rule()), 4), round(model.test.bayes_risk(), 4)
         (0.2146, 0.0857)
         """
-        if not self.has_other_test:
-            return self
+        # A model that remembered itself would outlast its use, until the next garbage collection.
+        return self._other_test if self.has_other_test else self
+
+    @cached_property
+    def _other_test(self) -> "Distribution":
         signal = self._signal_slots
         if self.test_balance is not None and self._signal_shares.all():
             gains = np.array([self.test_balance, 1 - self.test_balance]) / self._signal_shares

@@ -1,6 +1,7 @@
 """Student's t, flipped labels and a test distribution, against closed forms, adaptive quadrature and samples."""
 
 import math
+import weakref
 
 import numpy as np
 import pytest
@@ -88,6 +89,15 @@ def test_a_graded_ts_log_loss_is_the_mean_of_its_normals(df):
     truth = 12 * weights @ [term(12 * node - 8) for node in nodes] + term(-20) * 2 / (df - 1)
     model = nk.Mixture([nk.Part(1, StudentT((0.5, 0), (2, 1), 30, df), labelling)])
     assert model.log_loss_risk(rule) == pytest.approx(truth, abs=1e-6)
+
+
+@pytest.mark.parametrize("test_balance", [None, 0.1])
+def test_a_scored_model_is_freed_at_once(test_balance):
+    model = nk.paper_model(1, test_balance=test_balance)
+    model.test.risk(UPRIGHT)
+    remembered = weakref.ref(model)
+    del model
+    assert remembered() is None
 
 
 def test_the_auc_of_cauchy_classes():

@@ -13,7 +13,7 @@ const PASSED = 3; // a stop that the thumb will have passed counts as this many 
 const USUAL_WAIT = 0.1; // seconds
 const SPEED_SECONDS = 0.15; // over which the thumb's speed is taken
 const FIRST_GUESS = 0.004; // seconds a frame, until some are timed. The sheet on show is no guide: it may have been cached
-const LEAST_GUESS = 0.002; // however quick another slider's frames were
+const LEAST_GUESS = 0.001; // however quick another slider's frames were
 
 export class Frames {
   sheets = new Map();

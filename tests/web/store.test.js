@@ -66,7 +66,7 @@ test("a slider's first request is sized by the last frames, unless another gestu
     await between(store, answer);
     return store.framesOf("b").wanted(20, true).length;
   };
-  assert.equal(await firstRequest(() => {}), 20);
+  assert.equal(await firstRequest(() => {}), 32); // all that are within reach
   const typed = (store, answer) => {
     store.change("c", "10000");
     return answer();

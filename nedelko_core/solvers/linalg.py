@@ -1,6 +1,7 @@
 """Linear algebra on stacks of matrices, by the fastest route for each size."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -12,6 +13,8 @@ FLAT = 1e-13  # a variance of standardised data below this is round-off
 TINY_MATRIX = 4
 # From this size on, LAPACK's routines for symmetric matrices repay a Python loop over the stack.
 LARGE_MATRIX = 20
+# From this size on, SciPy's BLAS starts threads, which fight for the cores with those of NumPy's. So NumPy's does it all.
+THREADED_MATRIX = 128
 # For a tiny matrix, a dot product for each entry is faster than a matrix product, if the rows are this long.
 LONG_ROW = 50
 # Samples are multiplied a few at a time, and long ones in blocks of points, to stay in the processor's cache.
@@ -105,6 +108,9 @@ def cholesky(matrices: Array) -> tuple[list[Array], Array]:
     """Each symmetric matrix's lower factor, and whether it is positive definite (B,), without which it has none."""
     from scipy.linalg.lapack import dpotrf
 
+    if matrices.shape[-1] >= THREADED_MATRIX:
+        with suppress(np.linalg.LinAlgError):  # NumPy does not say which matrix failed
+            return list(np.linalg.cholesky(matrices, upper=True).mT), np.ones(len(matrices), dtype=bool)
     results = [dpotrf(matrix.T, lower=True) for matrix in matrices]
     return [factor for factor, _ in results], np.array([failure == 0 for _, failure in results], dtype=bool)
 

@@ -13,7 +13,7 @@ FLAT = 1e-13  # a variance of standardised data below this is round-off
 TINY_MATRIX = 4
 # From this size on, LAPACK's routines for symmetric matrices repay a Python loop over the stack.
 LARGE_MATRIX = 20
-# From this size on, SciPy's BLAS starts threads, which fight for the cores with those of NumPy's. So NumPy's does it all.
+# From this size on, SciPy's BLAS would start threads that fight with NumPy's for the cores. So NumPy does the work.
 THREADED_MATRIX = 128
 # For a tiny matrix, a dot product for each entry is faster than a matrix product, if the rows are this long.
 LONG_ROW = 50

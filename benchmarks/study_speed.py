@@ -16,7 +16,15 @@ from threadpoolctl import threadpool_limits
 import nedelko_core as nk
 
 MODELS = {number: nk.paper_model(number) for number in range(1, 8)}
-CASES = [*((n, 1e-4, 0.2) for n in (30, 10, 300, 400, 3000)), (30, 0.01, 1), (30, 0.05, 10)]
+CASES = [  # N, and SVM's two κ
+    (30, 1e-4, 0.2),
+    (10, 1e-4, 0.2),
+    (300, 1e-4, 0.2),
+    (400, 1e-4, 0.2),
+    (3000, 1e-4, 0.2),
+    (30, 0.01, 1),
+    (30, 0.05, 10),
+]
 
 
 def loop_seconds(n: int, kappas: list[float], seed: int) -> float:

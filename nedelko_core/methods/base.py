@@ -260,7 +260,10 @@ class Method(Parametrised):
         return shared if self.miss_cost == 1 else shared.replace(cost=1.0)
 
     def band(self, rule: Rule, class_means: Array) -> Array:
-        """The two values of f (..., 2) at the edges of the band to draw, or NaN where there is none."""
+        """The two values of f (..., 2) at the edges of the band to draw, or NaN where there is none.
+
+        `class_means` is (2, d), or (..., 2, d) where each rule has a sample of its own.
+        """
         return np.full((*rule.shape, 2), np.nan)
 
     def support_vectors(self, rule: Rule, X: ArrayLike, y: ArrayLike, tolerance: float = ON_MARGIN) -> Array | None:

@@ -160,8 +160,10 @@ def assert_same(found, alone):
     probes = MODEL.sample(5, seed=9)[0]
     assert found.rules.decision(probes) == pytest.approx(alone.rules.decision(probes), rel=1e-5, abs=1e-6)
     assert found.rules.status == alone.rules.status
-    for name in "risk", "training_error", "log_loss", "band":
+    for name in "risk", "training_error", "log_loss", "band", "width":
         assert getattr(found, name) == pytest.approx(getattr(alone, name), rel=1e-5, abs=1e-6, nan_ok=True), name
+    if found.sample:
+        assert np.array_equal(found.support(found.sample), alone.support(alone.sample))
 
 
 @pytest.mark.parametrize("slider", SLIDERS)

@@ -11,23 +11,3 @@ from .paper import paper_model
 from .part import Part
 from .shapes import Ellipse, Normal, Point, StudentT
 from .two_normals import TwoNormals
-
-__all__ = [
-    "Coin",
-    "Distribution",
-    "Ellipse",
-    "LogisticEllipse",
-    "LogisticEverywhere",
-    "LossModel",
-    "ManyFeatures",
-    "Mixture",
-    "MultivariateNormal",
-    "MultivariateStudentT",
-    "Normal",
-    "Part",
-    "Point",
-    "Posterior",
-    "StudentT",
-    "TwoNormals",
-    "paper_model",
-]

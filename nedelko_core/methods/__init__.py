@@ -31,20 +31,3 @@ _PLACES = {
     "rosenblatt": "rosenblatt:Rosenblatt",
 }
 METHODS: dict[str, type[Method]] = {key: resolve_name(f"{__name__}.{place}") for key, place in _PLACES.items()}
-
-__all__ = [
-    "METHODS",
-    "QDA",
-    "SVM",
-    "Fisher",
-    "Kernel",
-    "LeastError",
-    "LeastSquares",
-    "Logistic",
-    "Method",
-    "NaiveBayes",
-    "NearestPrototype",
-    "Perceptron",
-    "Rosenblatt",
-    "TunedSVM",
-]

@@ -5,5 +5,3 @@ from .maps import WinnerMap, winner_map
 from .results import Results
 from .runner import Study, study
 from .winners import Winners
-
-__all__ = ["DataSet", "Results", "Study", "WinnerMap", "Winners", "study", "winner_map"]

@@ -7,16 +7,3 @@ from .reading import Reading, read_table
 from .roles import Role
 from .table import Table
 from .text_table import TextTable, read_text_table
-
-__all__ = [
-    "BUNDLED",
-    "CodedTable",
-    "Doubt",
-    "Reading",
-    "Role",
-    "Table",
-    "TextTable",
-    "bundled",
-    "read_table",
-    "read_text_table",
-]

@@ -14,7 +14,6 @@ from ..distributions.base import COST as MISS_COST
 from ..kernels import KernelFunction
 from ..losses import Loss
 from ..parameters import Number, Parametrised, decades
-from ..penalties import L2, Penalty
 from ..rules import LinearRule, Rule, Status
 from ..solvers.batch import Batch
 from ..words import _
@@ -212,14 +211,14 @@ class Method(Parametrised):
         return one_by_one.takes_weights(type(self).fit)
 
     @property
-    def regulariser(self) -> Penalty:
-        """The form of the penalty."""
-        return L2()
+    def penalty_norm(self) -> int:
+        """2 for the penalty ‖w‖²/2, or 1 for ‖w‖₁, which changes when the features are turned."""
+        return 2
 
     @property
     def needs_named_features(self) -> bool:
         """Whether it treats each feature by itself, which means nothing where a kernel leaves the axes arbitrary."""
-        return not self.regulariser.rotation_invariant
+        return self.penalty_norm == 1
 
     @property
     def penalty(self) -> float:
@@ -241,7 +240,8 @@ class Method(Parametrised):
             raise ValueError(f"{self.label} minimises no loss of the margin")
         X, y, weights = labelled(X, y)
         kappa = self.penalty if penalty is None else penalty
-        return kappa * self.regulariser(rule.w) + np.vecdot(self.loss(rule.margins(X, y)), self.weigh(y, weights))
+        size = np.vecdot(rule.w, rule.w) / 2 if self.penalty_norm == 2 else np.abs(rule.w).sum(-1)
+        return kappa * size + np.vecdot(self.loss(rule.margins(X, y)), self.weigh(y, weights))
 
     def weigh(self, y: Array, weights: Array) -> Array:
         """The rows' weights with the cost of a miss counted in. They still sum to 1."""
@@ -335,7 +335,7 @@ class Method(Parametrised):
 
     @property
     def _may_turn(self) -> bool:
-        return self.rotation_invariant and self.regulariser.rotation_invariant
+        return self.rotation_invariant and self.penalty_norm == 2
 
     def _solve_all(self, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None, penalties: Array) -> Any:
         as_they_are = weights is None and self.miss_cost == 1 and penalties.ndim == 0

@@ -9,7 +9,6 @@ from ..arrays import Array
 from ..distributions import Distribution
 from ..losses import LogLoss
 from ..parameters import declare
-from ..penalties import PENALTIES, Penalty
 from ..population.expected import expected_logistic
 from ..rules import LinearRule, Rule, Status
 from ..solvers.batch import Batch
@@ -59,8 +58,8 @@ class Logistic(Method):
     cost: float = declare(1.0, COST)
 
     @property
-    def regulariser(self) -> Penalty:
-        return PENALTIES[self.norm]
+    def penalty_norm(self) -> int:
+        return self.norm
 
     def solve(self, batch: Batch, penalty: Array) -> LinearRule:
         if self.norm == 2:
@@ -101,8 +100,4 @@ def _with_ties_flagged(batch: Batch, kappa: Array) -> LinearRule:
     tied = np.zeros(len(batch), dtype=bool)
     # The hard-margin line gives every point M ≥ 1. Of points on the boundary, some have M ≤ 0.
     tied[rows] = ((rule[rows].margins(separable.X, separable.y) < 0.5) & (separable.weights > 0)).any(-1)
-    return _flag_ties(rule, tied)
-
-
-def _flag_ties(rule: LinearRule, tied: Array) -> LinearRule:
     return LinearRule(rule.w, rule.w0, rule.status | np.where(tied, int(Status.TIED), 0))

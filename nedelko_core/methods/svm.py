@@ -11,7 +11,6 @@ from ..distributions import Distribution
 from ..kernels import KernelFunction
 from ..losses import Hinge
 from ..parameters import declare
-from ..penalties import PENALTIES, Penalty
 from ..population.expected import expected_hinge
 from ..rules import LinearRule, Rule, Status
 from ..solvers.batch import Batch
@@ -64,8 +63,8 @@ class SVM(Method):
     cost: float = declare(1.0, COST)
 
     @property
-    def regulariser(self) -> Penalty:
-        return PENALTIES[self.norm]
+    def penalty_norm(self) -> int:
+        return self.norm
 
     def solve(self, batch: Batch, penalty: Array) -> LinearRule:
         return hinge(batch, penalty) if self.norm == 2 else sparse_hinge(batch, penalty)

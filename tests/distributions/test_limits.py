@@ -35,7 +35,8 @@ def best_gain(model, method, rule):
         w.append(rule.w + turns)
         w0.append(rule.w0 - turns @ part.shape.centre + sizes[:, 0] * rng.choice([-1, 0, 0, 1], len(sizes)))
     rules = nk.LinearRule(np.concatenate(w), np.concatenate(w0))
-    values = method.kappa * method.regulariser(rules.w) + model.expected_loss(rules, method.loss)
+    penalties = (np.abs(rules.w) ** method.norm).sum(-1) / method.norm
+    values = method.kappa * penalties + model.expected_loss(rules, method.loss)
     return (values[0] - values.min()) / (values[0] + 1e-9)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, read_only
-from .pacing import checkpoint
+from .pacing import paced_slices
 from .rules import LinearRule, Rule, RuleArray, checked_points
 
 FEATURES_AT_ONCE = 2**17  # numbers in one block of features: they stay in the processor's cache
@@ -116,11 +116,9 @@ class KernelRule(Rule):
         if X.ndim == 1:
             return self.decision(X[None])[..., 0]
         count = self.linear.w.shape[-1]
-        size = max(1, FEATURES_AT_ONCE // (count * math.prod(X.shape[:-2])))
         blocks = []
-        for start in range(0, max(X.shape[-2], 1), size):
-            checkpoint()
-            block = X[..., start : start + size, :]
+        for rows in paced_slices(max(X.shape[-2], 1), FEATURES_AT_ONCE // (count * math.prod(X.shape[:-2]))):
+            block = X[..., rows, :]
             features = self.features(block.reshape(-1, X.shape[-1]))
             blocks.append(self.linear.decision(features.reshape(*block.shape[:-1], count)))
         return np.concatenate(blocks, axis=-1)

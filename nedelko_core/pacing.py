@@ -6,11 +6,22 @@ A host can then let other visitors in, end work that nobody waits for, and keep 
 import math
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 _pause: ContextVar[Callable[[], None] | None] = ContextVar("pause", default=None)
 _make_room: ContextVar[Callable[[int], None] | None] = ContextVar("make_room", default=None)
+
+
+@contextmanager
+def holding(variable: ContextVar, value: Any) -> Iterator[None]:
+    """Within this block the variable has this value."""
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
 
 
 def checkpoint() -> None:
@@ -19,14 +30,17 @@ def checkpoint() -> None:
         pause()
 
 
-@contextmanager
-def paced(pause: Callable[[], None]) -> Iterator[None]:
+def paced_slices(count: int, size: int) -> Iterator[slice]:
+    """`count` rows, so many at a time but at least one, with a checkpoint before each slice."""
+    size = max(1, size)
+    for start in range(0, count, size):
+        checkpoint()
+        yield slice(start, min(start + size, count))
+
+
+def paced(pause: Callable[[], None]) -> AbstractContextManager[None]:
     """Within this block every checkpoint calls `pause`, which may wait, or raise to end the work."""
-    token = _pause.set(pause)
-    try:
-        yield
-    finally:
-        _pause.reset(token)
+    return holding(_pause, pause)
 
 
 class OutOfMemory(Exception):
@@ -39,14 +53,9 @@ def reserve(nbytes: float) -> None:
         make_room(int(nbytes))
 
 
-@contextmanager
-def budgeted(make_room: Callable[[int], None]) -> Iterator[None]:
+def budgeted(make_room: Callable[[int], None]) -> AbstractContextManager[None]:
     """Within this block `reserve` calls `make_room`, which may wait, or raise `OutOfMemory`."""
-    token = _make_room.set(make_room)
-    try:
-        yield
-    finally:
-        _make_room.reset(token)
+    return holding(_make_room, make_room)
 
 
 class _Overdue(BaseException):

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Array
 from ..kernels import KernelRule
 from ..losses import Loss
-from ..pacing import checkpoint
+from ..pacing import checkpoint, paced_slices
 from ..rules import Rule, checked_points
 from ..words import _
 from .densities import log_odds
@@ -118,10 +118,7 @@ class Lattice:
         return self._at_rows(rule.predict).astype(float)
 
     def _at_rows(self, function: Callable[[Array], Array]) -> Array:
-        pieces = []
-        for start in range(0, len(self.X), PLACES_AT_ONCE):
-            checkpoint()
-            pieces.append(function(self.X[start : start + PLACES_AT_ONCE]))
+        pieces = [function(self.X[rows]) for rows in paced_slices(len(self.X), PLACES_AT_ONCE)]
         return np.concatenate(pieces, axis=-1)[..., self.places]
 
 

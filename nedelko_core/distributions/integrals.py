@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Array, read_only
 from ..lazy import cached_property
 from ..losses import Loss
-from ..pacing import checkpoint
+from ..pacing import checkpoint, paced_slices
 from .graded_stack import GradedStack
 from .labellings import Graded
 from .part import Part
@@ -119,10 +119,7 @@ def line_risks(models: Sequence[Integrals], w: Array, w0: Array) -> Array:
 
 def in_pieces(count: int, numbers_per_row: float) -> Iterator[slice]:
     """Slices of `count` rows that each take a few milliseconds, with a checkpoint before each."""
-    size = max(1, int(NODES_AT_ONCE / numbers_per_row))
-    for start in range(0, count, size):
-        checkpoint()
-        yield slice(start, start + size)
+    return paced_slices(count, int(NODES_AT_ONCE / numbers_per_row))
 
 
 def _rescaled(w: Array, w0: Array) -> tuple[Array, Array]:

@@ -1,8 +1,8 @@
 """From arrays with any leading axes to the batches that a method's `solve` takes, and back to rules."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
-from ..pacing import checkpoint, reserve
+from ..pacing import holding, paced_slices, reserve
 from ..rules import LinearRule, QuadraticRule, Rule, Status, stack
 from ..solvers.axes import Axes, thin_samples
 from ..solvers.batch import Batch
@@ -30,14 +30,9 @@ class _Shared(NamedTuple):
 _shared: ContextVar[_Shared | None] = ContextVar("shared", default=None)
 
 
-@contextmanager
-def shared_samples(X: Array, y: Array) -> Iterator[None]:
+def shared_samples(X: Array, y: Array) -> AbstractContextManager[None]:
     """Within this block all methods that fit these very arrays scale them once. The arrays must not be changed."""
-    token = _shared.set(_Shared(X, y, {}))
-    try:
-        yield
-    finally:
-        _shared.reset(token)
+    return holding(_shared, _Shared(X, y, {}))
 
 
 def memo_for(X: ArrayLike, y: ArrayLike) -> Memo | None:
@@ -68,14 +63,10 @@ def solve_all(
 
     grid = shape or (1,)
     X, y, weights, penalty = spread(grid, X, y, weights, penalty)
-    count = math.prod(grid)
-    size = max(1, WORKING_SIZE // (n * d))
     rules = []
-    for start in range(0, count, size):
-        checkpoint()
-        stop = min(start + size, count)
-        rows = slice(start, stop) if len(grid) == 1 else np.unravel_index(np.arange(start, stop), grid)
-        piece = once(memo, (start, may_turn), _Piece.of, X[rows], y[rows], weights[rows], may_turn)
+    for span in paced_slices(math.prod(grid), WORKING_SIZE // (n * d)):
+        rows = span if len(grid) == 1 else np.unravel_index(np.arange(span.start, span.stop), grid)
+        piece = once(memo, (span.start, may_turn), _Piece.of, X[rows], y[rows], weights[rows], may_turn)
         rules.append(piece.solved(solve, penalty[rows].copy()))
     return _joined(rules).reshape(*shape)
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, labelled
-from ..pacing import checkpoint
+from ..pacing import checkpoint, holding
 from ..rules import Rule, stack
 from .batching import batch_shape, one_class, spread
 
@@ -48,11 +48,8 @@ def sample_by_sample(fit: Callable[..., Rule]) -> Callable[..., Any]:
                 raise ValueError(f"{type(method).__name__}.fit must return one Rule, not {rule!r}")
             return rule
 
-        token = _running.set(type(method))
-        try:
+        with holding(_running, type(method)):
             return each_sample(fit_one, *labelled(X, y, weights), np.zeros(()))
-        finally:
-            _running.reset(token)
 
     batched_fit.takes_batches = True  # type: ignore[attr-defined]
     return batched_fit

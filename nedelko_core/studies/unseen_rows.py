@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Array
 from ..distributions.curved import Lattice
 from ..losses import LogLoss
-from ..pacing import checkpoint
+from ..pacing import checkpoint, paced_slices
 from ..words import _
 from .data_set import DataSet
 
@@ -32,8 +32,7 @@ class UnseenRows:
     def expected_cost(self, rules: Any, cost: float) -> Any:
         if self.seen.ndim == 1:
             return self._mean_cost(rules, cost)
-        size = max(1, PREDICTIONS_AT_ONCE // self.data.rows)
-        pieces = (slice(start, start + size) for start in range(0, len(self.seen), size))
+        pieces = paced_slices(len(self.seen), PREDICTIONS_AT_ONCE // self.data.rows)
         return np.concatenate([self[piece]._mean_cost(rules[piece], cost) for piece in pieces])
 
     def auc(self, rules: Any) -> Any:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..lazy import cached_property
-from ..pacing import checkpoint
+from ..pacing import paced_slices
 from ..text import listed
 from ..words import _, composed, counted, joined
 from .cautions import about_code, about_deciding, find_codes
@@ -184,9 +184,8 @@ class CodedTable:
     def _rows_left_out(self) -> Iterator[list]:
         reasons = {line: rows.reason for rows in self.left_out for line in rows.lines.tolist()}
         in_order = sorted(reasons)
-        for start in range(0, len(in_order), ROWS_AT_ONCE):
-            checkpoint()
-            lines = in_order[start : start + ROWS_AT_ONCE]
+        for piece in paced_slices(len(in_order), ROWS_AT_ONCE):
+            lines = in_order[piece]
             cells = self.table.grid.rows(np.searchsorted(self.table.grid.lines, lines))
             yield from ([line, reasons[line], *row] for line, row in zip(lines, cells, strict=True))
 

@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from ..arrays import Array
 from ..formats.spreadsheet import csv_bytes
-from ..pacing import checkpoint, reserve
+from ..pacing import paced_slices, reserve
 from ..rules import LinearRule, Status
 from ..words import _, translate
 from .classes import Classes
@@ -55,9 +55,7 @@ class NewRows:
 
     def _rows(self, header: list[str], added: Mapping[str, Array]) -> Iterator[Any]:
         yield header
-        for start in range(0, len(self.kept), ROWS_AT_ONCE):
-            checkpoint()
-            rows = slice(start, start + ROWS_AT_ONCE)
+        for rows in paced_slices(len(self.kept), ROWS_AT_ONCE):
             given = [_cells(column, rows, name in self.numeric) for name, column in self.table.columns.items()]
             yield from zip(*given, *(column[rows] for column in added.values()), strict=True)
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -96,27 +97,19 @@ class ManyFeatures(Distribution):
         informative: float | None = None,
         noise_weight: float = 0.0,
         *,
-        noise_sd: float = 5.0,
         balance: float = 0.5,
         df: float = math.inf,
-        flip: float = 0.0,
-        test_balance: float | None = None,
-        test_shift: tuple[float, float] = (0.0, 0.0),
+        **shared: Any,
     ) -> None:
         vars(self).update(
             dimensions=dimensions,
             distance=distance,
             correlation=correlation,
             informative=math.inf if informative is None else informative,
-            noise_weight=noise_weight,
-            noise_sd=noise_sd,
             balance=balance,
             df=df,
-            flip=flip,
-            test_balance=test_balance,
-            test_shift=test_shift,
         )
-        self.__post_init__()
+        super().__init__(noise_weight=noise_weight, **shared)  # which checks all the fields
 
     def signal(self) -> list[Part]:
         features = np.arange(self.dimensions)

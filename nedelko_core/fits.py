@@ -55,17 +55,10 @@ class Fit:
 
     @cached_property
     @_for_whole_batch
-    def mistakes(self) -> Array:
-        """(K, N): which of the sample's points each rule gets wrong."""
-        assert self.sample is not None
-        return (self.decisions >= 0) != self.sample.positive
-
-    @cached_property
-    @_for_whole_batch
     def training_error(self) -> Array:
         if self.sample is None:
             return self._nothing
-        return self.mistakes.mean(-1)
+        return ((self.decisions >= 0) != self.sample.positive).mean(-1)
 
     @cached_property
     def log_loss(self) -> Array:

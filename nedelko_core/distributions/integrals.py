@@ -15,7 +15,6 @@ from .labellings import Graded
 from .part import Part
 from .shapes import Point, Spread
 from .stacks import Expansion, PointStack, PureStack, SpreadStack, Stack, length_and_direction
-from .standard import StandardNormal
 
 NODES_AT_ONCE = 2**17  # keeps the quadrature's arrays in the processor's cache
 SLICES_PER_ERROR = 1 / 64  # an error needs one integral fewer than an expected loss
@@ -33,10 +32,6 @@ class Integrals:
         for part in parts:
             kinds[_kind(part)].append(part)
         return cls(tuple(_stack(alike) for alike in kinds.values()))
-
-    @property
-    def normal_stacks(self) -> list[SpreadStack]:
-        return [stack for stack in self.spread_stacks if isinstance(stack.standard, StandardNormal)]
 
     @property
     def spread_stacks(self) -> tuple[SpreadStack, ...]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..distributions.integrals import Integrals
+from ..distributions.standard import StandardNormal
 from ..rules import LinearRule, Status
 from ..solvers.batch import overwrite
 from .criterion import Criterion, SoftLoss, spread_of
@@ -92,7 +93,7 @@ def _far_apart(criterion: Criterion, parting: LinearRule, is_hinge: bool) -> Lin
     So far apart, with every normal's variance multiplied by v, the optimal f is nearly A/v + B. Two fits with
     variances large enough to be resolved give A and B.
     """
-    normals = criterion.original.normal_stacks
+    normals = [stack for stack in criterion.original.spread_stacks if isinstance(stack.standard, StandardNormal)]
     others = [stack for stack in criterion.original.stacks if stack not in normals]
     if not normals:
         return parting

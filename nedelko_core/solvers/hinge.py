@@ -13,17 +13,15 @@ EQUAL_WEIGHTS = 1e-11
 EQUAL_WEIGHTS_FLOOR = 1e-15
 
 
-def hinge(batch: Batch, kappa: Array, targets: Array | None = None) -> LinearRule:
-    """The minimum of κ‖w‖²/2 + mean (target − M)₊, or its limit as κ → 0⁺. Targets (B, N) are 1 by default."""
-    theta, optimal = hinge_theta(batch, kappa, targets)
+def hinge(batch: Batch, kappa: Array) -> LinearRule:
+    """The minimum of κ‖w‖²/2 + mean (1 − M)₊, or its limit as κ → 0⁺."""
+    theta, optimal = hinge_theta(batch, kappa, np.broadcast_to(1.0, batch.y.shape))
     status = np.where(optimal, 0, int(Status.UNCONVERGED))
     return batch.rule(theta[:, :-1] / batch.scale, theta[:, -1], status, margin=1)
 
 
-def hinge_theta(batch: Batch, kappa: Array, targets: Array | None = None) -> Solution:
-    """The same minimum, as θ (B, d + 1) in the batch's standardised units."""
-    if targets is None:
-        targets = np.broadcast_to(1.0, batch.y.shape)
+def hinge_theta(batch: Batch, kappa: Array, targets: Array) -> Solution:
+    """The same for the loss (target − M)₊, with targets (B, N), as θ (B, d + 1) in the batch's standardised units."""
     # Measured in the largest feature's unit, κ is comparable with 1 whatever the data's size.
     unit = batch.scale.max(-1)
     scale = batch.scale / unit[:, None]

@@ -122,9 +122,7 @@ def minimise(search: Search, targets: Array) -> tuple[Array, Array]:
         checkpoint()
         face = Face.of(search.signed, search.basis)
         forces = forces_on(search, face)
-        descent = descent_direction(face, forces)
-        leaving = choose_leaving(search, face, forces)
-        ray = choose_ray(face, descent, leaving)
+        ray = choose_ray(search, face, forces)
 
         optimal = ray.slope <= 0
         if optimal.any():
@@ -228,16 +226,22 @@ def choose_leaving(search: Search, face: Face, forces: Forces) -> Leaving:
     return Leaving(slot, excess.max(0), side)
 
 
-def choose_ray(face: Face, descent: Array, leaving: Leaving) -> Ray:
+def choose_ray(search: Search, face: Face, forces: Forces) -> Ray:
     """Go along the face or, at its minimum, off it: the leaving point's margin changes by ±1, and the others' stay."""
+    descent = descent_direction(face, forces)
     largest = np.abs(descent).max(0)
     at_minimum = largest == 0
     along_face = descent / np.where(at_minimum, 1, largest)
+    slope = dot(descent, along_face)
+    if not at_minimum.any():  # as in the first rounds, which are the costliest
+        direction = face.with_intercept(face.from_axes(along_face), np.zeros(face.labels.shape))
+        return Ray(direction, slope, np.full(len(slope), -1))
+
+    leaving = choose_leaving(search, face, forces)
     released = np.where(at_minimum, leaving.slot, -1)
     margins = (np.arange(len(face.labels))[:, None] == released) * leaving.side
-    move = face.from_axes(along_face + face.shortest_w(margins))
-    slope = np.where(at_minimum, leaving.excess, dot(descent, along_face))
-    return Ray(face.with_intercept(move, margins), slope, released)
+    direction = face.with_intercept(face.from_axes(along_face + face.shortest_w(margins)), margins)
+    return Ray(direction, np.where(at_minimum, leaving.excess, slope), released)
 
 
 def face_minimum(search: Search, face: Face, forces: Forces, targets: Array) -> Array:

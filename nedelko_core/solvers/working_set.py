@@ -50,13 +50,14 @@ def _grow(problem: HingeProblem, guess: Array, slack: Array, kept: Array, size: 
     violating = slack < 0
 
     theta, optimal = solve(_reduced(problem, points, violating & ~working), guess)
-    slack = problem.slack(theta)
-    crossed = (violating & (slack > TOLERANCE) | ~violating & (slack < -TOLERANCE)) & weighed & ~working
+    found = problem.slack(theta)
+    crossed = (violating & (found > TOLERANCE) | ~violating & (found < -TOLERANCE)) & weighed & ~working
     solution = Solution(theta, optimal & ~crossed.any(-1))
     rest = ~solution.optimal
     if not rest.any():
         return solution
-    return solution.completed(_grow(problem.keep(rest), theta[rest], slack[rest], working[rest], GROWTH * size, solve))
+    # A smaller problem that has failed can end far from the optimum, so the next one starts from the same guess.
+    return solution.completed(_grow(problem.keep(rest), guess[rest], slack[rest], working[rest], GROWTH * size, solve))
 
 
 def _reduced(problem: HingeProblem, points: Array, merged: Array) -> HingeProblem:

@@ -49,15 +49,25 @@ def _units_of(study: "Study", rows: list[int], size: int, early_estimate: bool) 
     methods = list(study.methods.values())
     n = study.n[size]
     longest = _unit_length(study, name, n)
-    repeats = study.repeats_of(name, n)
-    is_one_unit = repeats <= longest and not early_estimate
-    for chunk in [range(repeats)] if is_one_unit else chunks(n, models[rows[0]].dimensions, repeats):
+    all_chunks = chunks(n, models[rows[0]].dimensions, study.repeats_of(name, n))
+    for chunk in all_chunks if early_estimate else _joined(all_chunks, longest):
         for replicates in pieces(chunk, longest):
             for sharing in pieces(rows, SHARED_CHUNKS * longest // len(replicates)):
                 own = [models[row] for row in sharing]
                 test = study.tests.get(name)
                 unit = WorkUnit(own, methods, n, study.seed, replicates, study.scoring, test, study.folds)
                 yield PlacedUnit(sharing, size, unit)
+
+
+def _joined(all_chunks: Iterator[range], longest: int) -> Iterator[range]:
+    """The same replicates, with neighbouring chunks joined where they fit in one unit."""
+    start = stop = 0
+    for chunk in all_chunks:
+        if chunk.stop - start > longest:
+            yield range(start, stop)
+            start = stop
+        stop = chunk.stop
+    yield range(start, stop)
 
 
 def _unit_length(study: "Study", name: str, n: float) -> int:

@@ -60,7 +60,7 @@ def test_a_dask_cluster_of_one_thread_does_the_work_and_gives_the_same_numbers()
     local = {"protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **local) as cluster:
         remote = nk.study(MODELS, METHODS, repeats=4100, scheduler=cluster.scheduler_address)
-        assert cluster.workers[0].state.executed_count == 3
+        assert cluster.workers[0].state.executed_count == 2  # the small first chunks share a unit
     assert (remote.risks == nk.study(MODELS, METHODS, repeats=4100).risks).all()
 
 

@@ -8,11 +8,9 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from ..losses import LogLoss
 from ..pacing import checkpoint
 from ..words import _
-from .linalg import scatter
-from .proximal import proximal_newton
+from .proximal import logistic_lasso
 
 LP_TOLERANCE = 1e-10  # the least that HiGHS accepts
 WHOLE = 50_000  # a sample with up to so many numbers is one programme
@@ -79,20 +77,8 @@ def _smoothed_guess(signed: Array, weights: Array, costs: Array) -> Array:
     """Near the optimum: the logistic loss, made ever steeper about M = 1, tends to the hinge."""
     costs = np.append(np.maximum(costs[:-1], LEAST_COST), 0)
     theta = np.zeros(len(signed))
-
-    def margins(theta: Array) -> Array:
-        return theta @ signed
-
     for width in SMOOTHINGS:
-
-        def value(theta: Array, width: float = width) -> float:
-            return width * float(weights @ LogLoss()((margins(theta) - 1) / width))
-
-        def derivatives(theta: Array, width: float = width) -> tuple[Array, Array]:
-            _value, slope, curvature = LogLoss().expansion((margins(theta) - 1) / width)
-            return signed @ (weights * slope), scatter(signed[None], (weights * curvature / width)[None])[0]
-
-        theta, _converged = proximal_newton(margins, value, derivatives, costs, theta)
+        theta, _converged = logistic_lasso(signed, weights, costs, theta, target=1, width=width)
     return theta
 
 

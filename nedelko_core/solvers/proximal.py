@@ -10,7 +10,9 @@ from collections.abc import Callable
 import numpy as np
 
 from ..arrays import Array
+from ..losses import LogLoss
 from ..pacing import checkpoint
+from .linalg import scatter
 
 MAX_STEPS = 200
 MAX_HALVINGS = 50
@@ -58,6 +60,24 @@ def proximal_newton(
             return theta, False
         theta, current = trial, reached
     return theta, False
+
+
+def logistic_lasso(
+    signed: Array, weights: Array, costs: Array, theta: Array, target: float = 0, width: float = 1
+) -> tuple[Array, bool]:
+    """The same for the logistic loss of one sample's columns (d + 1, N), bent at M = `target` over this `width`."""
+
+    def margins(theta: Array) -> Array:
+        return theta @ signed
+
+    def value(theta: Array) -> float:
+        return width * float(weights @ LogLoss()((margins(theta) - target) / width))
+
+    def derivatives(theta: Array) -> tuple[Array, Array]:
+        _value, slope, curvature = LogLoss().expansion((margins(theta) - target) / width)
+        return signed @ (weights * slope), scatter(signed[None], (weights * curvature / width)[None])[0]
+
+    return proximal_newton(margins, value, derivatives, costs, theta)
 
 
 def _model_minimum(gradient: Array, hessian: Array, costs: Array, theta: Array) -> Array:

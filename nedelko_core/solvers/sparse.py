@@ -6,15 +6,14 @@
 import numpy as np
 
 from ..arrays import Array
-from ..losses import LogLoss
 from ..pacing import checkpoint
 from ..rules import LinearRule, Status
 from .batch import Batch
 from .hinge import middle_intercept
-from .linalg import scatter, snap
+from .linalg import snap
 from .logistic import STEEP
 from .programmes import hinge_programme, least_norm
-from .proximal import proximal_newton
+from .proximal import logistic_lasso
 
 NEGLIGIBLE_COST = 1e-9  # beside a point's weight, a penalty below this only breaks ties, as κ → 0⁺ does
 AT_BOUND = 1e-9  # a multiplier within this share of its range from an end is at that end
@@ -89,18 +88,8 @@ def _descend(signed: Array, weights: Array, costs: Array) -> tuple[Array, bool]:
     for row, middle in zip(signed, median, strict=True):
         row -= middle * y
 
-    def margins(theta: Array) -> Array:
-        return theta @ signed
-
-    def value(theta: Array) -> float:
-        return float(weights @ LogLoss()(margins(theta)))
-
-    def derivatives(theta: Array) -> tuple[Array, Array]:
-        _value, slope, curvature = LogLoss().expansion(margins(theta))
-        return signed @ (weights * slope), scatter(signed[None], (weights * curvature)[None])[0]
-
     constant = np.append(np.zeros(len(signed) - 1), np.log(weights[y > 0].sum() / weights[y < 0].sum()))
-    theta, converged = proximal_newton(margins, value, derivatives, costs, constant)
+    theta, converged = logistic_lasso(signed, weights, costs, constant)
     theta[-1] -= theta @ median
     return theta, converged
 

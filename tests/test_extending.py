@@ -43,9 +43,8 @@ from nedelko_core.distributions.base import NOISE_WEIGHT
 from nedelko_core.figures.plot import View
 from ...ui import cards, scene_plot
 from ...ui.form import setting
-from ...ui.page import one_by_one
 from ...ui.screen import Screen
-from ..steps import Lesson, LessonState, Step
+from ..steps import PLAY, Lesson, LessonState, Step
 
 @dataclass(frozen=True)
 class State(LessonState):
@@ -56,7 +55,7 @@ def draw(state):
     facts = {"noisy": state.noise_weight > 0}
     return Screen([scene_plot.picture(model, View.around(5))], [cards.bayes_card(model)], facts=facts)
 
-PAGE = Lesson("din", State, [Step("first", ("noise_weight",))], one_by_one(draw)).page()
+PAGE = Lesson("din", State, [Step("first", draw, ("noise_weight",)), Step(PLAY, draw)]).page()
 """
 WORDS = """
 # Din

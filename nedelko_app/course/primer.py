@@ -1,9 +1,8 @@
 """The sliders, marks and helpers that many lessons share."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,12 +15,11 @@ from nedelko_core.figures.scene import marker_size, points_of, sample_marks
 from nedelko_core.figures.theme import CLASS_COLOURS, CLASS_SYMBOLS, INK
 from nedelko_core.parameters import SAMPLE_SIZE, Number, steps
 from nedelko_core.rules import LinearRule, Rule
-from nedelko_core.scenario import fit_all
 from nedelko_core.words import _
 
 from ..ui import cards, legend
 from ..ui.form import LINK_SEED
-from ..ui.screen import Key, Screen
+from ..ui.screen import Key
 
 # A slider, unlike the usual button, also works in a lesson that was saved as a file.
 SEED = replace(LINK_SEED, label=_("Sample (seed)"), stops=steps(0, 19, 1), beyond_stops=True)
@@ -39,16 +37,6 @@ MEAN_RISK = replace(cards.MEAN_RISK, label=_("mean risk"), meaning=_("The risk, 
 PATIENT_KEYS = legend.classes(names=(_("ill, y = +1"), _("healthy, y = −1")))
 ERROR_KEY = Key("x-thin-open", INK, _("error"))
 LINES_SHOWN = 20
-
-
-def by_step(screens: Mapping[str, Callable[..., Screen]]) -> Callable[[Sequence[Any]], list[Screen]]:
-    """A `render` that calls each step's own function, with the state and the fits of its `scenario`."""
-
-    def render(states: Sequence[Any]) -> list[Screen]:
-        all_fits = fit_all([state.scenario for state in states])
-        return [screens[state.step](state, *fits) for state, fits in zip(states, all_fits, strict=True)]
-
-    return render
 
 
 def direction(degrees: ArrayLike) -> Array:

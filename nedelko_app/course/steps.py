@@ -1,6 +1,6 @@
 """A lesson is a page with steps. Each sets the scene, shows a few controls, and has its words beside the picture."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib import import_module
@@ -9,8 +9,11 @@ from urllib.parse import parse_qsl
 
 from cachetools.func import lru_cache
 
+from nedelko_core.fits import Fit
 from nedelko_core.formats.links import FOREIGN_KEYS, Link
+from nedelko_core.pacing import checkpoint
 from nedelko_core.parameters import Choice
+from nedelko_core.scenario import fit_all
 from nedelko_core.words import _
 
 from ..ui.blocks import Block, Group, PageLink, Prose
@@ -20,14 +23,14 @@ from ..ui.page import Page
 from ..ui.screen import Screen
 from . import guesses
 from .contents import LESSONS, title_of
-from .gradual import Gradual
+from .gradual import Computation, WorkedOut
 from .practice import HEADING, PRACTICE, Practice
 from .released_links import NUMBERED_STEPS
 from .script import script_of
 from .summary import SUMMARY, Summary
 from .templates import filled
 
-PLAY = "play"  # the step after a lesson's own, with all the controls
+PLAY = "play"  # the step after a lesson's own, in which the student sets the scene
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,8 @@ class Step:
     """
 
     name: str
-    controls: tuple[str, ...] = ()
+    draw: Callable[..., Screen]  # from the state, then what the lesson has `shared`, then the `Results` of its `needs`
+    controls: tuple[str, ...] | None = None  # with None, all of them
     scene: Link = field(default_factory=dict)
     printed: Link = field(default_factory=dict)
 
@@ -54,34 +58,40 @@ class LessonState(State):
     step: str = PLAY
 
 
+def scenario_fits(states: Sequence[Any]) -> list[tuple[Fit, ...]]:
+    """What most lessons share: the fits of each state's `scenario`."""
+    return fit_all([state.scenario for state in states])
+
+
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    """Its words are filled from the screen's `facts`: see docs/lessons.md."""
+    """Its words are filled from the screen's `facts`: see docs/lessons.md.
+
+    `shared` does the work that a slider's frames can do together, and gives a row of results for each state.
+
+    `needs` lists the slow computations that a state shows, and then those that its step's sliders lead to. Once they
+    are all worked out, the sliders move through final numbers at no cost.
+    """
 
     name: str
     state: type[LessonState]
-    steps: Sequence[Step]
-    render: Callable[[Sequence[Any]], list[Screen]]  # a `Gradual`, if some results are slow
+    steps: Sequence[Step]  # the last is free play
+    shared: Callable[[Sequence[Any]], Iterable[Sequence[Any]]] = lambda states: [()] * len(states)
+    needs: Callable[[Any], Sequence[Computation]] | None = None
     numbered_step_key: str = ""  # the key that a number in `step` stands for, if released links used it so
-    play: tuple[str, ...] | None = None  # the controls of free play, if some keys belong to one step alone
 
     def page(self) -> Page:
-        names, written = [*(step.name for step in self.steps), PLAY], list(script_of(self.name, "en").steps)
-        if names != written[: len(names)]:
+        names = [step.name for step in self.steps]
+        written = [name for name in script_of(self.name, "en").steps if name != SUMMARY]
+        if names != written:
             raise ValueError(f"{self.name} has the steps {names}, but its en.md has {written}")
-        for step in (*self.steps, Step(PLAY, self.play or ())):
+        for step in self.steps:
             self._check(step)
-        page = Page(self.lead, self.read, self.screens, guide=self.guide)
-        return self._knowing(page, self.render, {}) if isinstance(self.render, Gradual) else page
+        return self._knowing({})
 
-    def _knowing(self, page: Page, gradual: Gradual, worked_out: Mapping[Any, Any]) -> Page:
-        gradual = replace(gradual, worked_out=worked_out)
-
-        def refine(state: LessonState | Summary | Practice) -> Iterator[Screen]:
-            return gradual.refine(state) if isinstance(state, LessonState) else iter([state.screen()])
-
-        render = replace(self, render=gradual).screens
-        return replace(page, render=render, refine=refine, knowing=partial(self._knowing, page, gradual))
+    def _knowing(self, worked_out: WorkedOut) -> Page:
+        page = Page(self.lead, self.read, partial(self.screens, worked_out), guide=self.guide)
+        return replace(page, refine=partial(self.refine, worked_out), knowing=self._knowing) if self.needs else page
 
     def lead(self, language: str) -> str:
         return script_of(self.name, language).opening
@@ -101,10 +111,31 @@ class Lesson:
         guesses.read_guess(form, {key: text for key, text in form.link.items() if key not in other_keys})
         return state
 
-    def screens(self, states: Sequence[Any]) -> list[Screen]:
+    def screens(self, worked_out: WorkedOut, states: Sequence[Any]) -> list[Screen]:
         own = [state for state in states if isinstance(state, LessonState)]
-        rendered = iter(self.render(own) if own else ())
-        return [next(rendered) if isinstance(state, LessonState) else state.screen() for state in states]
+        rows = zip(own, self.shared(own) if own else (), strict=True)
+        drawn = (self._screen(worked_out, state, shared) for state, shared in rows)
+        return [next(drawn) if isinstance(state, LessonState) else state.screen() for state in states]
+
+    def _screen(self, worked_out: WorkedOut, state: LessonState, shared: Sequence[Any]) -> Screen:
+        checkpoint()
+        draw = self._step(state.step).draw
+        if not self.needs:
+            return draw(state, *shared)
+        screen = draw(state, *shared, lambda needed: worked_out[needed] if needed in worked_out else needed.rough())
+        needs = set(self.needs(state))
+        done = {computation: result for computation, result in worked_out.items() if computation in needs}
+        return replace(screen, unfinished=len(done) < len(needs), worked_out=done)
+
+    def refine(self, worked_out: WorkedOut, state: LessonState | Summary | Practice) -> Iterator[Screen]:
+        worked_out = dict(worked_out)
+        needs = self.needs(state) if self.needs and isinstance(state, LessonState) else ()
+        missing = [needed for needed in dict.fromkeys(needs) if needed not in worked_out]
+        if not missing:
+            yield from self.screens(worked_out, [state])
+        for computation in missing:
+            worked_out[computation] = computation.final()
+            yield from self.screens(worked_out, [state])
 
     def guide(self, state: LessonState | Summary | Practice, screen: Screen, form: Form) -> Guide:
         language = form.language
@@ -140,7 +171,7 @@ class Lesson:
     def _asked_at(self, step: str, setting: str, language: str) -> guesses.Asked:
         form = Form(dict(parse_qsl(setting)), Visitor())
         form.link["step"] = step
-        (screen,) = self.render([self._read_scene(step, form)])
+        (screen,) = self.screens({}, [self._read_scene(step, form)])
         return guesses.asked(script_of(self.name, language).steps[step], screen.facts, form, language)
 
     def _read_step(self, form: Form) -> str:
@@ -156,9 +187,12 @@ class Lesson:
         form.link["step"] = name
         return name
 
+    def _step(self, name: str) -> Step:
+        return next(step for step in self.steps if step.name == name)
+
     def _read_scene(self, name: str, form: Form) -> LessonState:
-        step = next((step for step in self.steps if step.name == name), None)
-        with form.in_scene(step.scene if step else {}, step.controls if step else self.play):
+        step = self._step(name)
+        with form.in_scene(step.scene, step.controls):
             return replace(self.state.read(form), step=name)
 
     def _check(self, step: Step) -> None:
@@ -166,7 +200,8 @@ class Lesson:
         form = Form(step.scene, Visitor())
         form.link["step"] = step.name
         self.state.read(form)
-        unknown = [key for key in (*step.controls, *step.scene) if key not in form.asked and not form.takes(key)]
+        keys = [*(step.controls or ()), *step.scene]
+        unknown = [key for key in keys if key not in form.asked and not form.takes(key)]
         if unknown:
             raise ValueError(f"the step {step.name} of {self.name} has keys that its state lacks: {unknown}")
         if form.warnings:

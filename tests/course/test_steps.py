@@ -76,14 +76,15 @@ def test_no_released_step_is_gone(lesson):
     ],
 )
 def test_a_misspelt_step_fails(change, problem):
-    steps = [*kappa.STEPS[:-1], replace(kappa.STEPS[-1], **change)]
+    *earlier, slide, play = kappa.STEPS
     with pytest.raises(ValueError, match=problem):
-        Lesson("kappa", kappa.State, steps, kappa.render).page()
+        Lesson("kappa", kappa.State, [*earlier, replace(slide, **change), play]).page()
 
 
 def test_a_misspelt_control_of_free_play_fails():
+    *earlier, play = kappa.STEPS
     with pytest.raises(ValueError, match="strech"):
-        Lesson("kappa", kappa.State, kappa.STEPS, kappa.render, play=("strech",)).page()
+        Lesson("kappa", kappa.State, [*earlier, replace(play, controls=("strech",))]).page()
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,6 @@ from nedelko_core.words import _
 
 from ...ui import cards, legend, scene_plot
 from ...ui.form import setting
-from ...ui.page import one_by_one
 from ...ui.screen import Card, Key, Screen
 from ...ui.settings import in_explorer
 from .. import primer
@@ -256,23 +255,14 @@ def _sides(line: LinearRule) -> list[Trace]:
     return [primer.between(line, edge, VIEW, colour, 0.08) for edge, colour in zip(shifted, (BLUE, GREEN), strict=True)]
 
 
-SCREENS = {
-    "rule": _rule,
-    "margin": _margin,
-    "risk": _risk,
-    "bayes": _bayes,
-    "overfitting": _overfitting,
-    "method": _method,
-    PLAY: _play,
-}
 STEPS = [
-    Step("rule", ("angle", "intercept"), {"angle": "40", "intercept": "0.5"}),
-    Step("margin", ("factor", "angle")),
-    Step("risk", ("n", "seed"), {"angle": "-10"}),
-    Step("bayes", ("angle", "intercept"), {"angle": "20", "intercept": "0.5"}),
-    Step("overfitting", ("degree",), printed={"degree": "6"}),
-    Step("method", ("n",), {"n": "10"}, printed={"n": "500"}),
+    Step("rule", _rule, ("angle", "intercept"), {"angle": "40", "intercept": "0.5"}),
+    Step("margin", _margin, ("factor", "angle")),
+    Step("risk", _risk, ("n", "seed"), {"angle": "-10"}),
+    Step("bayes", _bayes, ("angle", "intercept"), {"angle": "20", "intercept": "0.5"}),
+    Step("overfitting", _overfitting, ("degree",), printed={"degree": "6"}),
+    Step("method", _method, ("n",), {"n": "10"}, printed={"n": "500"}),
+    Step(PLAY, _play, ("angle", "intercept", "n", "seed")),
 ]
 COVER = {"step": "rule", "angle": "-30", "intercept": "0"}
-FREE_PLAY = ("angle", "intercept", "n", "seed")
-PAGE = Lesson("basics", State, STEPS, one_by_one(lambda state: SCREENS[state.step](state)), play=FREE_PLAY).page()
+PAGE = Lesson("basics", State, STEPS).page()

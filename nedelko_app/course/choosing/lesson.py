@@ -23,7 +23,6 @@ from nedelko_core.words import _
 from ...ui import cards, legend, scene_plot
 from ...ui.cards import Quantity
 from ...ui.form import Form, setting
-from ...ui.page import one_by_one
 from ...ui.screen import Card, Key, Screen
 from ...ui.settings import in_explorer, kappa_control
 from ..averages import is_clear
@@ -102,11 +101,7 @@ class State(ChosenModel):
         return self.kappas.index(self.kappa)
 
 
-def _screen(state: State) -> Screen:
-    if state.step == "folds":
-        return _one_fold(state)
-    if state.step == "test":
-        return _on_a_test_set(state)
+def _along_kappa(state: State) -> Screen:
     path, index, view = state.path, state.index, state.frame
     groups = CHARTS.get(state.step, ALL_CHARTS)
     if state.step in CHARTS:
@@ -207,10 +202,11 @@ def _on_a_test_set(state: State) -> Screen:
 
 
 STEPS = [
-    Step("question", ("kappa", "seed")),
-    Step("folds", ("fold", "kappa")),
-    Step("luck", ("seed",)),
-    Step("test", ("test_size", "seed"), {"seed": "5"}),
-    Step("bound", ("n",)),
+    Step("question", _along_kappa, ("kappa", "seed")),
+    Step("folds", _one_fold, ("fold", "kappa")),
+    Step("luck", _along_kappa, ("seed",)),
+    Step("test", _on_a_test_set, ("test_size", "seed"), {"seed": "5"}),
+    Step("bound", _along_kappa, ("n",)),
+    Step(PLAY, _along_kappa),
 ]
-PAGE = Lesson("choosing", State, STEPS, one_by_one(_screen)).page()
+PAGE = Lesson("choosing", State, STEPS).page()

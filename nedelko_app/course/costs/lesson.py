@@ -1,7 +1,6 @@
 """Which errors matter: misses and false alarms, the ROC curve, the expected cost, precision, and calibration."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -30,7 +29,7 @@ from ...ui.blocks import Table
 from ...ui.form import setting
 from ...ui.screen import Card, Figure, Key, Screen
 from .. import primer
-from ..steps import PLAY, Lesson, LessonState, Step
+from ..steps import PLAY, Lesson, LessonState, Step, scenario_fits
 from .calibration import reliability
 
 SHARE = replace(
@@ -269,24 +268,15 @@ def _play(state: State, *fits: Fit) -> Screen:
     )
 
 
-SCREENS: dict[str, Callable[..., Screen]] = {
-    "errors": _errors,
-    "roc": _roc,
-    "cost": _cost,
-    "sample": _sample,
-    "precision": _precision,
-    "calibration": _calibration,
-    "promise": _promise,
-    PLAY: _play,
-}
 STEPS = [
-    Step("errors", ("share",), {"share": "0.5"}, printed={"share": "0.1"}),
-    Step("roc", ("threshold",), {"threshold": "1"}),
-    Step("cost", ("cost", "threshold"), {"cost": "1", "threshold": "2.2"}),
-    Step("sample", ("share", "n", "seed"), {"share": "0.5", "n": "100"}),
-    Step("precision", ("share", "threshold"), {"share": "0.5"}, printed={"share": "0.1"}),
-    Step("calibration", ("method", "mean")),
-    Step("promise", ("noise_weight", "n", "seed")),
+    Step("errors", _errors, ("share",), {"share": "0.5"}, printed={"share": "0.1"}),
+    Step("roc", _roc, ("threshold",), {"threshold": "1"}),
+    Step("cost", _cost, ("cost", "threshold"), {"cost": "1", "threshold": "2.2"}),
+    Step("sample", _sample, ("share", "n", "seed"), {"share": "0.5", "n": "100"}),
+    Step("precision", _precision, ("share", "threshold"), {"share": "0.5"}, printed={"share": "0.1"}),
+    Step("calibration", _calibration, ("method", "mean")),
+    Step("promise", _promise, ("noise_weight", "n", "seed")),
+    Step(PLAY, _play, ("share", "cost", "n", "seed")),
 ]
 COVER = {"step": "roc"}
-PAGE = Lesson("costs", State, STEPS, primer.by_step(SCREENS), play=("share", "cost", "n", "seed")).page()
+PAGE = Lesson("costs", State, STEPS, scenario_fits).page()

@@ -26,7 +26,6 @@ from nedelko_core.words import Numeral, _
 from ...ui import cards, legend, scene_plot
 from ...ui.cards import Quantity
 from ...ui.form import Form, setting
-from ...ui.page import one_by_one
 from ...ui.screen import Card, Figure, Handle, Screen
 from ...ui.settings import kappa_control
 from .. import primer
@@ -281,21 +280,13 @@ def _play(state: State) -> Screen:
     return replace(screen, handles=[Handle("at", state.at, _("The boxed point"))])
 
 
-SCREENS = {
-    "programme": _programme,
-    "lagrangian": _lagrangian,
-    "gap": _gap,
-    "kkt": _kkt,
-    "kernels": lambda state: mercer.screen(state.power),
-    PLAY: _play,
-}
 STEPS = [
-    Step("programme", ("w1", "w2")),
-    Step("lagrangian", ("alpha5", "alpha6"), printed={"alpha5": "0.4", "alpha6": "1"}),
-    Step("gap", ("iteration",), printed={"iteration": "30"}),
-    Step("kkt", ("push",), printed={"push": "6"}),
-    Step("kernels", ("power",), printed={"power": "4"}),
+    Step("programme", _programme, ("w1", "w2")),
+    Step("lagrangian", _lagrangian, ("alpha5", "alpha6"), printed={"alpha5": "0.4", "alpha6": "1"}),
+    Step("gap", _gap, ("iteration",), printed={"iteration": "30"}),
+    Step("kkt", _kkt, ("push",), printed={"push": "6"}),
+    Step("kernels", lambda state: mercer.screen(state.power), ("power",), printed={"power": "4"}),
+    Step(PLAY, _play, ("kappa", "seed", "at")),
 ]
 COVER = {"step": "gap", "iteration": str(LAST_STEP)}
-RENDER = one_by_one(lambda state: SCREENS[state.step](state))
-PAGE = Lesson("dual", State, STEPS, RENDER, play=("kappa", "seed", "at")).page()
+PAGE = Lesson("dual", State, STEPS).page()

@@ -23,7 +23,7 @@ from ...ui.screen import Card, Key, Screen
 from ...ui.settings import kappa_control
 from .. import primer
 from ..averages import Trial
-from ..gradual import Gradual, Results, by_step
+from ..gradual import Results
 from ..steps import PLAY, Lesson, LessonState, Step
 from . import corners, peak, views
 from .mathematics import MANY, PATIENTS, USEFUL, fitted, model_of
@@ -173,23 +173,22 @@ def _play(state: State, outcome_of: Results) -> Screen:
     )
 
 
-SCREENS = {
-    "useless": _useless,
-    "peak": lambda state, outcome_of: peak.along_d(state.d, outcome_of),
-    "patients": lambda state, outcome_of: peak.along_n(state.n, outcome_of),
-    "ridge": lambda state, outcome_of: peak.with_ridge(state.ridge, outcome_of),
-    "sparse": _sparse,
-    "corner": _corner,
-    PLAY: _play,
-}
 STEPS = [
-    Step("useless", ("useless",), printed={"useless": "27"}),
-    Step("peak", ("d",), {"d": "25"}, printed={"d": "100"}),
-    Step("patients", ("n",), {"n": "20"}, printed={"n": "200"}),
-    Step("ridge", ("ridge",)),
-    Step("sparse", ("norm", "kappa")),
-    Step("corner", ("norm", "kappa"), {"norm": "1", "kappa": "0.05"}),
+    Step("useless", _useless, ("useless",), printed={"useless": "27"}),
+    Step(
+        "peak", lambda state, outcome_of: peak.along_d(state.d, outcome_of), ("d",), {"d": "25"}, printed={"d": "100"}
+    ),
+    Step(
+        "patients",
+        lambda state, outcome_of: peak.along_n(state.n, outcome_of),
+        ("n",),
+        {"n": "20"},
+        printed={"n": "200"},
+    ),
+    Step("ridge", lambda state, outcome_of: peak.with_ridge(state.ridge, outcome_of), ("ridge",)),
+    Step("sparse", _sparse, ("norm", "kappa")),
+    Step("corner", _corner, ("norm", "kappa"), {"norm": "1", "kappa": "0.05"}),
+    Step(PLAY, _play, ("method", "d", "n", "penalty", "correlation", "seed")),
 ]
 COVER = {"step": "useless", "useless": "17"}
-FREE = ("method", "d", "n", "penalty", "correlation", "seed")
-PAGE = Lesson("features", State, STEPS, Gradual(by_step(SCREENS), trials), play=FREE).page()
+PAGE = Lesson("features", State, STEPS, needs=trials).page()

@@ -25,7 +25,7 @@ from ...ui.form import setting
 from ...ui.screen import Card, Key, Screen
 from .. import averages, primer
 from ..averages import Outcome, Trial, is_clear, is_clearly_above
-from ..gradual import Gradual, Results, by_step
+from ..gradual import Results
 from ..steps import PLAY, Lesson, LessonState, Step
 from . import comparison
 from .comparison import DISPUTED_SVM, FISHER, LOGISTIC, MIDPOINT, NEARER_SVM, PLAIN_SVM, ROWS, THREE, trial_of
@@ -253,24 +253,14 @@ def _play(state: State, outcome_of: Results) -> Screen:
     )
 
 
-SCREENS = {
-    "why": _why,
-    "models": _models,
-    "noise": _noise,
-    "table": _table,
-    "threshold": _threshold,
-    "size": _size,
-    PLAY: _play,
-}
 STEPS = [
-    Step("why", ("seed",)),
-    Step("models", ("model",)),
-    Step("noise", ("noise_weight",)),
-    Step("table", ("source",)),
-    Step("threshold", ("threshold",)),
-    Step("size", ("example", "n")),
+    Step("why", _why, ("seed",)),
+    Step("models", _models, ("model",)),
+    Step("noise", _noise, ("noise_weight",)),
+    Step("table", _table, ("source",)),
+    Step("threshold", _threshold, ("threshold",)),
+    Step("size", _size, ("example", "n")),
+    Step(PLAY, _play, ("model", "threshold", "n", "seed")),
 ]
 COVER = {"step": "models", "model": "5"}
-PAGE = Lesson(
-    "findings", State, STEPS, Gradual(by_step(SCREENS), trials), play=("model", "threshold", "n", "seed")
-).page()
+PAGE = Lesson("findings", State, STEPS, needs=trials).page()

@@ -1,6 +1,5 @@
 """Fisher's discriminant: the direction along which the classes lie farthest apart for their spread."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -26,7 +25,7 @@ from ...ui.form import setting
 from ...ui.screen import Card, Key, Screen
 from ...ui.settings import in_explorer
 from .. import primer
-from ..steps import PLAY, Lesson, LessonState, Step
+from ..steps import PLAY, Lesson, LessonState, Step, scenario_fits
 from .mathematics import (
     FEW_POINTS,
     REPEATS,
@@ -259,20 +258,15 @@ def _play(state: State, fisher: Fit, nearest: Fit) -> Screen:
     )
 
 
-SCREENS: dict[str, Callable[..., Screen]] = {
-    "projection": _projection,
-    "ratio": _ratio,
-    "covariance": _covariance,
-    "normal": _normal,
-    "ridge": _ridge,
-    PLAY: _play,
-}
 STEPS = [
-    Step("projection", ("angle",)),
-    Step("ratio", ("angle",)),
-    Step("covariance", ("tilt", "thickness"), {"seed": "79"}),  # a typical sample: its means are near the true ones
-    Step("normal", ("n", "seed"), {"n": "10"}),
-    Step("ridge", ("ridge",), printed={"ridge": "100"}),
+    Step("projection", _projection, ("angle",)),
+    Step("ratio", _ratio, ("angle",)),
+    Step(
+        "covariance", _covariance, ("tilt", "thickness"), {"seed": "79"}
+    ),  # a typical sample: its means are near the true ones
+    Step("normal", _normal, ("n", "seed"), {"n": "10"}),
+    Step("ridge", _ridge, ("ridge",), printed={"ridge": "100"}),
+    Step(PLAY, _play, ("tilt", "thickness", "ridge", "n", "seed")),
 ]
 COVER = {"step": "projection", "angle": "-40"}
-PAGE = Lesson("fisher", State, STEPS, primer.by_step(SCREENS), play=("tilt", "thickness", "ridge", "n", "seed")).page()
+PAGE = Lesson("fisher", State, STEPS, scenario_fits).page()

@@ -23,7 +23,6 @@ from nedelko_core.words import _
 from ...ui import cards, legend, scene_plot
 from ...ui.cards import Quantity
 from ...ui.form import setting
-from ...ui.page import one_by_one
 from ...ui.screen import Card, Figure, Key, Screen
 from .. import primer
 from ..log_axes import log_axis
@@ -252,19 +251,14 @@ def _worst(state: State) -> Screen:
     )
 
 
-SCREENS = {
-    "one": _one,
-    "many": _many,
-    "shatter": lambda state: _shattering(state.points, state.inside),
-    "worst": _worst,
-    PLAY: _worst,
-}
 STEPS = [
-    Step("one", ("n", "seed"), {"seed": "3"}),  # a typical sample: the later steps have an unlucky one
-    Step("many", ("lines",), printed={"lines": "1000"}),
-    Step("shatter", ("points", "inside"), printed={"points": "4"}),
-    Step("worst", ("n",), printed={"n": "1000"}),
+    Step("one", _one, ("n", "seed"), {"seed": "3"}),  # a typical sample: the later steps have an unlucky one
+    Step("many", _many, ("lines",), printed={"lines": "1000"}),
+    Step(
+        "shatter", lambda state: _shattering(state.points, state.inside), ("points", "inside"), printed={"points": "4"}
+    ),
+    Step("worst", _worst, ("n",), printed={"n": "1000"}),
+    Step(PLAY, _worst, ("n", "seed")),
 ]
 COVER = {"step": "shatter", "points": "4"}
-RENDER = one_by_one(lambda state: SCREENS[state.step](state))
-PAGE = Lesson("generalisation", State, STEPS, RENDER, play=("n", "seed")).page()
+PAGE = Lesson("generalisation", State, STEPS).page()

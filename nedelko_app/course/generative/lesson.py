@@ -26,7 +26,7 @@ from ...ui.form import setting
 from ...ui.screen import Card, Key, Screen
 from .. import averages, primer
 from ..averages import Outcome, Trial
-from ..gradual import Gradual, Results, by_step
+from ..gradual import Results
 from ..steps import PLAY, Lesson, LessonState, Step
 from .efficiency import efficiency, measured_efficiency
 
@@ -218,23 +218,14 @@ def _play(state: State, outcome_of: Results) -> Screen:
     return _learning_curves(along, state.n, (NAIVE, FISHER, LOGISTIC), (0.14, 0.5))
 
 
-SCREENS = {
-    "roads": _roads,
-    "efron": _efron,
-    "naive": _naive,
-    "race": _race,
-    "curve": _curve,
-    "worth": _worth,
-    PLAY: _play,
-}
 STEPS = [
-    Step("roads", ("distance",), {"distance": "1.5"}),
-    Step("efron", ("distance",), {"distance": "2"}),
-    Step("naive", ("correlation",), printed={"correlation": "0.8"}),
-    Step("race", ("correlation", "n"), {"correlation": "0.6"}),
-    Step("curve", ("stretch", "n"), {"n": "200"}),
-    Step("worth", ("stretch", "n"), {"stretch": "1.25"}),
+    Step("roads", _roads, ("distance",), {"distance": "1.5"}),
+    Step("efron", _efron, ("distance",), {"distance": "2"}),
+    Step("naive", _naive, ("correlation",), printed={"correlation": "0.8"}),
+    Step("race", _race, ("correlation", "n"), {"correlation": "0.6"}),
+    Step("curve", _curve, ("stretch", "n"), {"n": "200"}),
+    Step("worth", _worth, ("stretch", "n"), {"stretch": "1.25"}),
+    Step(PLAY, _play, ("d", "correlation", "noise_weight", "n")),
 ]
 COVER = {"step": "curve"}
-FREE = ("d", "correlation", "noise_weight", "n")
-PAGE = Lesson("generative", State, STEPS, Gradual(by_step(SCREENS), trials), play=FREE).page()
+PAGE = Lesson("generative", State, STEPS, needs=trials).page()

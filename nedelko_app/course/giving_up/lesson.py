@@ -1,6 +1,5 @@
 """SVM's criterion is at most 1, and what follows (Prop. 1)."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -18,7 +17,7 @@ from nedelko_core.fits import Fit
 from nedelko_core.methods import SVM
 from nedelko_core.methods.svm import SVM_KAPPA
 from nedelko_core.rules import Status
-from nedelko_core.scenario import Scenario, fit_all
+from nedelko_core.scenario import Scenario
 from nedelko_core.text import fixed, short
 from nedelko_core.words import _, counted
 
@@ -26,9 +25,9 @@ from ...ui import cards, legend, scene_plot
 from ...ui.form import Form
 from ...ui.screen import Card, Screen
 from ...ui.settings import choose_model, in_explorer, kappa_control, shape_keys
-from ..gradual import Gradual, Results, SlowCall
+from ..gradual import Results, SlowCall
 from ..primer import SEED
-from ..steps import PLAY, Lesson, LessonState, Step
+from ..steps import PLAY, Lesson, LessonState, Step, scenario_fits
 from .mathematics import KAPPAS, REPEATS, ManyFits, N, constant_cost, is_one_sided, many_fits
 
 KAPPA = replace(SVM_KAPPA, help=_("The weight of the penalty κ‖w‖²/2."), stops=KAPPAS)
@@ -74,13 +73,8 @@ def needs(state: State) -> list[SlowCall]:
     return [state.curves] if state.step in COUNTING_STEPS else []
 
 
-def draw(states: Sequence[State], result_of: Results) -> list[Screen]:
-    fits = fit_all([state.scenario for state in states])
-    return [_screen(state, fit, result_of(state.curves)) for state, (fit,) in zip(states, fits, strict=True)]
-
-
-def _screen(state: State, fit: Fit, curves: ManyFits | None) -> Screen:
-    sample = fit.sample
+def _screen(state: State, fit: Fit, result_of: Results) -> Screen:
+    sample, curves = fit.sample, result_of(state.curves)
     assert sample
     criterion = fit.method.criterion(fit.rules, sample.X, sample.y)[0]
     facts = _facts(state, fit, sample) | {"criterion": fixed(criterion, 3)}
@@ -181,9 +175,10 @@ def _share_chart(state: State, many: ManyFits, curves: ManyFits | None) -> Plot:
 
 
 STEPS = [
-    Step("weak", ("kappa",)),
-    Step("ceiling", ("kappa",), {"kappa": "0.01"}),
-    Step("zero", ("kappa", "seed")),
-    Step("often", ("kappa", "balance")),
+    Step("weak", _screen, ("kappa",)),
+    Step("ceiling", _screen, ("kappa",), {"kappa": "0.01"}),
+    Step("zero", _screen, ("kappa", "seed")),
+    Step("often", _screen, ("kappa", "balance")),
+    Step(PLAY, _screen),
 ]
-PAGE = Lesson("giving_up", State, STEPS, Gradual(draw, needs)).page()
+PAGE = Lesson("giving_up", State, STEPS, scenario_fits, needs).page()

@@ -80,19 +80,9 @@ class Fits(NamedTuple):
     bisector: Fit
 
 
-def render(states: Sequence[State]) -> list[Screen]:
+def _fits(states: Sequence[State]) -> list[tuple[Fits]]:
     scenarios = [state.scenario(SVM(state.kappa), SVM(0), Fisher(), Logistic(), NearestPrototype()) for state in states]
-    return [_screen(state, Fits(*fits)) for state, fits in zip(states, fit_all(scenarios), strict=True)]
-
-
-def _screen(state: State, fits: Fits) -> Screen:
-    match state.step:
-        case "agree":
-            return _three_methods(state, fits)
-        case "ridge":
-            return _ridge_by_hand(state, fits)
-        case _:
-            return _along_kappa(state, fits)
+    return [(Fits(*fits),) for fits in fit_all(scenarios)]
 
 
 def _along_kappa(state: State, fits: Fits) -> Screen:
@@ -250,11 +240,12 @@ def _path_chart(state: State, svm: Fit, quantity: str, small: bool) -> Plot:
 
 
 STEPS = [
-    Step("endless", ("kappa",), {"kappa": "0"}, printed={"kappa": "1"}),
-    Step("agree", ("stretch",)),
-    Step("turn", ("kappa",), {"limit": "1"}),
-    Step("ridge", ("fisher_ridge",), {"kappa": "1"}),
-    Step("slide", ("kappa", "balance"), {"kappa": "0", "balance": "0.7"}),
+    Step("endless", _along_kappa, ("kappa",), {"kappa": "0"}, printed={"kappa": "1"}),
+    Step("agree", _three_methods, ("stretch",)),
+    Step("turn", _along_kappa, ("kappa",), {"limit": "1"}),
+    Step("ridge", _ridge_by_hand, ("fisher_ridge",), {"kappa": "1"}),
+    Step("slide", _along_kappa, ("kappa", "balance"), {"kappa": "0", "balance": "0.7"}),
+    Step(PLAY, _along_kappa),
 ]
 COVER = {"step": "endless", "kappa": "0.2"}
-PAGE = Lesson("kappa", State, STEPS, render).page()
+PAGE = Lesson("kappa", State, STEPS, _fits).page()

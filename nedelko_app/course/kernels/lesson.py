@@ -111,11 +111,11 @@ def _sample(model: Distribution, seed: int) -> Sample:
     return Sample.plain(*model.sample(N, seed))
 
 
-def render(states: Sequence[State]) -> list[Screen]:
+def _curves_and_lines(states: Sequence[State]) -> list[tuple]:
     with_kernel = [state for state in states if state.step != "feature"]
     curves = _curves(with_kernel)
     lines = dict(zip(with_kernel, fit_all([state.scenario(bent=False) for state in with_kernel]), strict=True))
-    return [_screen(state, curves[state], lines[state]) if state in curves else _feature(state) for state in states]
+    return [(curves[state], lines[state]) if state in curves else () for state in states]
 
 
 def _curves(states: Sequence[State]) -> dict[State, list[Curve]]:
@@ -225,10 +225,11 @@ def _feature(state: State) -> Screen:
 
 
 STEPS = [
-    Step("question", ("straight",)),
-    Step("feature", ("blend",)),
-    Step("trick", ("degree", "gamma"), {"kind": "poly", "degree": "1"}),
-    Step("reach", ("gamma",), {"model": "inside", "penalty": "0.0001"}),
-    Step("penalty", ("penalty",)),
+    Step("question", _screen, ("straight",)),
+    Step("feature", _feature, ("blend",)),
+    Step("trick", _screen, ("degree", "gamma"), {"kind": "poly", "degree": "1"}),
+    Step("reach", _screen, ("gamma",), {"model": "inside", "penalty": "0.0001"}),
+    Step("penalty", _screen, ("penalty",)),
+    Step(PLAY, _screen),
 ]
-PAGE = Lesson("kernels", State, STEPS, render).page()
+PAGE = Lesson("kernels", State, STEPS, _curves_and_lines).page()

@@ -29,7 +29,6 @@ from nedelko_core.words import Numeral, _
 from ...ui import cards, legend, scene_plot
 from ...ui.cards import Quantity
 from ...ui.form import Form, setting
-from ...ui.page import one_by_one
 from ...ui.screen import Card, Key, Screen
 from ...ui.settings import in_explorer
 from ..steps import PLAY, Lesson, LessonState, Step
@@ -86,12 +85,6 @@ class State(LessonState):
         values = cls.read_settings(form)
         part = values["part"]
         return cls(**values, draw=form.seed(1 if part == "fisher" else 0, show=part != "densities"))
-
-
-def _screen(state: State) -> Screen:
-    if state.step == "prior":
-        return prior.screen(state.tau)
-    return SCREENS[PART_OF_STEP.get(state.step, state.part)](state)
 
 
 def _densities(state: State) -> Screen:
@@ -240,14 +233,16 @@ def _fitted(card_id: str, name: str, sample: Sample) -> tuple[Plot, Card]:
     return plot, Card(card_id, name, Fisher.colour, cards.ANGLE(fixed(rule.angle, 2, "°")), figures)
 
 
-SCREENS = {"densities": _densities, "svm": _svm, "fisher": _fisher}
-PART_OF_STEP = {"question": "densities", "sum": "densities", "svm": "svm", "fisher": "fisher"}
+def _play(state: State) -> Screen:
+    return {"densities": _densities, "svm": _svm, "fisher": _fisher}[state.part](state)
+
+
 STEPS = [
-    Step("question", ("loss", "slope")),
-    Step("sum", ("loss", "slope")),
-    Step("prior", ("tau",)),
-    Step("svm", ("length",), {"part": "svm", "length": "0.3"}, printed={"length": "3"}),
-    Step("fisher", ("shear",), {"part": "fisher", "shear": "0"}, printed={"shear": "-1.5"}),
+    Step("question", _densities, ("loss", "slope")),
+    Step("sum", _densities, ("loss", "slope")),
+    Step("prior", lambda state: prior.screen(state.tau), ("tau",)),
+    Step("svm", _svm, ("length",), {"part": "svm", "length": "0.3"}, printed={"length": "3"}),
+    Step("fisher", _fisher, ("shear",), {"part": "fisher", "shear": "0"}, printed={"shear": "-1.5"}),
+    Step(PLAY, _play, ("part", "loss", "slope", "ellipse_slope", "length", "shear", "seed")),
 ]
-FREE_PLAY = ("part", "loss", "slope", "ellipse_slope", "length", "shear", "seed")
-PAGE = Lesson("likelihood", State, STEPS, one_by_one(_screen), play=FREE_PLAY).page()
+PAGE = Lesson("likelihood", State, STEPS).page()

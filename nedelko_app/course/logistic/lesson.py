@@ -1,6 +1,6 @@
 """Logistic regression: from two bell curves to the sigmoid, and from the likelihood to a loss."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -25,7 +25,7 @@ from ...ui.form import setting
 from ...ui.screen import Card, Key, Screen
 from ...ui.settings import in_explorer
 from .. import primer
-from ..steps import PLAY, Lesson, LessonState, Step
+from ..steps import PLAY, Lesson, LessonState, Step, scenario_fits
 from .mathematics import LABELS, RESULTS, Bells, fitted, log_loss, margins_of, moved_apart, sigmoid
 
 SHARE = replace(BALANCE, label=_("Share of the ill π₊"), help=_("The chance of class +1, before any test."))
@@ -213,22 +213,14 @@ def _plane(state: State, logistic: Fit, fisher: Fit) -> Screen:
     )
 
 
-SCREENS: dict[str, Callable[..., Screen]] = {
-    "bells": _bells,
-    "odds": _odds,
-    "likelihood": _likelihood,
-    "loss": _loss,
-    "separable": _separable,
-    "plane": _plane,
-    PLAY: _plane,
-}
 STEPS = [
-    Step("bells", ("mean",), {"mean": "0.7"}),
-    Step("odds", ("mean", "share"), {"mean": "0.7"}),
-    Step("likelihood", ("slope", "intercept")),
-    Step("loss", ("slope",), {"slope": "0.7", "intercept": "-0.75"}),  # the stop nearest to the best curve's w₀
-    Step("separable", ("apart",)),
-    Step("plane", ("n", "seed")),
+    Step("bells", _bells, ("mean",), {"mean": "0.7"}),
+    Step("odds", _odds, ("mean", "share"), {"mean": "0.7"}),
+    Step("likelihood", _likelihood, ("slope", "intercept")),
+    Step("loss", _loss, ("slope",), {"slope": "0.7", "intercept": "-0.75"}),  # the stop nearest to the best curve's w₀
+    Step("separable", _separable, ("apart",)),
+    Step("plane", _plane, ("n", "seed")),
+    Step(PLAY, _plane, ("mean", "share", "n", "seed")),
 ]
 COVER = {"step": "likelihood", "slope": "1.2", "intercept": "-0.75"}
-PAGE = Lesson("logistic", State, STEPS, primer.by_step(SCREENS), play=("mean", "share", "n", "seed")).page()
+PAGE = Lesson("logistic", State, STEPS, scenario_fits).page()

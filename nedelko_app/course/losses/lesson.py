@@ -89,28 +89,15 @@ class State(LessonState):
         return self.plain
 
 
-def render(states: Sequence[State]) -> list[Screen]:
-    """Each state has two fits: the step's own, and one to compare it with."""
+def _fits(states: Sequence[State]) -> list[tuple]:
+    """Each state has two fits: the step's own, and one to compare it with. Then comes its sample."""
     own = fit_together([state.scenario for state in states], [state.method for state in states])
     rivals = [Fisher() if state.step == "fisher" else state.method for state in states]
     others = fit_together([state.plain for state in states], rivals)
-    return [_screen(*row) for row in zip(states, own, others, strict=True)]
+    return [(fit, other, fit.sample) for fit, other in zip(own, others, strict=True)]
 
 
-def _screen(state: State, fit: Fit, other: Fit) -> Screen:
-    assert fit.sample
-    match state.step:
-        case "stairs":
-            return _stairs(state, fit, fit.sample)
-        case "extra":
-            return _extra_point(state, fit, other, fit.sample)
-        case "fisher":
-            return _beside_fisher(state, fit, other, fit.sample)
-        case _:
-            return _on_the_losses(state, fit, fit.sample)
-
-
-def _on_the_losses(state: State, fit: Fit, sample: Sample) -> Screen:
+def _on_the_losses(state: State, fit: Fit, _other: Fit, sample: Sample) -> Screen:
     view = state.view or HOME
     margins = fit.rules[0].margins(sample.X, sample.y)
     mean_loss = loss_at(state.loss, margins, state.bits).mean()
@@ -193,7 +180,7 @@ def _loss_chart(state: State, sample: Sample, margins: Array, strengths: Array |
     return chart
 
 
-def _stairs(state: State, fit: Fit, sample: Sample) -> Screen:
+def _stairs(state: State, fit: Fit, _other: Fit, sample: Sample) -> Screen:
     """The line is turned by hand, and the chart has its training error and its mean loss at every angle."""
     view = state.view or HOME
     rules = turned(fit.rules[0], np.append(TURNS, state.turn))
@@ -252,11 +239,12 @@ def _beside_fisher(state: State, squares: Fit, fisher: Fit, sample: Sample) -> S
 
 
 STEPS = [
-    Step("price"),
-    Step("stairs", ("turn",)),
-    Step("bounds", ("loss", "bits")),
-    Step("pull", ("loss",)),
-    Step("extra", ("loss", "extra")),
-    Step("fisher", ("seed",)),
+    Step("price", _on_the_losses, ()),
+    Step("stairs", _stairs, ("turn",)),
+    Step("bounds", _on_the_losses, ("loss", "bits")),
+    Step("pull", _on_the_losses, ("loss",)),
+    Step("extra", _extra_point, ("loss", "extra")),
+    Step("fisher", _beside_fisher, ("seed",)),
+    Step(PLAY, _on_the_losses),
 ]
-PAGE = Lesson("losses", State, STEPS, render).page()
+PAGE = Lesson("losses", State, STEPS, _fits).page()

@@ -20,9 +20,8 @@ from nedelko_core.words import _
 from ...ui import cards, legend, scene_plot
 from ...ui.controls import Button
 from ...ui.form import Form, setting
-from ...ui.page import one_by_one
 from ...ui.screen import Card, Handle, Key, Screen
-from ..steps import Lesson, LessonState, Step
+from ..steps import PLAY, Lesson, LessonState, Step
 from . import picture, probabilities
 from .mathematics import Circle, errors, fitted_scores, nearest_prototype
 
@@ -106,17 +105,18 @@ def _rule(state: State, key: str) -> Scored:
     return Scored(scores, state.model.risk(scores))
 
 
-def _screen(state: State) -> Screen:
+def _softmax(state: State) -> Screen:
+    return probabilities.softmax_screen(state.model, state.place, state.shift, state.view or HOME)
+
+
+def _entropy(state: State) -> Screen:
     model, view = state.model, state.view or HOME
-    if state.step == "softmax":
-        return probabilities.softmax_screen(model, state.place, state.shift, view)
-    if state.step == "entropy":
-        fitted = _fitted(model, state.seed, "logistic").scores
-        return probabilities.entropy_screen(model, fitted, *_sample(model, state.seed), state.factor, view)
-    return _regions(state, model, view)
+    fitted = _fitted(model, state.seed, "logistic").scores
+    return probabilities.entropy_screen(model, fitted, *_sample(model, state.seed), state.factor, view)
 
 
-def _regions(state: State, model: Circle, view: View) -> Screen:
+def _regions(state: State) -> Screen:
+    model, view = state.model, state.view or HOME
     X, labels = _sample(model, state.seed)
     card_keys = CARDS.get(state.step, list(NAMES))
     rules = {key: _rule(state, key) for key in dict.fromkeys([*card_keys, state.rule])}
@@ -182,13 +182,13 @@ def _answer(state: State) -> str:
 
 
 STEPS = [
-    Step("question", ("classes", "reset")),
-    Step("scores", ("classes", "reset"), {"classes": "4"}),
-    Step("means", ("squeeze", "reset")),
-    Step("softmax", ("place", "shift")),
-    Step("entropy", ("factor",)),
-    Step("fitted", ("rule", "seed"), {"rule": "fisher"}),
-    Step("rest", ("radius",), {"rule": "svm"}),
+    Step("question", _regions, ("classes", "reset")),
+    Step("scores", _regions, ("classes", "reset"), {"classes": "4"}),
+    Step("means", _regions, ("squeeze", "reset")),
+    Step("softmax", _softmax, ("place", "shift")),
+    Step("entropy", _entropy, ("factor",)),
+    Step("fitted", _regions, ("rule", "seed"), {"rule": "fisher"}),
+    Step("rest", _regions, ("radius",), {"rule": "svm"}),
+    Step(PLAY, _regions, ("rule", "classes", "radius", "squeeze", "seed", "reset")),
 ]
-FREE_PLAY = ("rule", "classes", "radius", "squeeze", "seed", "reset")
-PAGE = Lesson("many_classes", State, STEPS, one_by_one(_screen), play=FREE_PLAY).page()
+PAGE = Lesson("many_classes", State, STEPS).page()

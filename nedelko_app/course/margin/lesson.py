@@ -60,13 +60,9 @@ class State(LessonState):
         return Scenario(TwoNormals((self.m, 0), (1, 1)), (SVM(self.kappa),), math.inf)
 
 
-def render(states: Sequence[State]) -> list[Screen]:
-    separations = [(state.m, 1) for state in states]
-    widths = half_width(separations, [[state.kappa] for state in states])
-    return [
-        _by_hand(state) if state.step == "balance" else _fitted(state, *row)
-        for state, row in zip(states, widths.tolist(), strict=True)
-    ]
+def _half_widths(states: Sequence[State]) -> list[list[float]]:
+    """SVM's, at each state's m and at m = 1."""
+    return half_width([(state.m, 1) for state in states], [[state.kappa] for state in states]).tolist()
 
 
 def _fitted(state: State, s: float, s_at_one: float) -> Screen:
@@ -99,12 +95,11 @@ def _fitted(state: State, s: float, s_at_one: float) -> Screen:
     )
 
 
-def _by_hand(state: State) -> Screen:
+def _by_hand(state: State, best: float, _s_at_one: float) -> Screen:
     """The student sets s, and sees the two groups of class +1's support vectors pull against each other."""
     m, s = state.m, state.own_width
     wrong_pull = -float(moment_below(0, m))
     right_pull = float(moment_below(s, m)) + wrong_pull
-    best = float(half_width(m))
     ends = (-3, 3)
 
     shaded, pulls = [], []
@@ -156,9 +151,10 @@ def _width_chart(state: State, s: float, s_at_one: float) -> Plot:
 
 
 STEPS = [
-    Step("apart", ("m",)),
-    Step("balance", ("s",)),
-    Step("shrinks", ("m",)),
-    Step("penalty", ("kappa",), {"m": "3"}),
+    Step("apart", _fitted, ("m",)),
+    Step("balance", _by_hand, ("s",)),
+    Step("shrinks", _fitted, ("m",)),
+    Step("penalty", _fitted, ("kappa",), {"m": "3"}),
+    Step(PLAY, _fitted),
 ]
-PAGE = Lesson("margin", State, STEPS, render).page()
+PAGE = Lesson("margin", State, STEPS, _half_widths).page()

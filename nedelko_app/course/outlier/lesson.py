@@ -25,8 +25,8 @@ from ...ui import cards, legend, scene_plot
 from ...ui.form import Form, setting
 from ...ui.screen import Handle, Key, Screen
 from ...ui.settings import in_explorer
-from ..gradual import Gradual, Results, SlowCall
-from ..steps import PLAY, Lesson, LessonState, Step
+from ..gradual import Results, SlowCall
+from ..steps import PLAY, Lesson, LessonState, Step, scenario_fits
 from .mathematics import at_distance, coin_loss, undisturbed_svm, with_outlier
 
 WEIGHT = Number(_("The outlier's weight ε"), _("The share of all points that fall on it."), steps(0, 0.5, 0.01), 0, 1)
@@ -85,9 +85,9 @@ def needs(state: State) -> list[SlowCall]:
     return [state.curves, at_origin.curves] if state.step in CHARTED_STEPS else []
 
 
-def draw(states: Sequence[State], result_of: Results) -> list[Screen]:
-    fits = fit_all([state.scenario for state in states])
-    return [_screen(state, own, result_of(state.curves)) for state, own in zip(states, fits, strict=True)]
+def _fits(states: Sequence[State]) -> list[tuple[Sequence[Fit]]]:
+    """Each state's as one argument, since the steps differ in how many they have."""
+    return [(fits,) for fits in scenario_fits(states)]
 
 
 @lru_cache(maxsize=256)
@@ -98,7 +98,7 @@ def _risks_along(degrees: int, weight: float) -> Array:
     return np.array([[fit.risk[0] for fit in fits] for fits in fit_all(scenarios)])
 
 
-def _screen(state: State, own: Sequence[Fit], curves: Array | None) -> Screen:
+def _screen(state: State, own: Sequence[Fit], result_of: Results) -> Screen:
     scenario = state.scenario
     model, view = scenario.model, state.view or HOME
     fits = dict(zip(state.method_keys, own, strict=True))
@@ -110,7 +110,7 @@ def _screen(state: State, own: Sequence[Fit], curves: Array | None) -> Screen:
     if state.step == "price":
         plots.append(_price_chart(fits, scores))
     if state.step in CHARTED_STEPS:
-        plots.append(_risk_chart(state, own, curves))
+        plots.append(_risk_chart(state, own, result_of(state.curves)))
 
     shown = [cards.bayes_card(model)]
     for key, fit in fits.items():
@@ -188,9 +188,10 @@ def _risk_chart(state: State, fits: Sequence[Fit], curves: Array | None) -> Plot
 
 
 STEPS = [
-    Step("sensor", ("weight",)),
-    Step("price", ("distance",), printed={"at": "0.75_0"}),
-    Step("band", ("weight", "distance"), {"weight": "0.05", "at": "4_0"}),
-    Step("worst", ("weight", "distance")),
+    Step("sensor", _screen, ("weight",)),
+    Step("price", _screen, ("distance",), printed={"at": "0.75_0"}),
+    Step("band", _screen, ("weight", "distance"), {"weight": "0.05", "at": "4_0"}),
+    Step("worst", _screen, ("weight", "distance")),
+    Step(PLAY, _screen),
 ]
-PAGE = Lesson("outlier", State, STEPS, Gradual(draw, needs)).page()
+PAGE = Lesson("outlier", State, STEPS, _fits, needs).page()

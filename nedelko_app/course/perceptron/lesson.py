@@ -21,7 +21,6 @@ from nedelko_core.words import _
 from ...ui import cards, legend, scene_plot
 from ...ui.cards import Quantity
 from ...ui.form import Form, setting
-from ...ui.page import one_by_one
 from ...ui.screen import Card, Key, Screen
 from .. import primer
 from ..log_axes import log_axis
@@ -201,21 +200,24 @@ def _novikoff(state: State) -> Screen:
     )
 
 
-SCREENS = {
-    "rule": _mistake_by_mistake,
-    "novikoff": _novikoff,
-    "overlap": _mistake_by_mistake,
-    "stochastic": lambda state: descent.stochastic(state.steps, state.rate, state.shrink),
-    "early": lambda state: descent.stopped_early(state.steps),
-    PLAY: _mistake_by_mistake,
-}
 STEPS = [
-    Step("rule", ("corrections",), printed={"corrections": "12"}),
-    Step("novikoff", ("n", "s"), {"n": "10"}, printed={"n": "1000"}),
-    Step("overlap", ("corrections",), {"mean": "1", "n": "50", "seed": "2"}, printed={"corrections": "100"}),
-    Step("stochastic", ("steps", "rate", "shrink"), printed={"steps": "5000"}),
-    Step("early", ("steps",), printed={"steps": "5000"}),
+    Step("rule", _mistake_by_mistake, ("corrections",), printed={"corrections": "12"}),
+    Step("novikoff", _novikoff, ("n", "s"), {"n": "10"}, printed={"n": "1000"}),
+    Step(
+        "overlap",
+        _mistake_by_mistake,
+        ("corrections",),
+        {"mean": "1", "n": "50", "seed": "2"},
+        printed={"corrections": "100"},
+    ),
+    Step(
+        "stochastic",
+        lambda state: descent.stochastic(state.steps, state.rate, state.shrink),
+        ("steps", "rate", "shrink"),
+        printed={"steps": "5000"},
+    ),
+    Step("early", lambda state: descent.stopped_early(state.steps), ("steps",), printed={"steps": "5000"}),
+    Step(PLAY, _mistake_by_mistake, ("corrections", "mean", "n", "seed")),
 ]
 COVER = {"step": "rule", "corrections": "9"}
-RENDER = one_by_one(lambda state: SCREENS[state.step](state))
-PAGE = Lesson("perceptron", State, STEPS, RENDER, play=("corrections", "mean", "n", "seed")).page()
+PAGE = Lesson("perceptron", State, STEPS).page()

@@ -27,7 +27,7 @@ from ...ui.form import Form, setting
 from ...ui.screen import Card, Key, Screen
 from ...ui.settings import kappa_control
 from .. import primer
-from ..gradual import Gradual, Results, by_step
+from ..gradual import Results
 from ..log_axes import log_axis
 from ..steps import PLAY, Lesson, LessonState, Step
 from . import mathematics
@@ -242,21 +242,13 @@ def needs(state: State) -> list[Coverage]:
     return [Coverage(int(count)) for count in (state.features, *FEATURES.stops)]
 
 
-SCREENS = {
-    "units": _units,
-    "standardise": _units,
-    "collinear": _collinear,
-    "odds": _odds,
-    "intervals": _intervals,
-    PLAY: _units,
-}
 STEPS = [
-    Step("units", ("unit",), printed={"unit": "100"}),
-    Step("standardise", ("standardise", "unit"), {"unit": "100"}, printed={"standardise": "1"}),
-    Step("collinear", ("correlation",), printed={"correlation": "0.99"}),
-    Step("odds", ("x1", "x2")),
-    Step("intervals", ("features",), printed={"features": "40"}),
+    Step("units", _units, ("unit",), printed={"unit": "100"}),
+    Step("standardise", _units, ("standardise", "unit"), {"unit": "100"}, printed={"standardise": "1"}),
+    Step("collinear", _collinear, ("correlation",), printed={"correlation": "0.99"}),
+    Step("odds", _odds, ("x1", "x2")),
+    Step("intervals", _intervals, ("features",), printed={"features": "40"}),
+    Step(PLAY, _units, ("unit", "standardise", "kappa", "seed")),
 ]
 COVER = {"step": "intervals", "features": "20"}
-RENDER = Gradual(by_step(SCREENS), needs)
-PAGE = Lesson("scaling", State, STEPS, RENDER, play=("unit", "standardise", "kappa", "seed")).page()
+PAGE = Lesson("scaling", State, STEPS, needs=needs).page()

@@ -1,6 +1,5 @@
 """The support vector machine: the widest band, the slack that softens it, and the points that hold it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -28,7 +27,7 @@ from ...ui.form import Form, setting
 from ...ui.screen import Card, Key, Screen
 from ...ui.settings import in_explorer, kappa_control
 from .. import primer
-from ..steps import PLAY, Lesson, LessonState, Step
+from ..steps import PLAY, Lesson, LessonState, Step, scenario_fits
 from .marks import BAND_KEY, COLOUR, HALO_KEY, MARGIN, band_lines, box, multiplier_axis, staircase
 from .mathematics import ACROSS, HALF_WIDTH, WIDEST, fitted, free_strip, pushed, slacks
 
@@ -233,22 +232,14 @@ def _slack_sticks(rule: LinearRule, sample: Sample) -> Trace:
     return primer.sticks(sample.X, sample.X + ways_back, INK, width=2)
 
 
-SCREENS: dict[str, Callable[..., Screen]] = {
-    "band": _band,
-    "width": _width,
-    "support": _support,
-    "slack": _slack,
-    "penalty": _penalty,
-    "multipliers": _multipliers,
-    PLAY: _play,
-}
 STEPS = [
-    Step("band", ("angle",)),
-    Step("width", ("length",)),
-    Step("support", ("push",)),
-    Step("slack", ("push",), {"push": "4.5"}),
-    Step("penalty", ("kappa",), {"kappa": "0.001"}),
-    Step("multipliers", ("kappa",), {"kappa": "0.2"}),
+    Step("band", _band, ("angle",)),
+    Step("width", _width, ("length",)),
+    Step("support", _support, ("push",)),
+    Step("slack", _slack, ("push",), {"push": "4.5"}),
+    Step("penalty", _penalty, ("kappa",), {"kappa": "0.001"}),
+    Step("multipliers", _multipliers, ("kappa",), {"kappa": "0.2"}),
+    Step(PLAY, _play, ("kappa", "mean", "n", "seed")),
 ]
 COVER = {"step": "support"}
-PAGE = Lesson("svm", State, STEPS, primer.by_step(SCREENS), play=("kappa", "mean", "n", "seed")).page()
+PAGE = Lesson("svm", State, STEPS, scenario_fits).page()

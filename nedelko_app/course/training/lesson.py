@@ -25,7 +25,6 @@ from nedelko_core.words import _
 from ...ui import cards, legend, scene_plot
 from ...ui.cards import Quantity
 from ...ui.form import Form, setting
-from ...ui.page import one_by_one
 from ...ui.screen import Card, Key, Screen
 from ...ui.settings import in_explorer
 from ..steps import PLAY, Lesson, LessonState, Step
@@ -152,12 +151,8 @@ def _exact_marks(seed: int, view: View) -> list[Trace]:
     ]
 
 
-def _screen(state: State) -> Screen:
-    if state.step == "gradient":
-        return gradient_screen(state.rate, state.iteration)
-    if state.step == "irls":
-        return irls_screen(state.iteration)
-    return _training(state)
+def _gradient(state: State) -> Screen:
+    return gradient_screen(state.rate, state.iteration)
 
 
 def _training(state: State) -> Screen:
@@ -257,12 +252,13 @@ def _answers(state: State, run: Run, taken: int) -> dict[str, Any]:
 
 
 STEPS = [
-    Step("question", ("seed",)),
-    Step("gradient", ("iteration", "rate"), {"iteration": "20", "rate": "1"}),
-    Step("newton", ("iteration", "halving"), {"exact": "0", "algorithm": "irls", "iteration": "0"}),
-    Step("irls", ("iteration",), {"algorithm": "irls", "iteration": "0"}),
-    Step("separable", ("iteration",), {"exact": "0", "algorithm": "irls", "seed": "121"}),
-    Step("descent", ("iteration", "rate"), {"exact": "0", "iteration": "0", "rate": "1"}),
-    Step("start", ("start", "iteration"), {"exact": "0", "iteration": str(DESCENT_STEPS)}),
+    Step("question", _training, ("seed",)),
+    Step("gradient", _gradient, ("iteration", "rate"), {"iteration": "20", "rate": "1"}),
+    Step("newton", _training, ("iteration", "halving"), {"exact": "0", "algorithm": "irls", "iteration": "0"}),
+    Step("irls", lambda state: irls_screen(state.iteration), ("iteration",), {"algorithm": "irls", "iteration": "0"}),
+    Step("separable", _training, ("iteration",), {"exact": "0", "algorithm": "irls", "seed": "121"}),
+    Step("descent", _training, ("iteration", "rate"), {"exact": "0", "iteration": "0", "rate": "1"}),
+    Step("start", _training, ("start", "iteration"), {"exact": "0", "iteration": str(DESCENT_STEPS)}),
+    Step(PLAY, _training),
 ]
-PAGE = Lesson("training", State, STEPS, one_by_one(_screen), numbered_step_key="iteration").page()
+PAGE = Lesson("training", State, STEPS, numbered_step_key="iteration").page()

@@ -21,7 +21,6 @@ from nedelko_core.words import _
 from ...ui import cards, legend, scene_plot
 from ...ui.cards import Quantity
 from ...ui.form import setting
-from ...ui.page import one_by_one
 from ...ui.screen import Card, Key, Screen
 from .. import primer
 from ..log_axes import log_axis
@@ -196,14 +195,13 @@ def _leak(state: State) -> Screen:
     )
 
 
-SCREENS = {"test": _test, "best": _best, "folds": _folds, "samples": _samples, "leak": _leak, PLAY: _samples}
 STEPS = [
-    Step("test", ("test_size",), printed={"test_size": "10000"}),
-    Step("best", ("tries",), printed={"tries": "200"}),
-    Step("folds", ("fold", "seed")),
-    Step("samples", ("samples", "n"), {"samples": "1"}, printed={"samples": "2000"}),
-    Step("leak", ("features",), printed={"features": "1000"}),
+    Step("test", _test, ("test_size",), printed={"test_size": "10000"}),
+    Step("best", _best, ("tries",), printed={"tries": "200"}),
+    Step("folds", _folds, ("fold", "seed")),
+    Step("samples", _samples, ("samples", "n"), {"samples": "1"}, printed={"samples": "2000"}),
+    Step("leak", _leak, ("features",), printed={"features": "1000"}),
+    Step(PLAY, _samples, ("model", "n", "folds")),
 ]
 COVER = {"step": "samples", "samples": "200"}
-RENDER = one_by_one(lambda state: SCREENS[state.step](state))
-PAGE = Lesson("validation", State, STEPS, RENDER, play=("model", "n", "folds")).page()
+PAGE = Lesson("validation", State, STEPS).page()

@@ -24,7 +24,6 @@ from nedelko_core.words import _, composed, counted
 
 from ..ui import legend
 from ..ui.screen import Card, Key
-from .log_axes import log_axis
 from .primer import MEAN_RISK
 
 FIRST_SHARE = 16  # the first picture has one in so many of the samples
@@ -130,11 +129,6 @@ def mean_curve(x: ArrayLike, estimates: Sequence[Estimate], colour: str) -> list
     means = np.array([estimate.mean for estimate in estimates])
     margins = np.array([estimate.margin for estimate in estimates])
     return [layers.ribbon(x, means - margins, means + margins, colour), layers.curve(x, means, colour)]
-
-
-def size_axis(ticks: Sequence[float]) -> dict:
-    """A logarithmic axis of N, from the first of the ticks to the last."""
-    return log_axis(_("sample size N"), ticks)
 
 
 def count_remark(outcomes: Iterable[Outcome]) -> Key:

@@ -3,23 +3,25 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from nedelko_core.arrays import Array
 from nedelko_core.edits import Sample
-from nedelko_core.figures import layers
-from nedelko_core.figures.plot import Plot, Trace, View, plane
+from nedelko_core.figures import charts, layers
+from nedelko_core.figures.plot import Plot, Trace, View, axis, plane
 from nedelko_core.figures.scene import marker_size, points_of, sample_marks
 from nedelko_core.figures.theme import CLASS_COLOURS, CLASS_SYMBOLS, INK
 from nedelko_core.parameters import SAMPLE_SIZE, Number, steps
 from nedelko_core.rules import LinearRule, Rule
+from nedelko_core.text import significant
 from nedelko_core.words import _
 
 from ..ui import cards, legend
 from ..ui.form import LINK_SEED
-from ..ui.screen import Key
+from ..ui.screen import Key, Screen
 
 # A slider, unlike the usual button, also works in a lesson that was saved as a file.
 SEED = replace(LINK_SEED, label=_("Sample (seed)"), stops=steps(0, 19, 1), beyond_stops=True)
@@ -37,6 +39,11 @@ MEAN_RISK = replace(cards.MEAN_RISK, label=_("mean risk"), meaning=_("The risk, 
 PATIENT_KEYS = legend.classes(names=(_("ill, y = +1"), _("healthy, y = −1")))
 ERROR_KEY = Key("x-thin-open", INK, _("error"))
 LINES_SHOWN = 20
+AXIS_ROOM = 1.2  # past each end of a logarithmic axis, as a factor
+
+
+def with_facts(screen: Screen, **facts: Any) -> Screen:
+    return replace(screen, facts={**screen.facts, **facts})
 
 
 def direction(degrees: ArrayLike) -> Array:
@@ -86,6 +93,17 @@ def between(one: LinearRule, other: LinearRule, view: View, colour: str, opacity
 def so_far(stops: Sequence[float], value: float) -> list[float]:
     """A slider's stops up to its value. A chart that showed the rest would give a prediction's answer away."""
     return [*(stop for stop in stops if stop < value), value]
+
+
+def trail(x: Sequence[float] | Array, y: Sequence[float] | Array, colour: str, **style: Any) -> list[Trace]:
+    """A curve as far as a slider has come, with a spot at its end."""
+    return [layers.curve(x, y, colour, **style), *charts.spot(x[-1], y[-1], colour)]
+
+
+def log_axis(title: str, ticks: Sequence[float]) -> dict:
+    """A logarithmic axis, from the first of the ticks to the last."""
+    ends = ticks[0] / AXIS_ROOM, ticks[-1] * AXIS_ROOM
+    return axis(title, ends, log=True, tickvals=list(ticks), ticktext=[significant(tick, 6) for tick in ticks])
 
 
 def some_lines(rules: LinearRule, view: View, colour: str) -> Trace:

@@ -114,11 +114,9 @@ def _risk(state: State) -> Screen:
     assert sample
     risk = MODEL.risk(line)
     errors = running_error(line, sample)
-    error = errors[-1]
     marks = [
         primer.level(risk, SIZE_SPAN, INK, _("risk"), "dash"),
-        layers.curve(np.arange(1.0, len(errors) + 1), errors, YOURS, _("training error"), width=2),
-        *charts.spot(state.n, error, YOURS),
+        *primer.trail(np.arange(1.0, len(errors) + 1), errors, YOURS, name=_("training error"), width=2),
     ]
     picture = scene_plot.picture(
         MODEL, VIEW, sample, [layers.lines(line, VIEW, YOURS), primer.crosses(line, sample)], bayes=False
@@ -128,7 +126,7 @@ def _risk(state: State) -> Screen:
         cards=[_your_card(line, sample)],
         legend=[*legend.POINTS_ON_DENSITIES, primer.ERROR_KEY, *scene_plot.outside(sample, VIEW)],
         arrangement="stacked",
-        facts={"risk": fixed(risk), "error": fixed(error, 3), "answer": "b"},
+        facts={"risk": fixed(risk), "error": fixed(errors[-1], 3), "answer": "b"},
     )
 
 
@@ -192,11 +190,8 @@ def _method(state: State) -> Screen:
     colour = NEAREST_MEAN.colour
     limit = MODEL.risk(NEAREST_MEAN.fit_distribution(MODEL))
     sizes = primer.so_far(SIZES, state.n)
-    curves = [
-        primer.level(MODEL.bayes_risk(), SIZE_SPAN),
-        layers.curve(sizes, [nearest_mean_rules(int(n))[1] for n in sizes], colour),
-        *charts.spot(state.n, mean_risk, colour),
-    ]
+    mean_risks = [nearest_mean_rules(int(n))[1] for n in sizes]
+    curves = [primer.level(MODEL.bayes_risk(), SIZE_SPAN), *primer.trail(sizes, mean_risks, colour)]
     lines = primer.some_lines(rules, VIEW, colour)
     headline = primer.MEAN_RISK(fixed(mean_risk, 3))
     return Screen(

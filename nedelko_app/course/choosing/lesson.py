@@ -25,6 +25,7 @@ from ...ui.cards import Quantity
 from ...ui.form import Form, setting
 from ...ui.screen import Card, Key, Screen
 from ...ui.settings import in_explorer, kappa_control
+from .. import primer
 from ..averages import is_clear
 from ..chosen_model import ChosenModel
 from ..generalisation.mathematics import vc_bound
@@ -180,7 +181,7 @@ def _facts(state: State, judges: list[Judge]) -> dict[str, Any]:
 
 def _one_fold(state: State) -> Screen:
     screen = fold_screen(state.distribution, state.frame, state.path.sample, SVM(state.kappa), state.fold, HERE)
-    return replace(screen, facts={**screen.facts, "answer": "b"})  # a count of fits, which no control changes
+    return primer.with_facts(screen, answer="b")  # a count of fits, which no control changes
 
 
 def _on_a_test_set(state: State) -> Screen:
@@ -192,13 +193,13 @@ def _on_a_test_set(state: State) -> Screen:
     screen = holdout.holdout_screen(state.distribution, state.frame, rule, SVM.colour, state.test_size, rival, estimate)
     many = tunings(state.distribution, USUAL_N, AVERAGED, KAPPA.stops)
     optimism = Estimate.of_difference(many.risks, many.estimates)
-    facts = {
-        "kappa": short(path.kappas[pick]),
-        "mean_estimate": fixed(many.estimates.mean(), 2),
-        "mean_risk": fixed(many.risks.mean(), 2),
-        "answer": "b" if is_clear(optimism) else "a",
-    }
-    return replace(screen, facts={**screen.facts, **facts})
+    return primer.with_facts(
+        screen,
+        kappa=short(path.kappas[pick]),
+        mean_estimate=fixed(many.estimates.mean(), 2),
+        mean_risk=fixed(many.risks.mean(), 2),
+        answer="b" if is_clear(optimism) else "a",
+    )
 
 
 STEPS = [

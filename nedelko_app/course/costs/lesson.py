@@ -240,15 +240,13 @@ def _precision(state: State) -> Screen:
 
 
 def _calibration(state: State, fit: Fit) -> Screen:
-    screen = reliability(fit)
-    return replace(screen, facts={**screen.facts, "svm": state.method == "svm", "answer": "b"})
+    return primer.with_facts(reliability(fit), svm=state.method == "svm", answer="b")
 
 
 def _promise(state: State, fit: Fit) -> Screen:
     screen = reliability(fit)
     fooled = screen.facts["overconfident"] and state.noise_weight == 0
-    facts = {"exact": fit.sample is None, "solved": fooled}
-    return replace(screen, facts={**screen.facts, **facts})
+    return primer.with_facts(screen, exact=fit.sample is None, solved=fooled)
 
 
 def _play(state: State, *fits: Fit) -> Screen:

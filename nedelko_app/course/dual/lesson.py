@@ -165,8 +165,7 @@ def _gap(state: State) -> Screen:
     across = axis(ITERATION.label, charts.span(ITERATION.stops))
 
     def so_far(values: Array, colour: str, name: str = "") -> list[Trace]:
-        curve = layers.curve(np.arange(taken + 1), values[: taken + 1], colour, name)
-        return [curve, *charts.spot(taken, values[taken], colour)]
+        return primer.trail(np.arange(taken + 1), values[: taken + 1], colour, name=name)
 
     objectives = [*so_far(ascent.primal, COLOUR, PRIMAL.label), *so_far(ascent.dual, DUAL_COLOUR, DUAL.label)]
     shares = (ascent.multipliers[taken] / DRAWN.c).round(7)
@@ -250,19 +249,19 @@ def _kkt(state: State) -> Screen:
     ends = charts.span(PUSH.stops)
 
     def chart(values: list[float], heights: dict, *more: Trace) -> Plot:
-        marks = [*more, layers.curve(pushes, values, COLOUR), *charts.spot(state.push, values[-1], COLOUR)]
+        marks = [*more, *primer.trail(pushes, values, COLOUR)]
         return charts.chart(axis(_("Distance pushed"), ends), heights, marks, small=True)
 
     margins = chart([each.margins[-1] for each in path], axis(MARGIN.label, (-2.5, 4)), primer.level(1, ends, GREY))
     screen = _with_a_moved_point(path[-1], [margins, chart([each.shares[-1] for each in path], multiplier_axis())], [])
     on_edge = [distance for distance in PUSH.stops if pushed(distance).is_on_edge]
-    facts = {
-        "first": short(on_edge[0]),
-        "last": short(on_edge[-1]),
-        "answer": "b" if len(on_edge) > 1 else "a",
-        "solved": bool(0 < path[-1].margins[-1] < 1 - ON_MARGIN),
-    }
-    return replace(screen, facts={**screen.facts, **facts})
+    return primer.with_facts(
+        screen,
+        first=short(on_edge[0]),
+        last=short(on_edge[-1]),
+        answer="b" if len(on_edge) > 1 else "a",
+        solved=bool(0 < path[-1].margins[-1] < 1 - ON_MARGIN),
+    )
 
 
 def _play(state: State) -> Screen:

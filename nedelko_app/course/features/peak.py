@@ -36,7 +36,7 @@ LAMBDA = replace(RIDGE, help=_("Added to the diagonal of the covariance."), stop
 
 RISK_SPAN = (0, 0.52)
 FEATURES_AXIS = axis(_("features d"), (0, 103), dtick=20)
-SIZE_AXIS = averages.size_axis((10, 20, 50, 100, 200))
+SIZE_AXIS = primer.log_axis(_("sample size N"), (10, 20, 50, 100, 200))
 BAYES_LEVEL = Key("dot", INK, _("Bayes risk"))
 
 

@@ -53,6 +53,7 @@ COLUMN_NAMES = {
 SYMBOLS = {FISHER: "circle", LOGISTIC: "circle", PLAIN_SVM: "circle", DISPUTED_SVM: "square"}
 MODEL_SPAN = (0.5, 7.5)
 MODEL_AXIS = axis(_("model"), MODEL_SPAN, dtick=1, showgrid=False)
+SIZE_AXIS = primer.log_axis(_("sample size N"), SIZE.stops)
 NOISY_VIEW = View.around(7)
 
 
@@ -133,8 +134,7 @@ def _why(state: State, outcome_of: Results) -> Screen:
 
 
 def _models(state: State, outcome_of: Results) -> Screen:
-    screen = _contest(outcome_of(ROWS[int(state.model)]))
-    return replace(screen, facts={**screen.facts, "model": int(state.model), "answer": "a"})
+    return primer.with_facts(_contest(outcome_of(ROWS[int(state.model)])), model=int(state.model), answer="a")
 
 
 def _noise(state: State, outcome_of: Results) -> Screen:
@@ -236,7 +236,7 @@ def _size(state: State, outcome_of: Results) -> Screen:
     ]
     wider = is_clearly_above(gap, comparison.gap(outcome_of(trial_of(number))))
     return Screen(
-        plots=[charts.chart(averages.size_axis(SIZE.stops), axis(_("worst mean risk minus the best"), ends), marks)],
+        plots=[charts.chart(SIZE_AXIS, axis(_("worst mean risk minus the best"), ends), marks)],
         cards=[Card("gap", _("The three methods"), INK, GAP(fixed(gap.mean, 3)))],
         legend=[Key("dash", GREY, _("the paper's N")), averages.INTERVAL, averages.count_remark(along)],
         facts={"size": state.n, "gap": fixed(gap.mean, 3), "wider": wider, "solved": wider and state.n > PAPER_N},

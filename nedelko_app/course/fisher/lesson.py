@@ -215,10 +215,7 @@ def _ridge(state: State) -> Screen:
     ridges = SMALL_RIDGE.stops
     risks = [ridge_rules(ridge)[1] for ridge in ridges]
     passed = primer.so_far(ridges, state.ridge)
-    curves = [
-        layers.curve(np.maximum(passed, RIDGE_ZERO), [ridge_rules(ridge)[1] for ridge in passed], Fisher.colour),
-        *charts.spot(max(state.ridge, RIDGE_ZERO), mean_risk, Fisher.colour),
-    ]
+    curves = primer.trail(np.maximum(passed, RIDGE_ZERO), [ridge_rules(ridge)[1] for ridge in passed], Fisher.colour)
     ticks = {"tickvals": [RIDGE_ZERO, 0.1, 1, 10, 100], "ticktext": [short(tick) for tick in (0, 0.1, 1, 10, 100)]}
     ridge_axis = axis(_("ridge λ"), (0.7 * RIDGE_ZERO, 1.4 * ridges[-1]), log=True, **ticks)
     lines = primer.some_lines(rules, VIEW, Fisher.colour)

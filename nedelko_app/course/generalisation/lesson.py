@@ -25,7 +25,6 @@ from ...ui.cards import Quantity
 from ...ui.form import setting
 from ...ui.screen import Card, Figure, Key, Screen
 from .. import primer
-from ..log_axes import log_axis
 from ..steps import PLAY, Lesson, LessonState, Step
 from . import mathematics
 from .mathematics import DELTA, LINES, MODEL, Labellings, N, WorstLine, hoeffding, vc_bound
@@ -46,6 +45,8 @@ POSSIBLE = Quantity("possible", _("a line gives"))
 
 COLOUR, BOUND_COLOUR = SVM.colour, "#a05cd6"
 VIEW = View.around(5)
+LINES_AXIS = primer.log_axis(LINE_COUNT.label, (1, 10, 100, LINES))
+SIZE_AXIS = primer.log_axis(SIZE.label, (10, 100, 1000))
 FIXED_RULE = LinearRule([1, 0])
 TIGHT = 0.05  # the bound that the first task asks for
 LINES_DRAWN = 50
@@ -127,8 +128,7 @@ def _many(state: State) -> Screen:
     marks = [
         primer.level(float(hoeffding(N)), (0.5, 2 * LINES), GREY, dash="dash"),
         layers.curve(counts, hoeffding(N, counts), BOUND_COLOUR),
-        layers.curve(counts, [_among(int(count))[0] for count in counts], COLOUR),
-        *charts.spot(state.lines, quantile, COLOUR),
+        *primer.trail(counts, [_among(int(count))[0] for count in counts], COLOUR),
     ]
     keys = [Key("solid", COLOUR, _("the line with the largest gap on this sample"))]
     if state.lines > LINES_DRAWN:
@@ -137,7 +137,7 @@ def _many(state: State) -> Screen:
     return Screen(
         plots=[
             _picture(sample, lines[worst], others),
-            charts.chart(log_axis(LINE_COUNT.label, (1, 10, 100, LINES)), axis(_("Largest gap"), (0, 0.45)), marks),
+            charts.chart(LINES_AXIS, axis(_("Largest gap"), (0, 0.45)), marks),
         ],
         cards=[
             _hoeffding_card(N, BROKEN(fixed(broken, 2))),
@@ -224,8 +224,7 @@ def _worst(state: State) -> Screen:
     marks = [
         layers.curve(SIZE.stops, vc_bound(SIZE.stops), BOUND_COLOUR),
         layers.curve(SIZE.stops, hoeffding(SIZE.stops), GREY, dash="dash", width=1.5),
-        layers.curve(sizes, [_worst_line(int(size), state.seed).gap for size in sizes], COLOUR),
-        *charts.spot(state.n, worst.gap, COLOUR),
+        *primer.trail(sizes, [_worst_line(int(size), state.seed).gap for size in sizes], COLOUR),
     ]
     bound = float(vc_bound(state.n))
     facts: dict[str, Any] = {"times": round(_looseness(state.n, state.seed)), "empty": bound >= 1, "solved": bound < 1}
@@ -236,9 +235,7 @@ def _worst(state: State) -> Screen:
     return Screen(
         plots=[
             scene_plot.picture(MODEL, VIEW, sample, [layers.lines(worst.rule, VIEW, COLOUR)], bayes=False),
-            charts.chart(
-                log_axis(SIZE.label, (10, 100, 1000)), log_axis(_("Largest gap"), (0.02, 0.1, 0.3, 1, 3)), marks
-            ),
+            charts.chart(SIZE_AXIS, primer.log_axis(_("Largest gap"), (0.02, 0.1, 0.3, 1, 3)), marks),
         ],
         cards=[
             _line_card(_("Worst line"), worst.risk, worst.training_error),

@@ -54,7 +54,7 @@ FAN = 30  # lines
 MANY = 10  # features, in Ng and Jordan's step
 VIEW = View.around(4)
 WIDE_VIEW = View.around(7)
-SIZE_AXIS = averages.size_axis((10, 25, 60, 150, 400))
+SIZE_AXIS = primer.log_axis(_("sample size N"), (10, 25, 60, 150, 400))
 
 
 @dataclass(frozen=True)
@@ -173,8 +173,7 @@ def _learning_curves(
 def _race(state: State, outcome_of: Results) -> Screen:
     along = {int(n): outcome_of(_correlated(n, state.correlation)) for n in (state.n, *SIZE.stops)}
     screen = _learning_curves(along, state.n, (NAIVE, LOGISTIC), (0.14, 0.36))
-    facts = {"independent": state.correlation == 0, "solved": screen.facts["winner"] == "logistic"}
-    return replace(screen, facts={**screen.facts, **facts})
+    return primer.with_facts(screen, independent=state.correlation == 0, solved=screen.facts["winner"] == "logistic")
 
 
 def _curve(state: State, outcome_of: Results) -> Screen:
@@ -209,8 +208,8 @@ def _winner_with_few(stretch: float) -> str:
 def _worth(state: State, outcome_of: Results) -> Screen:
     along = {int(n): outcome_of(_unequal(n, state.stretch)) for n in (state.n, *SIZE.stops)}
     screen = _learning_curves(along, state.n, (FISHER, CURVED), (0.16, 0.42))
-    facts = {"straight": state.stretch == 1, "solved": screen.facts["winner"] == "qda" and state.n <= 25}
-    return replace(screen, facts={**screen.facts, **facts})
+    solved = screen.facts["winner"] == "qda" and state.n <= 25
+    return primer.with_facts(screen, straight=state.stretch == 1, solved=solved)
 
 
 def _play(state: State, outcome_of: Results) -> Screen:

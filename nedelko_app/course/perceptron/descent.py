@@ -7,7 +7,7 @@ from cachetools.func import lru_cache
 
 from nedelko_core.arrays import Array
 from nedelko_core.figures import charts, layers
-from nedelko_core.figures.plot import Trace, axis
+from nedelko_core.figures.plot import axis
 from nedelko_core.figures.theme import GREY
 from nedelko_core.formats.links import Switch
 from nedelko_core.methods import Logistic
@@ -19,7 +19,6 @@ from nedelko_core.words import _, composed
 from ...ui import cards
 from ...ui.screen import Card, Screen
 from .. import primer
-from ..log_axes import log_axis
 from ..training import landscape
 from . import mathematics
 from .mathematics import LAST_STEP, RATES, STEP_COUNTS, WIDE_MODEL, early_stops
@@ -27,9 +26,9 @@ from .mathematics import LAST_STEP, RATES, STEP_COUNTS, WIDE_MODEL, early_stops
 STEP_COUNT = Number(_("Steps taken"), _("How far training has gone."), STEP_COUNTS, 1, LAST_STEP, whole=True)
 LEARNING_RATE = replace(RATE, stops=RATES, high=RATES[-1])
 SHRINK = Switch(_("Shrink the rate"), _("After n steps the rate is η/(1 + n/50)."))
+STEPS_AXIS = primer.log_axis(STEP_COUNT.label, (1, 10, 100, 1000, LAST_STEP))
 EARLY_STEP = 500  # from which the prediction on stochastic gradient looks ahead
 MUCH_NEARER = 3  # times, to the minimum
-ARRIVED = 0.001  # above the minimum, as the task asks
 DRAWN_STEPS = 300  # of a stochastic path: more would be a blot
 NEARLY_BEST = 0.002  # of the risk, for the task on early stopping
 
@@ -47,43 +46,28 @@ def stochastic(steps: int, rate: float, shrink: bool) -> Screen:
     seen = numbers <= steps
     now = float(landscape.excess(path[steps]))
     marks = [
-        primer.level(ARRIVED, (0.5, 2 * LAST_STEP), GREY),
+        primer.level(landscape.ARRIVED, (0.5, 2 * LAST_STEP), GREY),
         layers.curve(numbers[seen], excess[seen], landscape.COLOUR, width=1.5),
         *charts.spot(steps, now, landscape.COLOUR),
     ]
     # One step's figure is luck, so the prediction is judged on the half of the steps that lead up to it.
     early, late = (excess[(numbers > end / 2) & (numbers <= end)].mean() for end in (EARLY_STEP, LAST_STEP))
-    return Screen(
-        plots=[
-            landscape.picture(path[[0, *numbers[seen], steps]]),
-            charts.chart(_steps_axis(), landscape.excess_axis(1e-5, 3), marks),
-        ],
-        cards=[landscape.card(_("Stochastic gradient"), path[steps])],
-        legend=landscape.KEYS,
-        arrangement="stacked",
-        facts={
-            "early": fixed(early),
-            "late": fixed(late),
-            "answer": "a" if late < early / MUCH_NEARER else "b",
-            "solved": now < ARRIVED,
-        },
+    return primer.with_facts(
+        landscape.screen(_("Stochastic gradient"), path[[0, *numbers[seen], steps]], STEPS_AXIS, (1e-5, 3), marks),
+        early=fixed(early),
+        late=fixed(late),
+        answer="a" if late < early / MUCH_NEARER else "b",
+        solved=now < landscape.ARRIVED,
     )
-
-
-def _steps_axis() -> dict:
-    return log_axis(STEP_COUNT.label, (1, 10, 100, 1000, LAST_STEP))
 
 
 def stopped_early(steps: int) -> Screen:
     stops = early_stops()
     index = int(np.searchsorted(STEP_COUNTS, steps, "right")) - 1
-    count, colour = STEP_COUNTS[index], Logistic.colour
-
-    def so_far(values: Array, colour: str, dash: str = "solid") -> list[Trace]:
-        curve = layers.curve(STEP_COUNTS[: index + 1], values[: index + 1], colour, dash=dash)
-        return [curve, *charts.spot(count, values[index], colour)]
-
-    risks = [*so_far(stops.penalised_risk, GREY, "dash"), *so_far(stops.risk, colour)]
+    counts, colour = STEP_COUNTS[: index + 1], Logistic.colour
+    risks = primer.trail(counts, stops.penalised_risk[: index + 1], GREY, dash="dash")
+    risks += primer.trail(counts, stops.risk[: index + 1], colour)
+    criteria = primer.trail(counts, stops.criterion[: index + 1], colour)
     best = int(stops.risk.argmin())
     turns_up = stops.risk[-1] > stops.risk[best] + NEARLY_BEST
     still_falls = stops.risk[-1] < stops.risk[-2] - NEARLY_BEST
@@ -91,8 +75,8 @@ def stopped_early(steps: int) -> Screen:
     criterion = cards.CRITERION(fixed(stops.criterion[index]))
     return Screen(
         plots=[
-            charts.chart(_steps_axis(), axis(_("True risk"), charts.span(0.2, stops.penalised_risk)), risks),
-            charts.chart(_steps_axis(), axis(_("Criterion Q"), (0, 0.7)), so_far(stops.criterion, colour)),
+            charts.chart(STEPS_AXIS, axis(_("True risk"), charts.span(0.2, stops.penalised_risk)), risks),
+            charts.chart(STEPS_AXIS, axis(_("Criterion Q"), (0, 0.7)), criteria),
         ],
         cards=[
             Card("stopped", _("Stopped here"), colour, cards.RISK(fixed(stops.risk[index])), [criterion]),

@@ -23,7 +23,6 @@ from ...ui.cards import Quantity
 from ...ui.form import Form, setting
 from ...ui.screen import Card, Key, Screen
 from .. import primer
-from ..log_axes import log_axis
 from ..steps import PLAY, Lesson, LessonState, Step
 from . import descent, mathematics
 from .mathematics import ACROSS, RADIUS, novikoff_bound
@@ -44,6 +43,7 @@ BOUND = Quantity("bound", _("at most"))
 
 COLOUR = Rosenblatt.colour
 VIEW, DISC_VIEW = View.around(5), View.around(3.3)
+SIZE_AXIS = primer.log_axis(SIZE.label, (10, 100, 1000))
 NEXT_KEY = Key("circle-open", COLOUR, _("the next mistake"))
 RISK_SPAN = (0, 0.7)
 SETTLED = 0.02  # a range of the risk, over the last half of a run
@@ -175,16 +175,13 @@ def _novikoff(state: State) -> Screen:
     sizes = primer.so_far(SIZE.stops, state.n)
     marks = [
         primer.level(bound, (SIZE.stops[0] / 2, SIZE.stops[-1] * 2), INK, dash="dash"),
-        layers.curve(sizes, [_on_the_disc(state.s, int(size))[2] for size in sizes], COLOUR),
-        *charts.spot(state.n, count, COLOUR),
+        *primer.trail(sizes, [_on_the_disc(state.s, int(size))[2] for size in sizes], COLOUR),
     ]
     most = _on_the_disc(state.s, int(SIZE.stops[-1]))[2]
     return Screen(
         plots=[
             primer.sample_plot(sample, DISC_VIEW, under, [layers.lines(rule, DISC_VIEW, COLOUR)]),
-            charts.chart(
-                log_axis(SIZE.label, (10, 100, 1000)), log_axis(CORRECTIONS.label, (1, 10, 100, 1000, 5000)), marks
-            ),
+            charts.chart(SIZE_AXIS, primer.log_axis(CORRECTIONS.label, (1, 10, 100, 1000, 5000)), marks),
         ],
         cards=[
             Card("perceptron", _("Perceptron"), COLOUR, MISTAKES(str(count))),

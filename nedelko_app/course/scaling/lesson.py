@@ -28,7 +28,6 @@ from ...ui.screen import Card, Key, Screen
 from ...ui.settings import kappa_control
 from .. import primer
 from ..gradual import Results
-from ..log_axes import log_axis
 from ..steps import PLAY, Lesson, LessonState, Step
 from . import mathematics
 from .mathematics import MODEL, ROUGH_SAMPLES, Coverage, N, in_units, true_weights, twin_fits, twins
@@ -55,6 +54,7 @@ MEAN_WEIGHT = Quantity("mean_weight", _("mean estimate of w₁"))
 COLOUR, MISS_COLOUR = Logistic.colour, SVM.colour
 VIEW, TWIN_VIEW = View.around(5), View.around(3.2)
 WEIGHT_VIEW = View(-6.8, 8.8, -5, 7)
+UNIT_AXIS = primer.log_axis(UNIT.label, (0.01, 1, 100))
 TICKS = (-4, 0, 4)  # of x₁, in its own units
 SUFFERS = 0.01  # a rise of the risk
 SAME = 5e-5  # risks this close are equal, as the cards show them
@@ -110,7 +110,7 @@ def _units(state: State, _results: Results) -> Screen:
     risks = {key: path.risk for key, path in paths.items()}
     suffers = {key: risk[-1] > risk[units.index(1)] + SUFFERS for key, risk in risks.items()}
     return Screen(
-        plots=[picture, charts.chart(log_axis(UNIT.label, (0.01, 1, 100)), axis(_("True risk"), (0.19, 0.52)), curves)],
+        plots=[picture, charts.chart(UNIT_AXIS, axis(_("True risk"), (0.19, 0.52)), curves)],
         cards=shown,
         legend=[*legend.POINTS, *scene_plot.outside(sample, VIEW)],
         arrangement="stacked",
@@ -213,11 +213,7 @@ def _intervals(state: State, results: Results) -> Screen:
             primer.sticks(lows[rows], highs[rows], colour, width=2),
             layers.dots(numbers, weights, colour, size=6, only=rows),
         ]
-    curve = [
-        primer.level(NOMINAL, (0, FEATURES.high + 2), GREY),
-        layers.curve(counts, coverages, COLOUR),
-        *charts.spot(state.features, coverages[-1], COLOUR),
-    ]
+    curve = [primer.level(NOMINAL, (0, FEATURES.high + 2), GREY), *primer.trail(counts, coverages, COLOUR)]
     error = math.sqrt(coverages[-1] * (1 - coverages[-1]) / len(found.cover))
     coverage = COVERAGE(composed("{mean} ± {error}", mean=fixed(coverages[-1], 2), error=fixed(error, 2)))
     widest = Coverage(int(FEATURES.high)).rough().cover.mean()  # the same before and after the rest is worked out

@@ -20,10 +20,10 @@ from ...ui import cards, legend, scene_plot
 from ...ui.screen import Key, Screen
 from .. import primer
 from . import landscape
+from .landscape import ARRIVED
 from .mathematics import DESCENT_STEPS, reweighting
 
 FISHER_ANGLE = cards.Quantity("fisher_angle", _("Fisher's angle"), _("The angle of w in Fisher's discriminant."))
-ARRIVED = 0.001  # above the minimum
 SLOW_RATE, FAST_RATE = 1.0, 8.0  # that the prediction compares
 FEW_STEPS = 8  # that the task allows
 
@@ -48,34 +48,25 @@ def _steps_to_settle(rate: float) -> int | None:
 
 
 def gradient_screen(rate: float, taken: int) -> Screen:
-    taken = min(taken, DESCENT_STEPS)
     path, excess = _descent(rate)
-    heights = np.maximum(excess, 1e-6)
     marks = [
         primer.level(ARRIVED, (0, DESCENT_STEPS), GREY),
-        layers.curve(np.arange(taken + 1), heights[: taken + 1], landscape.COLOUR),
-        *charts.spot(taken, heights[taken], landscape.COLOUR),
+        *primer.trail(np.arange(taken + 1), np.maximum(excess[: taken + 1], 1e-6), landscape.COLOUR),
     ]
     steps_axis = axis(_("Steps taken"), charts.span([0, DESCENT_STEPS]))
     slow, fast = _steps_to_settle(SLOW_RATE), _steps_to_settle(FAST_RATE)
     assert slow
-    return Screen(
-        plots=[landscape.picture(path[: taken + 1]), charts.chart(steps_axis, landscape.excess_axis(1e-6, 100), marks)],
-        cards=[landscape.card(_("Gradient descent"), path[taken])],
-        legend=landscape.KEYS,
-        arrangement="stacked",
-        facts={
-            "slow": slow,
-            "answer": "c" if fast is None else "a" if fast < slow / 2 else "b",
-            "solved": bool(excess[taken] < ARRIVED and taken <= FEW_STEPS),
-        },
+    return primer.with_facts(
+        landscape.screen(_("Gradient descent"), path[: taken + 1], steps_axis, (1e-6, 100), marks),
+        slow=slow,
+        answer="c" if fast is None else "a" if fast < slow / 2 else "b",
+        solved=bool(excess[taken] < ARRIVED and taken <= FEW_STEPS),
     )
 
 
-def irls_screen(iteration: int) -> Screen:
+def irls_screen(taken: int) -> Screen:
     model, sample, view = IRLS_MODEL, IRLS_SAMPLE, VIEW
     rules, weights, responses = reweighting(sample)
-    taken = min(iteration, len(weights) - 1)
     fit = Fit.of(Logistic(), rules[taken : taken + 1], sample, model)
     colour, strengths = Logistic.colour, (weights[taken] / GREATEST_WEIGHT).round(1)
     marks = [*layers.halos(sample.X, strengths, colour), layers.lines(fit.rules, view, colour)]

@@ -19,7 +19,6 @@ from ...ui import cards, legend, scene_plot
 from ...ui.cards import Quantity
 from ...ui.screen import Card, Key, Screen
 from .. import primer
-from ..log_axes import log_axis
 
 MOST = 10_000
 DRAWN = 500  # test points: more would hide the line
@@ -59,8 +58,7 @@ def holdout_screen(
         primer.level(risk, ends, INK),
         primer.level(rival_estimate, ends, rival.colour, dash="dash"),
         charts.upright(size, (errors[-1] - margins[-1], errors[-1] + margins[-1]), colour),
-        layers.curve(sizes, errors, colour),
-        *charts.spot(size, errors[-1], colour),
+        *primer.trail(sizes, errors, colour),
     ]
     drawn = test.rows(np.arange(min(size, DRAWN)))
     keys = [*legend.POINTS, primer.ERROR_KEY, Key("shade", colour, HALF_WIDTH.label), *scene_plot.outside(drawn, view)]
@@ -72,7 +70,7 @@ def holdout_screen(
             scene_plot.picture(
                 model, view, drawn, [layers.lines(rule, view, colour), primer.crosses(rule, drawn)], bayes=False
             ),
-            charts.chart(log_axis(SIZE.label, (20, 100, 1000, MOST)), axis(_("Error"), (0, 0.55)), marks),
+            charts.chart(primer.log_axis(SIZE.label, (20, 100, 1000, MOST)), axis(_("Error"), (0, 0.55)), marks),
         ],
         cards=[
             Card("test", _("Test set"), colour, TEST_ERROR(fixed(errors[-1], 3)), [interval]),

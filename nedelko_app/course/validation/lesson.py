@@ -1,6 +1,6 @@
 """Judging a rule from data alone: a test set, a validation set, cross-validation, and a leak."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -23,7 +23,6 @@ from ...ui.cards import Quantity
 from ...ui.form import setting
 from ...ui.screen import Card, Key, Screen
 from .. import primer
-from ..log_axes import log_axis
 from ..steps import PLAY, Lesson, LessonState, Step
 from . import holdout
 from .folds import COLOUR, FOLD, PAPER_MODEL, fold_screen
@@ -44,6 +43,7 @@ CORRELATION = Quantity("correlation", _("correlation with the risk"))
 
 DIAGONAL = Key("solid", INK, _("estimate = true risk"), given=True)
 VIEW = View.around(5)
+TRIED_AXIS = primer.log_axis(TRIED.label, (1, 10, TRIES))
 ERROR_SPAN = (-0.02, 0.72)
 COIN = 0.5
 CLEARLY = 0.02  # a difference of two means that their simulation cannot explain
@@ -76,7 +76,7 @@ def _test(state: State) -> Screen:
     screen = holdout.holdout_screen(MODEL, VIEW, rule, Fisher.colour, state.test_size, trained, training_error)
     needed = holdout.size_for(MODEL.risk(rule), wanted_half_width=0.01)
     nearest = np.abs(np.log(np.array([100, 1000, 10_000]) / needed)).argmin()  # of the options
-    return replace(screen, facts={**screen.facts, "needed": short(round(needed, -2)), "answer": "abc"[nearest]})
+    return primer.with_facts(screen, needed=short(round(needed, -2)), answer="abc"[nearest])
 
 
 def _against_the_risk(risks: Array, errors: Array, title: str, span: tuple[float, float], *more: Trace) -> Plot:
@@ -108,16 +108,15 @@ def _best(state: State) -> Screen:
     ring = layers.dots([risks[winner]], [errors[winner]], INK, "circle-open", 20)
     counts = primer.so_far(TRIED.stops, state.tries)
     mean_errors, mean_risks = np.transpose([_mean_winner(int(count)) for count in counts])
-    marks = [primer.level(MODEL.bayes_risk(), (0.5, 2 * TRIES), GREY, _("Bayes"))]
-    for values, colour in (mean_risks, INK), (mean_errors, COLOUR):
-        marks += [layers.curve(counts, values, colour), *charts.spot(state.tries, values[-1], colour)]
+    bayes = primer.level(MODEL.bayes_risk(), (0.5, 2 * TRIES), GREY, _("Bayes"))
+    marks = [bayes, *primer.trail(counts, mean_risks, INK), *primer.trail(counts, mean_errors, COLOUR)]
 
     last_error, last_risk = _mean_winner(TRIES)
     if_optimistic = "c" if last_error < MODEL.bayes_risk() else "b"
     return Screen(
         plots=[
             _against_the_risk(risks, errors, _("Validation error"), (0.19, 0.72), ring),
-            charts.chart(log_axis(TRIED.label, (1, 10, TRIES)), axis(_("The winner, on average"), (0.1, 0.35)), marks),
+            charts.chart(TRIED_AXIS, axis(_("The winner, on average"), (0.1, 0.35)), marks),
         ],
         cards=[
             Card("validation", _("The winner's validation error"), COLOUR, MEAN(fixed(mean_errors[-1], 3))),
@@ -174,9 +173,9 @@ def _leak(state: State) -> Screen:
     picture.marks = [*sample_marks(example), layers.lines(rule, view, Fisher.colour, Fisher.label)]
 
     marks = [primer.level(COIN, (1, 2 * FEATURE_COUNTS[-1]), INK)]
-    for values, colour in ([leak.within for leak in path], GREY), ([leak.before for leak in path], COLOUR):
-        marks += [layers.curve(counts, values, colour), *charts.spot(counts[-1], values[-1], colour)]
-    axes = log_axis(FEATURES.label, (2, 10, 100, 1000)), axis(_("Cross-validation error"), (0, 0.6))
+    marks += primer.trail(counts, [leak.within for leak in path], GREY)
+    marks += primer.trail(counts, [leak.before for leak in path], COLOUR)
+    axes = primer.log_axis(FEATURES.label, (2, 10, 100, 1000)), axis(_("Cross-validation error"), (0, 0.6))
     lowest = leaks()[FEATURE_COUNTS[-1]].before
     return Screen(
         plots=[picture, charts.chart(*axes, marks)],

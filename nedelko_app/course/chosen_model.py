@@ -1,13 +1,23 @@
-"""The state of a lesson whose model is chosen from a menu, and has no sliders."""
+"""The menu and the state of a lesson whose model is chosen by name, and has no sliders."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from nedelko_core.catalogue import MODELS
-from nedelko_core.distributions import Distribution
+from nedelko_core.distributions import Distribution, paper
 from nedelko_core.figures.plot import View
 from nedelko_core.figures.scene import home_view
+from nedelko_core.parameters import Choice
+from nedelko_core.words import _
 
 from .steps import LessonState
+
+
+def model_menu(keys: Iterable[str]) -> Choice:
+    return Choice(_("Model"), _("The distribution that points are drawn from."), {key: MODELS[key][0] for key in keys})
+
+
+PAPER_MODEL = model_menu(paper.NAMED)
 
 
 @dataclass(frozen=True)

@@ -12,14 +12,15 @@ from nedelko_core.arrays import Array
 from nedelko_core.edits import Sample
 from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import Plot, Trace, View, axis, plane
-from nedelko_core.figures.scene import marker_size, points_of, sample_marks
+from nedelko_core.figures.scene import fit_marks, marker_size, points_of, sample_marks
 from nedelko_core.figures.theme import CLASS_COLOURS, CLASS_SYMBOLS, INK
+from nedelko_core.fits import Fit
 from nedelko_core.parameters import SAMPLE_SIZE, Number, steps
 from nedelko_core.rules import LinearRule, Rule
 from nedelko_core.text import significant
 from nedelko_core.words import _
 
-from ..ui import cards, legend
+from ..ui import cards, legend, scene_plot
 from ..ui.form import LINK_SEED
 from ..ui.screen import Key, Screen
 
@@ -58,6 +59,23 @@ def sample_plot(sample: Sample, view: View, under: Sequence[Trace] = (), over: S
     plot.marks = [*under, *sample_marks(sample), *over]
     plot.points = points_of(sample)
     return plot
+
+
+def scene_keys(sample: Sample | None, view: View) -> list[Key]:
+    """The legend of a distribution, with its sample unless N = ∞."""
+    return [*(legend.POINTS_ON_DENSITIES if sample else legend.DENSITIES), *scene_plot.outside(sample, view)]
+
+
+def beside_bayes(fits: dict[str, Fit], view: View, more: Sequence[Trace] = ()) -> Screen:
+    """One scenario's fits, by the ids of their cards. The first one's line lies over the others."""
+    first, *_others = fits.values()
+    assert first.model
+    marks = [mark for fit in reversed(fits.values()) for mark in fit_marks(fit, view)]
+    return Screen(
+        plots=[scene_plot.picture(first.model, view, first.sample, [*marks, *more])],
+        cards=[*(cards.fit_card(key, fit, view=view) for key, fit in fits.items()), cards.bayes_card(first.model)],
+        legend=scene_keys(first.sample, view),
+    )
 
 
 def class_dots(x: Array, height: Array, labels: Array, size: float = 9) -> list[Trace]:

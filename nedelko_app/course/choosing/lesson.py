@@ -14,33 +14,32 @@ from nedelko_core.methods import SVM, TunedSVM
 from nedelko_core.methods.cross_validation import last_least
 from nedelko_core.methods.svm import SVM_KAPPA
 from nedelko_core.parameters import SAMPLE_SIZE, decades
-from nedelko_core.rules import LinearRule, Status
+from nedelko_core.rules import Status
 from nedelko_core.scenario import Scenario
 from nedelko_core.studies.estimate import Estimate
 from nedelko_core.text import fixed, short
 from nedelko_core.words import _
 
 from ...ui import cards, legend, scene_plot
-from ...ui.cards import Quantity
 from ...ui.form import Form, setting
 from ...ui.screen import Card, Key, Screen
 from ...ui.settings import in_explorer, kappa_control
 from .. import primer
 from ..averages import is_clear
-from ..chosen_model import ChosenModel
+from ..chosen_model import PAPER_MODEL, ChosenModel
 from ..generalisation.mathematics import vc_bound
 from ..steps import PLAY, Lesson, Step
 from ..validation import holdout
-from ..validation.folds import FOLD, PAPER_MODEL, fold_screen
+from ..validation.folds import FOLD, fold_screen
 from .mathematics import Path, path_of, tunings
 
 SIZE = replace(SAMPLE_SIZE, stops=decades(10, 2000, (1, 2, 3, 5)))
 KAPPA = replace(SVM_KAPPA, stops=decades(1e-3, 10, (1, 2, 3, 5)))
 
-HERE = Quantity("here", _("at this κ"))
-PICK = Quantity("pick", _("picks κ"), _("The κ at which this curve is lowest. Of equals it takes the largest."))
-RISK_THERE = Quantity("risk_there", _("risk there"), _("The true risk of SVM at the κ that was picked."))
-LEAST_ERROR = Quantity("least", _("its least error"), _("The figure with which this κ won."))
+HERE = cards.Quantity("here", _("at this κ"))
+PICK = cards.Quantity("pick", _("picks κ"), _("The κ at which this curve is lowest. Of equals it takes the largest."))
+RISK_THERE = cards.Quantity("risk_there", _("risk there"), _("The true risk of SVM at the κ that was picked."))
+LEAST_ERROR = cards.Quantity("least", _("its least error"), _("The figure with which this κ won."))
 
 USUAL_N = 30
 TRIALS = 20  # samples on which the prediction about luck is settled
@@ -114,7 +113,7 @@ def _along_kappa(state: State) -> Screen:
         marks.insert(0, layers.lines(rule, view, SVM.colour, levels=(-1, 1), dash="dash", width=1.3))
         keys.append(legend.band(SVM))
     keys.append(Key("diamond", INK, _("the κ that a curve picks")))
-    if note := _note(rule, state):
+    if note := cards.note(Fit(SVM(), rule.reshape(1), np.zeros(1), None, None), view):  # why no line is in sight
         keys.append(Key("", "", note))
     scenario = Scenario(state.distribution, (SVM(state.kappa),), state.n, state.seed)
     return Screen(
@@ -128,11 +127,6 @@ def _along_kappa(state: State) -> Screen:
         below=[in_explorer(scenario)] if state.step == PLAY else [],
         facts=_facts(state, [judge for judges in groups for judge in judges]),
     )
-
-
-def _note(rule: LinearRule, state: State) -> str:
-    """Why there is no line in the picture, if there is none."""
-    return cards.note(Fit(SVM(), rule.reshape(1), np.zeros(1), None, None), state.frame)
 
 
 def _card(judge: Judge, path: Path, index: int) -> Card:

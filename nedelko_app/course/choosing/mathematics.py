@@ -41,13 +41,9 @@ class Path:
         return self.fit.risk
 
     @cached_property
-    def mistakes(self) -> Array:
-        """(K, N): whether each point is misclassified by the rule that was fitted without its fold."""
-        return held_out_errors(SVM(), self.sample.X, self.sample.y, self.kappas, FOLDS)
-
-    @property
     def cross_validation(self) -> Array:
-        return self.mistakes.mean(-1)
+        """The share of the points that are misclassified by the rule that was fitted without their fold."""
+        return held_out_errors(SVM(), self.sample.X, self.sample.y, self.kappas, FOLDS).mean(-1)
 
     @cached_property
     def bound(self) -> Array:

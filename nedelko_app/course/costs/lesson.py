@@ -262,7 +262,7 @@ def _play(state: State, *fits: Fit) -> Screen:
     return Screen(
         plots=[scene_plot.picture(model, VIEW, sample, marks, bayes=False)],
         cards=shown,
-        legend=[*(legend.POINTS_ON_DENSITIES if sample else legend.DENSITIES), *scene_plot.outside(sample, VIEW)],
+        legend=primer.scene_keys(sample, VIEW),
     )
 
 

@@ -24,7 +24,6 @@ from nedelko_core.text import fixed, short
 from nedelko_core.words import Numeral, _
 
 from ...ui import cards, legend, scene_plot
-from ...ui.cards import Quantity
 from ...ui.form import Form, setting
 from ...ui.screen import Card, Figure, Handle, Screen
 from ...ui.settings import kappa_control
@@ -44,12 +43,12 @@ ITERATION = Number(_("Steps taken"), _("How far training has gone."), steps(0, L
 PUSH = Number(_("Push the boxed point"), _("How far it has moved toward the other class."), steps(0, 6, 0.2), 0, 6)
 KAPPA = replace(SVM_KAPPA, stops=decades(0.002, 2, (1, 2, 5)), low=1e-4, high=100)
 
-PRIMAL = Quantity("primal", "P", _("The primal objective, which SVM minimises."))
-DUAL = Quantity("dual", "W", _("The dual objective. It is never above the least P."))
-GAP = Quantity("gap", "P − W", _("The duality gap. P is within this of its minimum."))
-LENGTH_TERM = Quantity("length", "‖w‖²/2")
-SLACK_TERM = Quantity("slack", "C·Σξ")
-MULTIPLIER = Quantity("multiplier", "α/C", _("The point's multiplier, as a share of its upper limit."))
+PRIMAL = cards.Quantity("primal", "P", _("The primal objective, which SVM minimises."))
+DUAL = cards.Quantity("dual", "W", _("The dual objective. It is never above the least P."))
+GAP = cards.Quantity("gap", "P − W", _("The duality gap. P is within this of its minimum."))
+LENGTH_TERM = cards.Quantity("length", "‖w‖²/2")
+SLACK_TERM = cards.Quantity("slack", "C·Σξ")
+MULTIPLIER = cards.Quantity("multiplier", "α/C", _("The point's multiplier, as a share of its upper limit."))
 
 DUAL_COLOUR = "#00a5b8"
 VIEW = View.around(5)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nedelko_core.distributions import paper
 from nedelko_core.distributions.base import NOISE_WEIGHT
 from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import Plot, Trace, View, axis
@@ -25,14 +24,13 @@ from ...ui.form import setting
 from ...ui.screen import Card, Key, Screen
 from .. import averages, primer
 from ..averages import Outcome, Trial, is_clear, is_clearly_above
+from ..chosen_model import PAPER_MODEL, model_menu
 from ..gradual import Results
 from ..steps import PLAY, Lesson, LessonState, Step
 from . import comparison
 from .comparison import DISPUTED_SVM, FISHER, LOGISTIC, MIDPOINT, NEARER_SVM, PLAIN_SVM, ROWS, THREE, trial_of
 
-MODEL_NAMES = {key: label for key, (label, _model) in paper.NAMED.items()}
-MODEL = Choice(_("Model"), _("The distribution that points are drawn from."), MODEL_NAMES)
-EXAMPLE = replace(MODEL, options={key: MODEL_NAMES[key] for key in ("1", "2", "5")})
+EXAMPLE = model_menu(("1", "2", "5"))
 NOISE = replace(NOISE_WEIGHT, label=_("Noise weight ε"), stops=steps(0, 0.2, 0.02), beyond_stops=False)
 SIZE = replace(primer.SIZE, stops=(6, 10, 16, 30, 60, 100, 200))
 SOURCE = Choice(
@@ -59,7 +57,7 @@ NOISY_VIEW = View.around(7)
 
 @dataclass(frozen=True)
 class State(LessonState):
-    model: str = setting("1", MODEL, menu=True)
+    model: str = setting("1", PAPER_MODEL, menu=True)
     example: str = setting("1", EXAMPLE, menu=True)
     noise_weight: float = setting(0.0, NOISE)
     source: str = setting("printed", SOURCE, place="inline")
@@ -159,9 +157,8 @@ def _table(state: State, outcome_of: Results) -> Screen:
     ours = state.source == "ours"
     outcomes = _rows(outcome_of)
     methods = list(COLUMN_NAMES) if ours else comparison.PRINTED_METHODS
-    rows: list[list[str | Cell]] = [
-        [MODEL_NAMES[str(number)], *(_our_row(outcomes[number]) if ours else _printed_row(number))] for number in ROWS
-    ]
+    cells = {number: _our_row(outcomes[number]) if ours else _printed_row(number) for number in ROWS}
+    rows: list[list[str | Cell]] = [[PAPER_MODEL.options[str(number)], *row] for number, row in cells.items()]
     table = Table([_("Model"), _("Bayes"), *(COLUMN_NAMES[method] for method in methods)], rows, compact=True)
     caption = _("Our mean risks at N = 30.") if ours else _("The paper's mean risks at N = 30, each ± 0.002.")
     return Screen(

@@ -196,17 +196,11 @@ def _covariance(state: State, fisher: Fit, nearest: Fit) -> Screen:
 
 
 def _normal(state: State, fisher: Fit) -> Screen:
-    model, sample = state.scenario.model, fisher.sample
-    excess = max(fisher.risk[0] - model.bayes_risk(), 0)
-    return Screen(
-        plots=[scene_plot.picture(model, VIEW, sample, fit_marks(fisher, VIEW))],
-        cards=[cards.fit_card("fisher", fisher, view=VIEW), cards.bayes_card(model)],
-        legend=[*(legend.POINTS_ON_DENSITIES if sample else legend.DENSITIES), *scene_plot.outside(sample, VIEW)],
-        facts={
-            "exact": sample is None,
-            "no_line": bool(fisher.rules[0].has(Status.CONSTANT)),
-            "excess": fixed(excess),
-        },
+    return primer.with_facts(
+        primer.beside_bayes({"fisher": fisher}, VIEW),
+        exact=fisher.sample is None,
+        no_line=bool(fisher.rules[0].has(Status.CONSTANT)),
+        excess=fixed(max(fisher.risk[0] - state.scenario.model.bayes_risk(), 0)),
     )
 
 
@@ -241,18 +235,8 @@ def _ridge(state: State) -> Screen:
 
 
 def _play(state: State, fisher: Fit, nearest: Fit) -> Screen:
-    scenario, sample = state.scenario, fisher.sample
-    marks = [*fit_marks(nearest, VIEW), *fit_marks(fisher, VIEW)]
-    return Screen(
-        plots=[scene_plot.picture(scenario.model, VIEW, sample, marks)],
-        cards=[
-            cards.fit_card("fisher", fisher, view=VIEW),
-            cards.fit_card("nearest", nearest, view=VIEW),
-            cards.bayes_card(scenario.model),
-        ],
-        legend=[*(legend.POINTS_ON_DENSITIES if sample else legend.DENSITIES), *scene_plot.outside(sample, VIEW)],
-        below=[in_explorer(scenario)],
-    )
+    screen = primer.beside_bayes({"fisher": fisher, "nearest": nearest}, VIEW)
+    return replace(screen, below=[in_explorer(state.scenario)])
 
 
 STEPS = [

@@ -120,7 +120,7 @@ def _along_kappa(state: State, fits: Fits) -> Screen:
         legend=[*CLASS_KEYS, *keys],
         below=[in_explorer(state.scenario(*methods))] if state.step == PLAY else [],
         arrangement="stacked" if len(side) > 1 else "row",
-        facts=_facts(state, fits) | {"answer": _answer(state, fits)},
+        facts=_facts(state, fits),
     )
 
 
@@ -133,7 +133,7 @@ def _three_methods(state: State, fits: Fits) -> Screen:
         plots=[_picture(state, marks)],
         cards=[cards.bayes_card(state.model), *(cards.fit_card(key, fit, view=view) for key, fit in three.items())],
         legend=CLASS_KEYS,
-        facts=_facts(state, fits) | {"excess": fixed(max(worst - state.model.bayes_risk(), 0))},
+        facts={"textbook": state.is_textbook, "excess": fixed(max(worst - state.model.bayes_risk(), 0))},
     )
 
 
@@ -142,12 +142,12 @@ def _ridge_by_hand(state: State, fits: Fits) -> Screen:
     fisher = state.scenario().fit(Fisher(state.own_ridge))
     solved = bool(abs(fisher.rules.angle[0] - fits.svm.rules.angle[0]) <= MATCHED)
     exact = matching_ridge(state.model, fits.svm.rules[0], state.kappa) if solved else math.nan
+    modest = exact <= OWN_RIDGE.stops[-1]
     return Screen(
         plots=[_picture(state, [*fit_marks(fits.svm, view), *fit_marks(fisher, view)], bayes=False)],
         cards=[cards.fit_card("svm", fits.svm, [cards.ANGLE], view), _ridge_card(fisher, view)],
         legend=CLASS_KEYS,
-        facts=_facts(state, fits)
-        | {"solved": solved, "exact": fixed(exact, 2), "modest": exact <= OWN_RIDGE.stops[-1]},
+        facts={"kappa": short(state.kappa), "solved": solved, "exact": fixed(exact, 2), "modest": modest},
     )
 
 
@@ -172,6 +172,7 @@ def _facts(state: State, fits: Fits) -> dict[str, Any]:
         "fisher": fixed(fits.fisher.risk[0]),
         "logistic": fixed(fits.logistic.risk[0]),
         "unpenalised": fixed(fits.unpenalised.risk[0]),
+        "answer": _answer(state, fits),
     }
 
 

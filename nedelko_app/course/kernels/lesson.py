@@ -8,7 +8,6 @@ from typing import NamedTuple, Self
 from cachetools.func import lru_cache
 
 from nedelko_core.arrays import Array
-from nedelko_core.catalogue import MODELS
 from nedelko_core.distributions import Distribution
 from nedelko_core.distributions.accuracy import decimals
 from nedelko_core.edits import Sample
@@ -20,7 +19,7 @@ from nedelko_core.formats.links import Switch
 from nedelko_core.methods import SVM, Fisher, Kernel, Logistic, Method
 from nedelko_core.methods.base import KAPPA
 from nedelko_core.methods.kernel import DEGREE, GAMMA, KIND
-from nedelko_core.parameters import Choice, Number, steps
+from nedelko_core.parameters import Number, steps
 from nedelko_core.scenario import Scenario, fit_all
 from nedelko_core.text import fixed
 from nedelko_core.words import _
@@ -30,15 +29,11 @@ from ...ui.cards import Quantity
 from ...ui.form import Form, setting
 from ...ui.screen import Card, Screen
 from ...ui.settings import in_explorer, kappa_control
-from ..chosen_model import ChosenModel
+from ..chosen_model import ChosenModel, model_menu
 from ..steps import PLAY, Lesson, Step
 from .mathematics import feature_count, fit_through_one_kernel, lifted, lowered
 
-MODEL = Choice(
-    _("Model"),
-    _("The distribution that points are drawn from."),
-    {key: MODELS[key][0] for key in ("xor", "inside", "unequal")},
-)
+MODEL = model_menu(("xor", "inside", "unequal"))
 PENALTY = replace(
     KAPPA,
     label=_("Penalty"),

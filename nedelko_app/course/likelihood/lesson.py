@@ -27,7 +27,6 @@ from nedelko_core.text import fixed, short, weight, weights_text
 from nedelko_core.words import Numeral, _
 
 from ...ui import cards, legend, scene_plot
-from ...ui.cards import Quantity
 from ...ui.form import Form, setting
 from ...ui.screen import Card, Key, Screen
 from ...ui.settings import in_explorer
@@ -45,14 +44,14 @@ TRUE_LENGTH = Number(
 )
 SHEAR = Number(_("Slide along the line"), _("Moves each point parallel to Fisher's line."), steps(-2, 2, 0.1))
 
-BAYES_RISK = Quantity("risk", _("Bayes risk"), _("The least risk that any rule can have on this distribution."))
-NORMALISER = Quantity("normaliser", "1/(2A)", _("A is the factor that makes the density's total 1."))
-SUM = Quantity("sum", _("its range"), _("The least and the greatest value of exp(−L(t)) + exp(−L(−t))."))
-FITTED_LENGTH = Quantity(
+BAYES_RISK = cards.Quantity("risk", _("Bayes risk"), _("The least risk that any rule can have on this distribution."))
+NORMALISER = cards.Quantity("normaliser", "1/(2A)", _("A is the factor that makes the density's total 1."))
+SUM = cards.Quantity("sum", _("its range"), _("The least and the greatest value of exp(−L(t)) + exp(−L(−t))."))
+FITTED_LENGTH = cards.Quantity(
     "length", _("fitted ‖w‖"), _("The length of w. The dashed lines are 1/‖w‖ from the solid one.")
 )
-MEAN = Quantity("mean", _("mean of class +1"), _("The centre of the blue ellipse."))
-DEVIATIONS = Quantity("deviations", _("standard deviations"), _("Along the two axes of either ellipse."))
+MEAN = cards.Quantity("mean", _("mean of class +1"), _("The centre of the blue ellipse."))
+DEVIATIONS = cards.Quantity("deviations", _("standard deviations"), _("Along the two axes of either ellipse."))
 
 DENSITY_VIEW = View(-3, 3, -3, 3)
 SVM_VIEW = View.around(3.5)

@@ -15,6 +15,8 @@ from nedelko_core.methods import SVM
 from nedelko_core.pacing import checkpoint
 from nedelko_core.rules import LinearRule
 
+from ..fisher.mathematics import covariance
+
 # The search for the likeliest w: each round tries this many values of ln κ, within its reach of the last round's best.
 TRIALS = 11
 FIRST_LOG_KAPPA = -3.5
@@ -96,9 +98,7 @@ def slid_along(sample: Sample, rule: LinearRule, shear: float) -> Sample:
 
 def fitted_normals(sample: Sample) -> list[Normal]:
     """The maximum-likelihood normals with one covariance: class +1's, then class −1's."""
-    means = sample.class_means()
-    residuals = sample.X - np.where(sample.y[:, None] > 0, means[0], means[1])
-    variances, axes = np.linalg.eigh(residuals.T @ residuals / len(residuals))
+    variances, axes = np.linalg.eigh(covariance(sample))
     longest = axes[:, -1]
     angle = (np.degrees(np.arctan2(longest[1], longest[0])) + 90) % 180 - 90
-    return [Normal(mean, np.sqrt(variances[::-1]), angle) for mean in means]
+    return [Normal(mean, np.sqrt(variances[::-1]), angle) for mean in sample.class_means()]

@@ -1,6 +1,7 @@
 """The penalty as a normal prior on the weight, for eight patients with one feature."""
 
 import numpy as np
+from scipy.special import expit, log_expit
 
 from nedelko_core.arrays import Array
 from nedelko_core.figures import charts, layers
@@ -14,7 +15,6 @@ from nedelko_core.words import _
 from ...ui.cards import Quantity
 from ...ui.screen import Card, Screen
 from .. import primer
-from ..logistic.mathematics import log_loss, sigmoid
 
 DEVIATION = Number(
     _("The prior's width τ"),
@@ -49,7 +49,7 @@ def _peaking_at_one(logarithms: Array) -> Array:
 
 def _weight_chart(deviation: float, most_probable: float) -> Plot:
     weights = np.sort(np.append(WEIGHTS, most_probable))
-    log_likelihood = -log_loss(np.outer(weights, LABELS * RESULTS)).sum(-1)
+    log_likelihood = log_expit(np.outer(weights, LABELS * RESULTS)).sum(-1)
     log_prior = -((weights / deviation) ** 2) / 2
     marks = [
         layers.curve(weights, np.exp(log_likelihood), INK, _("likelihood"), "dash", 1.5),
@@ -63,6 +63,6 @@ def _weight_chart(deviation: float, most_probable: float) -> Plot:
 
 def _patients_chart(weight: float) -> Plot:
     patients = primer.class_dots(RESULTS, (LABELS > 0).astype(float), LABELS, size=11)
-    marks = [layers.curve(GRID, sigmoid(weight * GRID), Logistic.colour), *layers.given(patients)]
+    marks = [layers.curve(GRID, expit(weight * GRID), Logistic.colour), *layers.given(patients)]
     across = axis(_("test result x"), (GRID[0], GRID[-1]))
     return charts.chart(across, axis(_("probability of illness"), HEIGHTS, dtick=0.25), marks)

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import expit
 
 from nedelko_core.arrays import Array
 from nedelko_core.distributions import TwoNormals
 from nedelko_core.distributions.base import BALANCE
 from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import Plot, Trace, View, axis
-from nedelko_core.figures.scene import boundary, fit_marks
+from nedelko_core.figures.scene import boundary
 from nedelko_core.figures.theme import BLUE, GREEN, GREY, INK
 from nedelko_core.fits import Fit
+from nedelko_core.losses import LogLoss
 from nedelko_core.methods import Fisher, Logistic
 from nedelko_core.parameters import Number, steps
 from nedelko_core.rules import Status
@@ -26,7 +28,7 @@ from ...ui.screen import Card, Key, Screen
 from ...ui.settings import in_explorer
 from .. import primer
 from ..steps import PLAY, Lesson, LessonState, Step, scenario_fits
-from .mathematics import LABELS, RESULTS, Bells, fitted, log_loss, margins_of, moved_apart, sigmoid
+from .mathematics import LABELS, RESULTS, Bells, fitted, margins_of, moved_apart
 
 SHARE = replace(BALANCE, label=_("Share of the ill π₊"), help=_("The chance of class +1, before any test."))
 SLOPE = Number(_("Weight w"), _("How steeply the curve rises."), steps(0, 3, 0.1))
@@ -39,6 +41,7 @@ CRITERION = replace(cards.CRITERION, label=_("criterion Q"), meaning=_("The mean
 WEIGHT = cards.Quantity("slope", _("weight w"))
 
 COLOUR = Logistic.colour
+LOSS = LogLoss()
 VIEW = View.around(4.5)
 SPAN = (-5.5, 5.5)
 GRID = np.linspace(*SPAN, 221)
@@ -46,6 +49,7 @@ RESULT_AXIS = axis(_("test result x"), SPAN, dtick=2)
 EVEN_POINTS = (0.9, 1.1)  # the goal of the task on log-odds
 NEARLY_BEST = 0.95  # of the greatest likelihood
 SURE = 0.9  # the probability on a dashed line
+SURE_KEY = Key("dash", COLOUR, _("estimated probability 0.1 and 0.9"))
 STEEPEST = 12  # where the chart of the criterion ends
 MARGINS = np.linspace(-5, 10, 100)  # as far as the slider takes any patient
 SLOPES = np.linspace(0, STEEPEST, 97)
@@ -79,7 +83,7 @@ def _bells(state: State) -> Screen:
     return Screen(
         plots=[charts.chart(RESULT_AXIS, axis(_("share × density"), (0, top)), marks), _posterior_chart(bells)],
         legend=[*legend.classes(("shade", "shade"), (_("ill"), _("healthy"))), legend.BAYES],
-        facts={"at_one": fixed(sigmoid(bells.slope + bells.intercept), 3), "answer": "a"},
+        facts={"at_one": fixed(expit(bells.slope + bells.intercept), 3), "answer": "a"},
     )
 
 
@@ -104,7 +108,7 @@ def _odds(state: State) -> Screen:
 
 def _posterior_chart(bells: Bells) -> Plot:
     marks = [
-        layers.curve(GRID, sigmoid(bells.slope * GRID + bells.intercept), COLOUR),
+        layers.curve(GRID, expit(bells.slope * GRID + bells.intercept), COLOUR),
         charts.upright(bells.even_point, (-1, 2), INK, "dot"),
     ]
     return _probability_chart(marks)
@@ -123,8 +127,8 @@ def _patients_chart(results: Array, curve: Trace, estimates: Array) -> Plot:
 
 
 def _sigmoid_chart(slope: float, intercept: float, results: Array = RESULTS) -> Plot:
-    curve = layers.curve(GRID, sigmoid(slope * GRID + intercept), COLOUR)
-    return _patients_chart(results, curve, sigmoid(slope * results + intercept))
+    curve = layers.curve(GRID, expit(slope * GRID + intercept), COLOUR)
+    return _patients_chart(results, curve, expit(slope * results + intercept))
 
 
 def _best_margins() -> Array:
@@ -133,8 +137,8 @@ def _best_margins() -> Array:
 
 
 def _likelihood(state: State) -> Screen:
-    likelihood = sigmoid(margins_of(state.slope, state.intercept)).prod()
-    greatest = sigmoid(_best_margins()).prod()
+    likelihood = expit(margins_of(state.slope, state.intercept)).prod()
+    greatest = expit(_best_margins()).prod()
     return Screen(
         plots=[_sigmoid_chart(state.slope, state.intercept)],
         cards=[Card("yours", _("Your curve"), COLOUR, LIKELIHOOD(fixed(likelihood, 5)))],
@@ -149,10 +153,10 @@ def _likelihood(state: State) -> Screen:
 
 def _loss(state: State) -> Screen:
     margins = margins_of(state.slope, state.intercept)
-    losses = log_loss(margins)
+    losses = LOSS(margins)
     marks = [
         charts.upright(0, (-1, 20), GREY),
-        layers.curve(MARGINS, log_loss(MARGINS), COLOUR),
+        layers.curve(MARGINS, LOSS(MARGINS), COLOUR),
         *primer.class_dots(margins, losses, LABELS),
     ]
     loss_chart = charts.chart(axis(_("margin M"), (MARGINS[0], MARGINS[-1])), axis(_("loss L"), (-0.2, 5.5)), marks)
@@ -163,7 +167,7 @@ def _loss(state: State) -> Screen:
         legend=primer.PATIENT_KEYS,
         facts={
             "criterion": headline.value,
-            "least": fixed(log_loss(_best_margins()).mean(), 3),
+            "least": fixed(LOSS(_best_margins()).mean(), 3),
             "answer": "c" if (LABELS * RESULTS < 0).any() else "a",
         },
     )
@@ -173,7 +177,7 @@ def _separable(state: State) -> Screen:
     rule, results = fitted(state.apart), moved_apart(state.apart)
     separable = bool(rule.has(Status.SEPARABLE))
     middle = -rule.w0 / rule.w[0]
-    criteria = log_loss(margins_of(SLOPES, -SLOPES * middle, results)).mean(-1)
+    criteria = LOSS(margins_of(SLOPES, -SLOPES * middle, results)).mean(-1)
     marks = [layers.curve(SLOPES, criteria, COLOUR)]
     if separable:
         slope = np.inf
@@ -181,7 +185,7 @@ def _separable(state: State) -> Screen:
         picture = _patients_chart(results, step, (1 + np.sign(results - middle)) / 2)
     else:
         slope = rule.w[0]
-        marks += charts.spot(slope, log_loss(margins_of(slope, rule.w0, results)).mean(), COLOUR)
+        marks += charts.spot(slope, LOSS(margins_of(slope, rule.w0, results)).mean(), COLOUR)
         picture = _sigmoid_chart(slope, rule.w0, results)
     return Screen(
         plots=[picture, charts.chart(axis(WEIGHT.label, (0, STEEPEST)), axis(CRITERION.label, (-0.02, 0.8)), marks)],
@@ -192,24 +196,15 @@ def _separable(state: State) -> Screen:
 
 
 def _plane(state: State, logistic: Fit, fisher: Fit) -> Screen:
-    scenario, sample, rule = state.scenario, logistic.sample, logistic.rules[0]
+    rule, edge = logistic.rules[0], np.log(SURE / (1 - SURE))
     graded = not rule.has(Status.SEPARABLE | Status.CONSTANT)
-    marks = [*fit_marks(fisher, VIEW), *fit_marks(logistic, VIEW)]
-    keys = [*(legend.POINTS_ON_DENSITIES if sample else legend.DENSITIES), *scene_plot.outside(sample, VIEW)]
-    if graded:
-        edge = np.log(SURE / (1 - SURE))
-        marks.append(boundary(rule, VIEW, COLOUR, (-edge, edge), dash="dash", width=1.3))
-        keys.append(Key("dash", COLOUR, _("estimated probability 0.1 and 0.9")))
-    return Screen(
-        plots=[scene_plot.picture(scenario.model, VIEW, sample, marks)],
-        cards=[
-            cards.fit_card("logistic", logistic, view=VIEW),
-            cards.fit_card("fisher", fisher, view=VIEW),
-            cards.bayes_card(scenario.model),
-        ],
-        legend=keys,
-        below=[in_explorer(scenario)] if state.step == PLAY else [],
-        facts={"exact": sample is None, "graded": graded, "separable": bool(rule.has(Status.SEPARABLE))},
+    edges = [boundary(rule, VIEW, COLOUR, (-edge, edge), dash="dash", width=1.3)] if graded else []
+    screen = primer.beside_bayes({"logistic": logistic, "fisher": fisher}, VIEW, edges)
+    return replace(
+        screen,
+        legend=[*screen.legend, SURE_KEY] if graded else screen.legend,
+        below=[in_explorer(state.scenario)] if state.step == PLAY else [],
+        facts={"exact": logistic.sample is None, "graded": graded, "separable": bool(rule.has(Status.SEPARABLE))},
     )
 
 

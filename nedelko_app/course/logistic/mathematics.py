@@ -11,6 +11,8 @@ from nedelko_core.arrays import Array
 from nedelko_core.methods import Logistic
 from nedelko_core.rules import LinearRule
 
+from ..margin.mathematics import bell
+
 ILL = (-0.4, 0.8, 1.4, 2.0, 2.6, 3.5)
 HEALTHY = (-2.3, -1.6, -0.9, 0.0, 0.5, 1.7)
 RESULTS = np.array([*ILL, *HEALTHY])
@@ -25,7 +27,7 @@ class Bells(NamedTuple):
 
     def heights(self, x: Array) -> tuple[Array, Array]:
         """Each class's density times its share."""
-        return self.share * _bell(x - self.mean), (1 - self.share) * _bell(x + self.mean)
+        return self.share * bell(x - self.mean), (1 - self.share) * bell(x + self.mean)
 
     @property
     def slope(self) -> float:
@@ -39,18 +41,6 @@ class Bells(NamedTuple):
     def even_point(self) -> float:
         """Where the two classes are equally probable."""
         return -self.intercept / self.slope
-
-
-def _bell(x: Array) -> Array:
-    return np.exp(-(x**2) / 2) / math.sqrt(2 * math.pi)
-
-
-def sigmoid(t: ArrayLike) -> Array:
-    return np.exp(-log_loss(t))
-
-
-def log_loss(margins: ArrayLike) -> Array:
-    return np.logaddexp(0, np.negative(margins))
 
 
 def margins_of(slope: ArrayLike, intercept: ArrayLike, results: Array = RESULTS) -> Array:

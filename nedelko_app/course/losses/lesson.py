@@ -13,7 +13,7 @@ from nedelko_core.edits import Edit, Sample
 from nedelko_core.figures import charts, layers
 from nedelko_core.figures.plot import Plot, PointFigure, View, axis
 from nedelko_core.figures.scene import fit_marks, points_of
-from nedelko_core.figures.theme import CLASS_COLOURS, CLASS_SYMBOLS, GREY, INK
+from nedelko_core.figures.theme import GREY, INK
 from nedelko_core.fits import Fit
 from nedelko_core.formats.links import Switch
 from nedelko_core.losses import LOSSES
@@ -28,7 +28,7 @@ from ...ui import cards, legend, scene_plot
 from ...ui.form import Form
 from ...ui.screen import Card, Key, Screen
 from ...ui.settings import in_explorer
-from ..primer import ERROR_KEY, SEED, crosses
+from ..primer import ERROR_KEY, SEED, class_dots, crosses
 from ..steps import PLAY, Lesson, LessonState, Step
 from .mathematics import METHODS, loss_at, pulls, turned
 
@@ -118,6 +118,16 @@ def _on_the_losses(state: State, fit: Fit, _other: Fit, sample: Sample) -> Scree
         if fit.has_band:
             keys.append(legend.band(fit.method))
 
+    facts = {
+        "loss": state.loss,
+        "bits": state.bits,
+        "endless_fall": bool(fit.rules.has(Status.SEPARABLE)[0]),
+        "mean_loss": fixed(mean_loss, 3),
+        "error": fixed(fit.training_error[0], 3),
+        "bounds": state.bits or state.loss != "logistic",
+        "pulling": pulling,
+        "answer": "c",
+    }
     return Screen(
         plots=[
             scene_plot.picture(MODEL, view, sample, marks, [fit], bayes=state.step == PLAY),
@@ -126,15 +136,7 @@ def _on_the_losses(state: State, fit: Fit, _other: Fit, sample: Sample) -> Scree
         cards=shown,
         legend=[*keys, *scene_plot.outside(sample, view)],
         below=[in_explorer(state.scenario)] if state.step == PLAY else [],
-        facts=_facts(state, fit)
-        | {
-            "mean_loss": fixed(mean_loss, 3),
-            "error": fixed(fit.training_error[0], 3),
-            "bounds": state.bits or state.loss != "logistic",
-            "pulling": pulling,
-            "answer": "c",
-        }
-        | (_whose_risk_is_least(state.seed) if state.step == PLAY else {}),
+        facts=facts | (_whose_risk_is_least(state.seed) if state.step == PLAY else {}),
     )
 
 
@@ -152,10 +154,6 @@ def _whose_risk_is_least(seed: int) -> dict[str, Any]:
     }
 
 
-def _facts(state: State, fit: Fit) -> dict[str, Any]:
-    return {"loss": state.loss, "bits": state.bits, "endless_fall": bool(fit.rules.has(Status.SEPARABLE)[0])}
-
-
 def _loss_chart(state: State, sample: Sample, margins: Array, strengths: Array | None) -> Plot:
     """The chosen loss with the sample on it, and the losses that the step compares it with."""
     losses = loss_at(state.loss, margins, state.bits)
@@ -168,8 +166,7 @@ def _loss_chart(state: State, sample: Sample, margins: Array, strengths: Array |
             marks.append(
                 layers.curve(grid, loss_at(key, grid, state.bits), METHODS[key].colour, loss.label, width=width)
             )
-    for label, colour in CLASS_COLOURS.items():
-        marks.append(layers.dots(margins, losses, colour, CLASS_SYMBOLS[label], only=sample.y == label))
+    marks += class_dots(margins, losses, sample.y)
     on_curve = np.column_stack([margins, losses])
     if strengths is not None:
         marks += layers.halos(on_curve, strengths, state.method.colour)
@@ -199,7 +196,6 @@ def _stairs(state: State, fit: Fit, _other: Fit, sample: Sample) -> Screen:
         plots=[scene_plot.picture(MODEL, view, sample, [crosses(rules[-1], sample), line], bayes=False), chart],
         cards=[Card("yours", _("Your line"), INK, error, [MEAN_LOSS(fixed(losses[-1]))])],
         legend=[*legend.POINTS, ERROR_KEY],
-        facts=_facts(state, fit),
     )
 
 

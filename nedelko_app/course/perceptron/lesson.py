@@ -19,7 +19,6 @@ from nedelko_core.text import fixed, short, weights_text
 from nedelko_core.words import _
 
 from ...ui import cards, legend, scene_plot
-from ...ui.cards import Quantity
 from ...ui.form import Form, setting
 from ...ui.screen import Card, Key, Screen
 from .. import primer
@@ -38,8 +37,8 @@ HALF_WIDTH = Number(
     _("Half-width s"), _("No point is nearer than this to the true boundary."), (0.05, 0.1, 0.2, 0.3, 0.5, 1), 0.05, 1
 )
 
-MISTAKES = Quantity("mistakes", _("corrections"), _("How many the perceptron makes before it stops."))
-BOUND = Quantity("bound", _("at most"))
+MISTAKES = cards.Quantity("mistakes", _("corrections"), _("How many the perceptron makes before it stops."))
+BOUND = cards.Quantity("bound", _("at most"))
 
 COLOUR = Rosenblatt.colour
 VIEW, DISC_VIEW = View.around(5), View.around(3.3)
@@ -106,7 +105,8 @@ def _mistake_by_mistake(state: State) -> Screen:
         primer.crosses(rule, sample),
         layers.dots(ahead[:, 0], ahead[:, 1], COLOUR, "circle-open", 22),
     ]
-    figures = [cards.TRAINING_ERROR(fixed(run.training_errors[made], 3)), cards.WEIGHTS(_weights(rule))]
+    weights = weights_text(*(fixed(weight, 2) for weight in (*rule.w, rule.w0)))
+    figures = [cards.TRAINING_ERROR(fixed(run.training_errors[made], 3)), cards.WEIGHTS(weights)]
     shown = [Card("perceptron", _("Perceptron"), COLOUR, cards.RISK(fixed(run.risks[made])), figures)]
     if state.step != "rule":
         shown.append(Card("pocket", _("In the pocket"), GREY, cards.RISK(fixed(run.risks[run.pocket[made]]))))
@@ -119,10 +119,6 @@ def _mistake_by_mistake(state: State) -> Screen:
         facts={"stops": run.stops, "total": len(run.points), "done": run.stops and made == len(run.points)}
         | (_rises(run, made) if state.step == "rule" else _jumps(run)),
     )
-
-
-def _weights(rule: LinearRule) -> str:
-    return weights_text(*(fixed(weight, 2) for weight in (*rule.w, rule.w0)))
 
 
 def _risk_chart(state: State, run: Run, made: int) -> Plot:

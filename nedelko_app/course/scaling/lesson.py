@@ -22,7 +22,6 @@ from nedelko_core.text import fixed, short, significant
 from nedelko_core.words import _, composed
 
 from ...ui import cards, legend, scene_plot
-from ...ui.cards import Quantity
 from ...ui.form import Form, setting
 from ...ui.screen import Card, Key, Screen
 from ...ui.settings import kappa_control
@@ -42,14 +41,14 @@ FIRST = Number("x₁", _("The patient's first feature."), steps(-4, 3, 0.5), -4,
 SECOND = Number("x₂", _("The patient's second feature."), steps(-2, 2, 1), -2, 2)
 FEATURES = Number(_("Features"), _("All but the first two are useless."), (2, 5, 10, 20, 30, 40), 2, 40, whole=True)
 
-SPREAD = Quantity("spread", _("standard deviation of w₁"), _("From sample to sample."))
-WRONG_SIGN = Quantity("wrong_sign", _("with a weight of the wrong sign"))
-PROBABILITY = Quantity("probability", _("probability of class +1"))
-ODDS = Quantity("odds", _("odds"))
-RATIO = Quantity("ratio", _("odds ratio"))
-RISE = Quantity("rise", _("rise of the probability"))
-COVERAGE = Quantity("coverage", _("hold the true weight"), _("The share of the intervals, ± its standard error."))
-MEAN_WEIGHT = Quantity("mean_weight", _("mean estimate of w₁"))
+SPREAD = cards.Quantity("spread", _("standard deviation of w₁"), _("From sample to sample."))
+WRONG_SIGN = cards.Quantity("wrong_sign", _("with a weight of the wrong sign"))
+PROBABILITY = cards.Quantity("probability", _("probability of class +1"))
+ODDS = cards.Quantity("odds", _("odds"))
+RATIO = cards.Quantity("ratio", _("odds ratio"))
+RISE = cards.Quantity("rise", _("rise of the probability"))
+COVERAGE = cards.Quantity("coverage", _("hold the true weight"), _("The share of the intervals, ± its standard error."))
+MEAN_WEIGHT = cards.Quantity("mean_weight", _("mean estimate of w₁"))
 
 COLOUR, MISS_COLOUR = Logistic.colour, SVM.colour
 VIEW, TWIN_VIEW = View.around(5), View.around(3.2)

@@ -115,7 +115,7 @@ def _support(state: State) -> Screen:
     fit, sample = fitted(state.push, 0), pushed(state.push)
     rule = fit.rules[0]
     separable = not slacks(rule, sample).any()
-    holds = _holding(rule, sample)
+    holds = rule.margins(sample.X, sample.y) <= 1 + ON_MARGIN
     x, y = sample.X.T
     rings = layers.dots(x, y, COLOUR, "circle-open", 19, only=holds)
     marks = [*_band_marks(rule), rings] if separable else []
@@ -220,10 +220,6 @@ def _band_marks(rule: LinearRule) -> list[Trace]:
     """The line f = 0, and the tinted band between f = −1 and f = 1."""
     edges = [LinearRule(rule.w, rule.w0 + level) for level in (-1, 1)]
     return [primer.between(edges[0], edges[1], VIEW, COLOUR, 0.08), *band_lines(rule, VIEW)]
-
-
-def _holding(rule: LinearRule, sample: Sample) -> Array:
-    return rule.margins(sample.X, sample.y) <= 1 + ON_MARGIN
 
 
 def _slack_sticks(rule: LinearRule, sample: Sample) -> Trace:

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from nedelko_core.catalogue import MODELS
 from nedelko_core.distributions import Distribution
 from nedelko_core.edits import Sample
 from nedelko_core.figures import layers
@@ -12,26 +11,22 @@ from nedelko_core.figures.theme import INK
 from nedelko_core.fits import Fit
 from nedelko_core.methods import Method, TunedSVM
 from nedelko_core.methods.cross_validation import stratified_folds
-from nedelko_core.parameters import Choice, Number, steps
+from nedelko_core.parameters import Number, steps
 from nedelko_core.text import fixed
 from nedelko_core.words import _
 
 from ...ui import cards, legend, scene_plot
-from ...ui.cards import Quantity
 from ...ui.screen import Card, Key, Screen
 from .mathematics import FOLDS
 
-PAPER_MODEL = Choice(
-    _("Model"), _("The distribution that points are drawn from."), {key: MODELS[key][0] for key in "1234567"}
-)
 FOLD = Number(_("Fold set aside"), _("The part that the line is not fitted to."), steps(1, FOLDS, 1), 1, FOLDS, True)
-FOLD_ERRORS = Quantity("errors", _("errors on the fold"), _("How many of the ringed points the line gets wrong."))
+FOLD_ERRORS = cards.Quantity("errors", _("errors on the fold"), _("How many of the ringed points the line gets wrong."))
 COLOUR = TunedSVM.colour
 FAR_OFF = 0.1  # of an estimate from the true risk
 
 
 def fold_screen(
-    model: Distribution, view: View, sample: Sample, method: Method, fold: int, shown_as: Quantity
+    model: Distribution, view: View, sample: Sample, method: Method, fold: int, shown_as: cards.Quantity
 ) -> Screen:
     """`fold` counts from 1. The estimate and the true risk are `shown_as` that quantity."""
     held_out = np.equal.outer(np.arange(FOLDS), stratified_folds(sample.y, FOLDS))

@@ -16,7 +16,6 @@ from nedelko_core.text import fixed
 from nedelko_core.words import Numeral, _
 
 from ...ui import cards, legend, scene_plot
-from ...ui.cards import Quantity
 from ...ui.screen import Card, Key, Screen
 from .. import primer
 
@@ -27,8 +26,8 @@ STANDARD_ERRORS = 1.96  # on each side of a 95% interval
 NARROW = 0.03  # the half-width of the interval that a task asks for
 
 SIZE = Number(_("Test points"), _("The size of the test set."), decades(20, MOST, (1, 2, 5)), 20, MOST, whole=True)
-TEST_ERROR = Quantity("error", _("test error"), _("The share of the test set that the rule gets wrong."))
-HALF_WIDTH = Quantity("half_width", _("95% interval"), _("1.96 standard errors on each side."))
+TEST_ERROR = cards.Quantity("error", _("test error"), _("The share of the test set that the rule gets wrong."))
+HALF_WIDTH = cards.Quantity("half_width", _("95% interval"), _("1.96 standard errors on each side."))
 
 
 def half_width(share: float, size: float) -> float:

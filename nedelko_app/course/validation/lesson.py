@@ -19,13 +19,13 @@ from nedelko_core.text import fixed, short
 from nedelko_core.words import _
 
 from ...ui import cards, legend, scene_plot
-from ...ui.cards import Quantity
 from ...ui.form import setting
 from ...ui.screen import Card, Key, Screen
 from .. import primer
+from ..chosen_model import PAPER_MODEL
 from ..steps import PLAY, Lesson, LessonState, Step
 from . import holdout
-from .folds import COLOUR, FOLD, PAPER_MODEL, fold_screen
+from .folds import COLOUR, FOLD, fold_screen
 from .mathematics import FEATURE_COUNTS, MODEL, REPEATS, TRIES, N, contest, estimates, leaks
 
 TRIED = Number(_("Rules tried"), _("How many rules compete."), decades(1, TRIES, (1, 2, 5)), 1, TRIES, whole=True)
@@ -36,10 +36,10 @@ FEATURES = Number(
 SIZE = Choice(_("Sample size N"), _("How many points each sample has."), {size: size for size in ("30", "100")})
 FOLD_COUNT = Choice(_("Folds"), _("Into how many parts a sample is cut."), {count: count for count in ("2", "5", "10")})
 
-VALUE = Quantity("value", _("on this sample"))
-MEAN = Quantity("mean", _("on average"))
-SPREAD = Quantity("spread", _("typical miss"), _("The standard deviation of the estimate minus the true risk."))
-CORRELATION = Quantity("correlation", _("correlation with the risk"))
+VALUE = cards.Quantity("value", _("on this sample"))
+MEAN = cards.Quantity("mean", _("on average"))
+SPREAD = cards.Quantity("spread", _("typical miss"), _("The standard deviation of the estimate minus the true risk."))
+CORRELATION = cards.Quantity("correlation", _("correlation with the risk"))
 
 DIAGONAL = Key("solid", INK, _("estimate = true risk"), given=True)
 VIEW = View.around(5)

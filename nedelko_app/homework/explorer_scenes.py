@@ -12,8 +12,8 @@ from nedelko_core.text import exact
 from nedelko_core.words import _
 
 from . import tex
-from .bells import STANDARD
 from .dice import Dice
+from .formulas import STANDARD
 
 
 class Normals(NamedTuple):

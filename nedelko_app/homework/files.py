@@ -3,18 +3,21 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterable
+
+from markupsafe import Markup
 
 from nedelko_core.formats.spreadsheet import csv_bytes, workbook_bytes
 from nedelko_core.lazy import cached_property
 from nedelko_core.pacing import checkpoint
+from nedelko_core.version import __version__
 from nedelko_core.words import _
 
 from .answer_table import blank_rows
-from .assignment import Homework
-from .handouts import document, handout
+from .assignment import Homework, Variant
 from .key import key_csv
 from .moodle import moodle_xml
-from .writing import handout_title
+from .writing import fill, handout_title
 
 KEY = "key.csv"
 BLANK_CSV, BLANK_WORKBOOK = "answers.csv", "answers.xlsx"
@@ -30,11 +33,11 @@ class HomeworkFiles:
         self._variants = homework.variants()
 
     def handouts(self) -> bytes:
-        return document(self._homework, _("Homework"), self._handouts)
+        return self._document(_("Homework"), self._handouts)
 
     def solutions(self) -> bytes:
-        handouts = (handout(self._homework, variant, solved=True) for variant in self._variants)
-        return document(self._homework, _("Worked solutions"), handouts)
+        handouts = (self._handout(variant, solved=True) for variant in self._variants)
+        return self._document(_("Worked solutions"), handouts)
 
     def key(self) -> bytes:
         return key_csv(self._homework, self._variants)
@@ -55,7 +58,7 @@ class HomeworkFiles:
             BLANK_WORKBOOK: self.blank_workbook(),
         }
         for variant, own_handout in zip(self._variants, self._handouts, strict=True):
-            own_document = document(self._homework, handout_title(variant), [own_handout])
+            own_document = self._document(handout_title(variant), [own_handout])
             files[f"{STUDENTS}/variant-{variant.number:03}.html"] = own_document
             for problem in variant.problems:
                 if data := problem.task.data():
@@ -72,4 +75,15 @@ class HomeworkFiles:
 
     @cached_property
     def _handouts(self) -> list[str]:
-        return [handout(self._homework, variant) for variant in self._variants]
+        return [self._handout(variant) for variant in self._variants]
+
+    def _handout(self, variant: Variant, solved: bool = False) -> str:
+        """One student's part of a document."""
+        checkpoint()
+        title = handout_title(variant, solved)
+        return fill("handout.html", self._homework, variant=variant, solved=solved, title=title)
+
+    def _document(self, title: str, handouts: Iterable[str]) -> bytes:
+        """HTML that needs no script and makes no request. Each handout starts a new page when printed."""
+        body = Markup("".join(handouts))
+        return fill("document.html", self._homework, title=title, body=body, version=__version__).encode()

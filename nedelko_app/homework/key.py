@@ -15,6 +15,7 @@ from .bank import FORMAT, KINDS, homework_tasks
 
 NEEDED_COLUMNS = ("student", "variant", "number", "task", "answer", "tolerance", "homework")
 COLUMNS = (*NEEDED_COLUMNS, "format")
+NUMBERS = range(1, MAX_VARIANTS + 1)  # that a variant or a task may have
 
 
 class RightAnswer(NamedTuple):
@@ -72,7 +73,7 @@ def read_key(content: bytes | str) -> AnswerKey:
     kinds: dict[int, str] = {}
     answers: dict[tuple[int, int], RightAnswer] = {}
     for line, row in zip(table.lines, rows, strict=True):
-        variant, number = (_whole_number(row, column, line) for column in ("variant", "number"))
+        variant, number = (int(_number(row, column, line, NUMBERS)) for column in ("variant", "number"))
         student, kind = unguarded(row["student"]), row["task"]
         agrees = students.setdefault(variant, student) == student and kinds.setdefault(number, kind) == kind
         if not agrees or row["homework"] != code or (variant, number) in answers:
@@ -90,26 +91,9 @@ def unguarded(name: str) -> str:
     return name[1:] if name and spreadsheet_text(name[1:]) == name else name
 
 
-def _number(row: Mapping[str, str], column: str, line: int) -> float:
+def _number(row: Mapping[str, str], column: str, line: int, among: range | None = None) -> float:
     number = number_in(row[column])
-    if number is None:
-        raise _bad_cell(row, column, line)
+    if number is None or (among and number not in among):
+        cell = {"line": line, "text": row[column][:40], "column": column}
+        raise ValueError(_("Line {line} of the key cannot have “{text}” in the column {column}.", **cell))
     return number
-
-
-def _whole_number(row: Mapping[str, str], column: str, line: int) -> int:
-    number = _number(row, column, line)
-    if number not in range(1, MAX_VARIANTS + 1):
-        raise _bad_cell(row, column, line)
-    return int(number)
-
-
-def _bad_cell(row: Mapping[str, str], column: str, line: int) -> ValueError:
-    return ValueError(
-        _(
-            "Line {line} of the key cannot have “{text}” in the column {column}.",
-            line=line,
-            text=row[column][:40],
-            column=column,
-        )
-    )

@@ -18,7 +18,7 @@ from nedelko_core.words import _, translate
 
 from ..ui.markup import with_tight_commas
 from .assignment import Homework, Problem, Variant
-from .writing import fill, stamp
+from .writing import fill
 
 TABLE = '<table class="table table-sm table-bordered w-auto">'  # Moodle's own styles, since it has none of ours
 # With an English interface Moodle takes only a point, and with a Russian one either.
@@ -27,7 +27,7 @@ DECIMAL_POINT = _("Type a decimal point, not a comma, as in -0.25.")
 
 def moodle_xml(homework: Homework, variants: Sequence[Variant]) -> bytes:
     categories = zip(*(variant.problems for variant in variants), strict=True)
-    return fill("moodle.xml", homework, categories=categories, stamp=stamp(homework), parts_of=_parts_of).encode()
+    return fill("moodle.xml", homework, categories=categories, parts_of=_parts_of).encode()
 
 
 def _parts_of(homework: Homework, problem: Problem) -> list[dict[str, Any]]:
@@ -44,12 +44,8 @@ def _parts_of(homework: Homework, problem: Problem) -> list[dict[str, Any]]:
         if not solved and task.data():
             files[problem.data_file] = task.data()
         values = {"problem": problem, "solved": solved, "figure": figure, "decimal_point": DECIMAL_POINT}
-        html = fill("moodle.html", homework, prose=prose, **values)
-        return {
-            "tag": tag,
-            "html": Markup(html),
-            "files": files,
-        }  # any > in its text is escaped, so it cannot end the CDATA
+        html = fill("moodle.html", homework, prose=prose, **values)  # any > in its text is escaped, so cannot end CDATA
+        return {"tag": tag, "html": Markup(html), "files": files}
 
     return [part("questiontext", solved=False), part("generalfeedback", solved=True)]
 

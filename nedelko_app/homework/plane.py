@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import Any, NamedTuple, Self
 
@@ -10,6 +11,7 @@ from nedelko_core.words import _
 from . import tex
 from .dice import Dice
 from .sketch import Sketch
+from .task import Task
 
 REACH = 4  # no coordinate is larger
 
@@ -55,6 +57,20 @@ class Line(NamedTuple):
 
     def formula(self) -> str:
         return tex.linear((self.w1, "x_1"), (self.w2, "x_2"), (self.w0, ""))
+
+
+@dataclass(frozen=True)
+class LineTask(Task):
+    """A task on a given line and a few labelled points."""
+
+    line: Line
+    points: tuple[Point, ...]
+
+    def margins(self) -> list[float]:
+        return [self.line.margin(point) for point in self.points]
+
+    def question_figure(self) -> Sketch | None:
+        return sample_figure(self.points)
 
 
 def points_around(dice: Dice, line: Line, count: int, errors: int) -> tuple[Point, ...]:

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Sequence
+from statistics import NormalDist
 from typing import Self
 
 import numpy as np
@@ -45,6 +46,16 @@ class Sketch:
             sketch._plot.layout[name]["dtick"] = 1
         return sketch
 
+    @classmethod
+    def bells(cls, name: str, means: tuple[float, float], deviation: float, weights: tuple[float, float]) -> Self:
+        """Two normal classes on a line, +1 and −1: each one's density, times its weight."""
+        positive, negative = (NormalDist(mean, deviation) for mean in means)
+        span = min(means) - 3 * deviation, max(means) + 3 * deviation
+        sketch = cls(name, span, "", (0, 1.1 * max(weights) * positive.pdf(positive.mean)))
+        sketch.graph(lambda x: weights[0] * positive.pdf(x), COLOURS[1])
+        sketch.graph(lambda x: weights[1] * negative.pdf(x), COLOURS[-1])
+        return sketch
+
     def point(self, place: Place, label: int = 0, name: str = "") -> None:
         """A point of class `label`."""
         x, y = place
@@ -71,6 +82,11 @@ class Sketch:
 
     def upright(self, x: float, colour: str = INK, dashed: bool = False) -> None:
         self.line(1, 0, -x, colour, dashed)
+
+    def band(self, w1: float, w2: float, w0: float) -> None:
+        """A line, between the dashed ones on which its score is ±1."""
+        for level in -1, 0, 1:
+            self.line(w1, w2, w0 - level, dashed=level != 0)
 
     def boundary(self, function: Callable[[Array, Array], Array]) -> None:
         """Where a function of the two coordinates is 0."""

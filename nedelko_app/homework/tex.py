@@ -60,9 +60,9 @@ def fraction(above: Any, below: Any) -> str:
     return rf"\frac{{{above}}}{{{below}}}"
 
 
-def total(values: Iterable[float], decimals: int = 4) -> str:
+def total(values: Iterable[float]) -> str:
     """As in `1 - 2 + 3`."""
-    return " + ".join(number(value, decimals) for value in values).replace("+ -", "- ")
+    return " + ".join(map(number, values)).replace("+ -", "- ")
 
 
 def display(*formulas: str) -> str:

@@ -71,6 +71,14 @@ def fill(template: str, homework: Homework, **values: Any) -> str:
     return _templates().get_template(template).render({"homework": homework, "say": say, "prose": prose} | values)
 
 
+def qr_code(link: str) -> Markup:
+    """It saves typing the link."""
+    import segno
+
+    code = segno.make_qr(link, error="l", mask=0)  # trying all eight masks would take most of the time
+    return Markup(code.svg_inline(border=4, light="#fff", omitsize=True, svgclass="qr", lineclass=None))
+
+
 def base64_text(text: str) -> str:
     return b64encode(text.encode()).decode()
 
@@ -82,7 +90,6 @@ def _templates() -> jinja2.Environment:
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters["base64"] = base64_text
-    environment.globals.update(
-        question_text=question_text, answer_line=answer_line, heading=heading, link_words=link_words, words=WORDS
-    )
+    functions = question_text, answer_line, heading, stamp, link_words, qr_code
+    environment.globals.update({function.__name__: function for function in functions}, words=WORDS)
     return environment

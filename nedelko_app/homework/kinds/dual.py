@@ -88,7 +88,5 @@ class DualityGap(Task):
 
     def solution_figure(self) -> Sketch:
         sketch = sample_figure(self.points)
-        w1, w2, w0 = self.line()
-        for level in -1, 0, 1:
-            sketch.line(w1, w2, w0 - level, dashed=level != 0)
+        sketch.band(*self.line())
         return sketch

@@ -9,21 +9,17 @@ from nedelko_core.words import _
 from .. import tex
 from ..dice import Dice
 from ..formulas import SVM_CRITERION, hinge
-from ..plane import Line, Point, by_point, has_both_classes, points_around, sample_figure, sample_table
+from ..plane import Line, LineTask, by_point, has_both_classes, points_around, sample_table
 from ..sketch import Sketch
-from ..task import Task
 
 CONSTANT_COST = 0.8  # two points of five, at a loss of 2 each
 
 
 @dataclass(frozen=True)
-class GivingUp(Task):
+class GivingUp(LineTask):
     title = _("A line against a constant rule")
     lessons = ("giving_up",)
     decimals = 2
-
-    line: Line
-    points: tuple[Point, ...]
 
     @classmethod
     def draw(cls, dice: Dice) -> Self:
@@ -31,7 +27,7 @@ class GivingUp(Task):
         return cls(line, points_around(dice, line, 5, errors=1))
 
     def losses(self) -> list[float]:
-        return [hinge(self.line.margin(point)) for point in self.points]
+        return [hinge(margin) for margin in self.margins()]
 
     def is_fair(self) -> bool:
         return has_both_classes(self.points) and 1 <= self.losses().count(0) <= 3 and 0.1 < self.answer < 6
@@ -59,14 +55,11 @@ class GivingUp(Task):
             "Its mean loss is {loss}, and $\\|w\\|^2 = {square}$. The two criteria are equal at\n\n{kappa}\n\n"
             "The figure shows the line's criterion against $\\kappa$, and the constant rule's dashed.",
             larger=f"{sum(point.y for point in self.points):+}",
-            table=by_point(self.points, ("$M$", map(self.line.margin, self.points)), (_("Its loss"), self.losses())),
+            table=by_point(self.points, ("$M$", self.margins()), (_("Its loss"), self.losses())),
             loss=loss,
             square=square,
             kappa=tex.display(rf"\kappa = {tex.fraction(f'2(0.8 - {loss})', square)} \approx {self.answer:.2f}"),
         )
-
-    def question_figure(self) -> Sketch:
-        return sample_figure(self.points)
 
     def solution_figure(self) -> Sketch:
         loss = fmean(self.losses())

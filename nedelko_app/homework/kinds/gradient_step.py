@@ -10,18 +10,15 @@ from nedelko_core.words import _
 from .. import tex
 from ..dice import Dice
 from ..formulas import LOGISTIC_LOSS, logistic_loss
-from ..plane import Line, Point, by_point, has_both_classes, points_around, sample_figure, sample_table
+from ..plane import Line, LineTask, by_point, has_both_classes, points_around, sample_figure, sample_table
 from ..sketch import Sketch
-from ..task import Task
 
 
 @dataclass(frozen=True)
-class GradientStep(Task):
+class GradientStep(LineTask):
     title = _("A step of gradient descent")
     lessons = ("training",)
 
-    line: Line
-    points: tuple[Point, ...]
     rate: float
 
     @classmethod
@@ -31,7 +28,7 @@ class GradientStep(Task):
 
     def pulls(self) -> list[float]:
         """Minus the loss's derivative at each point's margin."""
-        return [1 / (1 + math.exp(self.line.margin(point))) for point in self.points]
+        return [1 / (1 + math.exp(margin)) for margin in self.margins()]
 
     def descent(self) -> tuple[float, ...]:
         """Minus the gradient, by w1, w2 and w0."""
@@ -68,6 +65,7 @@ class GradientStep(Task):
 
     def solution(self) -> str:
         terms = [pull * point.y * point.x1 for point, pull in zip(self.points, self.pulls(), strict=True)]
+        rows = ("$M$", self.margins()), (r"$\sigma({-M})$", self.pulls()), (r"$\sigma({-M})\,y\,x_1$", terms)
         step = rf"{self.line.w1} + {self.rate} \cdot {tex.operand(fmean(terms))}"
         return _(
             "The derivative of a point's loss with respect to $w_1$ is $-\\sigma(-M)\\,y\\,x_1$, where "
@@ -75,20 +73,12 @@ class GradientStep(Task):
             "The step goes against the gradient, so it adds the mean of the last row, times the rate.\n\n{step}\n\n"
             "The other weights move likewise, to $f(x) = {score}$, and the mean loss falls from {before:.3f} to "
             "{after:.3f}. The figure shows the new line, and the old one dashed.",
-            table=by_point(
-                self.points,
-                ("$M$", map(self.line.margin, self.points)),
-                (r"$\sigma({-M})$", self.pulls()),
-                (r"$\sigma({-M})\,y\,x_1$", terms),
-            ),
+            table=by_point(self.points, *rows),
             step=tex.display(rf"w_1 = {step} \approx {tex.rounded(self.answer, 3)}"),
             score=self.stepped().formula(),
             before=self.loss(self.line),
             after=self.loss(self.stepped()),
         )
-
-    def question_figure(self) -> Sketch:
-        return sample_figure(self.points)
 
     def solution_figure(self) -> Sketch:
         sketch = sample_figure(self.points)

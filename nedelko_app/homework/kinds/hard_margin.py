@@ -111,8 +111,7 @@ class HardMargin(Task):
 
     def solution_figure(self) -> Sketch:
         sketch = sample_figure(self.points)
-        for level in -1, 0, 1:
-            sketch.line(*self.line.w, self.line.w0 - level, dashed=level != 0)
+        sketch.band(*self.line)
         for point in self.support:
             sketch.ring(point.x)
         sketch.point(self.point.x, name="x")

@@ -9,9 +9,8 @@ from nedelko_core.words import _
 from .. import tex
 from ..dice import Dice
 from ..formulas import hinge
-from ..plane import Line, Point, by_point, has_both_classes, points_around, sample_table
+from ..plane import Line, LineTask, by_point, has_both_classes, points_around, sample_table
 from ..sketch import Sketch, padded
-from ..task import Task
 
 
 def chance(margin: float) -> float:
@@ -20,21 +19,15 @@ def chance(margin: float) -> float:
 
 
 @dataclass(frozen=True)
-class Likelihood(Task):
+class Likelihood(LineTask):
     title = _("A loss as a likelihood")
     lessons = ("likelihood",)
     decimals = 2
-
-    line: Line
-    points: tuple[Point, ...]
 
     @classmethod
     def draw(cls, dice: Dice) -> Self:
         line = Line.draw(dice)
         return cls(line, points_around(dice, line, 4, errors=1))
-
-    def margins(self) -> list[float]:
-        return [self.line.margin(point) for point in self.points]
 
     def is_fair(self) -> bool:
         sizes = [abs(margin) for margin in self.margins()]
@@ -72,6 +65,9 @@ class Likelihood(Task):
             ),
             answer=tex.rounded(self.answer, 2),
         )
+
+    def question_figure(self) -> None:
+        return None
 
     def solution_figure(self) -> Sketch:
         sketch = Sketch("M", padded([-2, *self.margins(), 2]), "P(y | x)", (0, 1.1))

@@ -9,26 +9,19 @@ from nedelko_core.words import _
 from .. import tex
 from ..dice import Dice
 from ..formulas import LOGISTIC_LOSS, logistic_loss
-from ..plane import Line, Point, by_point, has_both_classes, points_around, sample_figure, sample_table
+from ..plane import Line, LineTask, by_point, has_both_classes, points_around, sample_figure, sample_table
 from ..sketch import Sketch
-from ..task import Task
 
 
 @dataclass(frozen=True)
-class Margins(Task):
+class Margins(LineTask):
     title = _("Margins and losses")
     lessons = ("losses",)
-
-    line: Line
-    points: tuple[Point, ...]
 
     @classmethod
     def draw(cls, dice: Dice) -> Self:
         line = Line.draw(dice)
         return cls(line, points_around(dice, line, 5, errors=dice.whole(1, 2)))
-
-    def margins(self) -> list[float]:
-        return [self.line.margin(point) for point in self.points]
 
     def is_fair(self) -> bool:
         return has_both_classes(self.points) and max(map(abs, self.margins())) <= 4
@@ -55,9 +48,6 @@ class Margins(Task):
             table=by_point(self.points, ("$f(x)$", scores), ("$M$", self.margins()), (_("Its loss"), losses)),
             mean=tex.display(rf"{tex.fraction(tex.number(sum(losses)), 5)} \approx {self.answer:.3f}"),
         )
-
-    def question_figure(self) -> Sketch:
-        return sample_figure(self.points)
 
     def solution_figure(self) -> Sketch:
         sketch = sample_figure(self.points)

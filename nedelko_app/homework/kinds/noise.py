@@ -9,9 +9,9 @@ from nedelko_core.parameters import steps
 from nedelko_core.words import _
 
 from .. import tex
-from ..bells import STANDARD
 from ..dice import Dice
 from ..explorer_scenes import Normals, explorer_link, root
+from ..formulas import STANDARD
 from ..sketch import RED, Sketch, padded
 from ..task import Task
 

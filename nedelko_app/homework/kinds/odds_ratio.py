@@ -1,7 +1,7 @@
 """An odds ratio's interval, from the weight of a standardised feature."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Self
 
@@ -48,10 +48,7 @@ class OddsRatio(Task):
             "regression with no penalty gave it the weight {weight:g}, with the standard error {stderr:g}.\n\n"
             "Compare two patients who differ only in age, by {years} years. Find the upper end of the 95% confidence "
             "interval for the older one's odds of illness, divided by the younger one's. Take 1.96 standard errors.",
-            deviation=self.deviation,
-            weight=self.weight,
-            stderr=self.stderr,
-            years=self.years,
+            **asdict(self),
         )
 
     def solution(self) -> str:

@@ -1,14 +1,13 @@
 """What a mass at one point does to Fisher's threshold."""
 
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import Self
 
 from nedelko_core.words import Numeral, _
 
 from .. import tex
-from ..bells import STANDARD, bells_figure
 from ..dice import Dice
+from ..formulas import STANDARD
 from ..sketch import RED, Sketch
 from ..task import Task
 
@@ -87,8 +86,7 @@ class Outlier(Task):
 
     def solution_figure(self) -> Sketch:
         share = (1 - self.weight) / 2
-        classes = NormalDist(self.mean, self.deviation), NormalDist(-self.mean, self.deviation)
-        sketch = bells_figure("x", *classes, (share, share))
+        sketch = Sketch.bells("x", (self.mean, -self.mean), self.deviation, (share, share))
         sketch.upright(0, dashed=True)
         sketch.upright(self.threshold, RED)
         return sketch

@@ -91,8 +91,7 @@ class SvmFit(Task):
         X, y = features_and_labels(self.rows)
         scores = self.rule.decision(X).tolist()
         sketch = Sketch("f", padded([-1, *scores, 1]), "i", padded([1, ROWS]))
-        for level in -1, 0, 1:
-            sketch.upright(level, dashed=level != 0)
+        sketch.band(1, 0, 0)
         for row, score in enumerate(scores):
             sketch.point((score, row + 1), int(y[row]))
         return sketch

@@ -1,14 +1,12 @@
 """The best threshold for given costs."""
 
 import math
-from dataclasses import dataclass
-from statistics import NormalDist
+from dataclasses import asdict, dataclass
 from typing import Self
 
 from nedelko_core.words import _
 
 from .. import tex
-from ..bells import bells_figure
 from ..dice import Dice
 from ..sketch import RED, Sketch
 from ..task import Task
@@ -51,11 +49,7 @@ class Threshold(Task):
             "(class −1), and {positive} for faulty ones (class +1). A share {prior:g} of all parts are faulty. "
             "A missed fault costs {cost}, and a false alarm costs 1.\n\n"
             "The alarm is raised when $x \\ge t$. Find the threshold $t$ with the least expected cost.",
-            deviation=self.deviation,
-            negative=self.negative,
-            positive=self.positive,
-            prior=self.prior,
-            cost=self.cost,
+            **asdict(self),
         )
 
     def solution(self) -> str:
@@ -76,8 +70,8 @@ class Threshold(Task):
         )
 
     def solution_figure(self) -> Sketch:
-        classes = NormalDist(self.positive, self.deviation), NormalDist(self.negative, self.deviation)
-        sketch = bells_figure("x", *classes, (self.cost * self.prior, 1 - self.prior))
+        weights = self.cost * self.prior, 1 - self.prior
+        sketch = Sketch.bells("x", (self.positive, self.negative), self.deviation, weights)
         sketch.upright(self.midpoint, dashed=True)
         sketch.upright(self.answer, RED)
         return sketch

@@ -2,14 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import Self
 
 from nedelko_core.words import _
 
 from .. import tex
-from ..bells import STANDARD, bells_figure
 from ..dice import Dice
+from ..formulas import STANDARD
 from ..sketch import Sketch
 from ..task import Task
 
@@ -77,8 +76,6 @@ class UselessFeatures(Task):
         )
 
     def solution_figure(self) -> Sketch:
-        deviation = math.hypot(*self.w)
-        classes = NormalDist(self.mean_margin, deviation), NormalDist(-self.mean_margin, deviation)
-        sketch = bells_figure("f", *classes, (1, 1))
+        sketch = Sketch.bells("f", (self.mean_margin, -self.mean_margin), math.hypot(*self.w), (1, 1))
         sketch.upright(0)
         return sketch

@@ -1,7 +1,7 @@
 """A guarantee for a line that was fitted to its sample."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Self
 
 from nedelko_core.words import _
@@ -47,10 +47,8 @@ class VcBound(Task):
             "With a probability of at least $1 - \\delta$, all lines have\n\n{bound}\n\n"
             "where $G$ is the growth function of lines in the plane. "
             "What upper bound on this line's risk follows, at $\\delta = {delta:g}$?",
-            n=self.n,
-            errors=self.errors,
             bound=tex.display(BOUND),
-            delta=self.delta,
+            **asdict(self),
         )
 
     def solution(self) -> str:

@@ -5,7 +5,7 @@
   <question type="category">
     {# The questions that follow go into this category. A single slash parts its path. #}
     <category><text><![CDATA[Nedelko {{ homework.code }}/{{ "%02d" % problems[0].number }}. {{ title.replace("/", "//") | safe }}]]></text></category>
-    <info format="plain_text"><text><![CDATA[{{ say(stamp) }}]]></text></info>
+    <info format="plain_text"><text><![CDATA[{{ say(stamp(homework)) }}]]></text></info>
   </question>
 {% for problem in problems %}
   <question type="numerical">

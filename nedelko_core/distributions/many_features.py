@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -97,19 +96,27 @@ class ManyFeatures(Distribution):
         informative: float | None = None,
         noise_weight: float = 0.0,
         *,
+        noise_sd: float = 5.0,
         balance: float = 0.5,
         df: float = math.inf,
-        **shared: Any,
+        flip: float = 0.0,
+        test_balance: float | None = None,
+        test_shift: tuple[float, float] = (0.0, 0.0),
     ) -> None:
         vars(self).update(
             dimensions=dimensions,
             distance=distance,
             correlation=correlation,
             informative=math.inf if informative is None else informative,
+            noise_weight=noise_weight,
+            noise_sd=noise_sd,
             balance=balance,
             df=df,
+            flip=flip,
+            test_balance=test_balance,
+            test_shift=test_shift,
         )
-        super().__init__(noise_weight=noise_weight, **shared)  # which checks all the fields
+        self.__post_init__()
 
     def signal(self) -> list[Part]:
         features = np.arange(self.dimensions)

@@ -82,6 +82,25 @@ def test_a_clicker_leads_a_lecture_and_a_second_scan_is_the_same_student(visit):
     assert "1 student" in lecturer.page.locator(".nk-room").inner_text()
 
 
+def test_the_menu_remembers_a_page_but_not_the_room_or_its_turn(visit):
+    lecturer = visit("?model=1")
+    student = visit("?" + started(lecturer).split("?")[1])
+
+    def opens(page):
+        student.page.locator(f".nk-menu a[href^='/{page}']").first.dispatch_event("click")
+        return student.settle().player("player.store.sheet.page") == page
+
+    for _time in range(2):
+        lecturer.press("Let them explore")
+        shows(student, "explore on your own")
+        assert opens("glossary")
+        lecturer.press("Call them back")
+        shows(student, "following the lecturer")
+    student.press("Room").press("Leave the room")
+    assert opens("glossary")
+    assert not student.player("player.store.sheet.room")
+
+
 def test_a_wrong_code_is_told_in_the_dialog(show):
     tab = show().press("Room")
     tab.page.get_by_label("The room's code").fill("aaa aaa")

@@ -6,6 +6,9 @@ import { classes, h, memo } from "./dom.js";
 import { lectureButton } from "./lecture.js";
 import { lessonProgressView } from "./progress-views.js";
 
+const PASSING_KEYS = ["lang", "present", "dialog", "room", "turn"];
+const isLasting = ([key]) => !PASSING_KEYS.includes(key);
+
 /** @param {Player} player */
 export function barView(player) {
   const { store, phrases, projector } = player;
@@ -90,12 +93,12 @@ function holdsPage(entry, page) {
   return entry.page === page || entry.entries.some((inner) => holdsPage(inner, page));
 }
 
-// A page opens as it was left, but in the language and the view now chosen. Its private keys stay out of the link's address.
+// A page opens as it was left, but in the language, the view and the room of now. Its private keys stay out of the address.
 /** @param {nk.Entry} entry @param {nk.Sheet} sheet @param {Player} player */
 function pageView({ page, label }, sheet, player) {
   const { quiz: _quiz, ...chosen } = sheet.carried;
   /** @param {Link} link */
-  const asNow = ({ lang: _lang, present: _present, dialog: _dialog, ...link }) => ({ ...link, ...chosen });
+  const asNow = (link) => ({ ...Object.fromEntries(Object.entries(link).filter(isLasting)), ...chosen });
   const { link = {}, address = "" } = player.store.memory.get(page) ?? {};
   const props = {
     key: page,

@@ -12,6 +12,7 @@ from ..visits.visit import DIALOG_CHOICES, Sheet, Visit
 
 PERSONAL_KEYS = ("lang", "present", "hide", "bare", "dialog")
 DIALOGS_KEYS = tuple(f"{name}_" for name in DIALOG_CHOICES)
+TWIN = "twin"  # the one private key of a public page that holds a visitor's own data
 Place = tuple[str, int | None]  # a page, and the number of its step
 
 
@@ -30,7 +31,8 @@ class Scene:
     @classmethod
     def of(cls, visit: Visit, sheet: Sheet, screen: Screen) -> "Scene":
         link, private_link = links_of(visit)
-        is_shared = bool(sheet.guide) if visit.page.scene else not (visit.page.private or private_link)
+        holds_own_data = visit.page.private or TWIN in private_link
+        is_shared = bool(sheet.guide) if visit.page.scene else not holds_own_data
         if not is_shared:
             return cls(visit.name, {}, is_shared=False)
         return cls(visit.name, link, place_of(sheet)[1], private_link, True, visit.state, screen)
@@ -66,10 +68,11 @@ class Scene:
         return Visit(self.name, {**self.whole_link, "lang": language}, page=self.page()).sheet()
 
     def opened(self) -> tuple[str, Link]:
-        """The page and link at which a student can go on alone: for a lecture's slide, those of its picture."""
+        """The page and link at which a student can go on alone: for a lecture's slide, those of its picture.
+
+        A scene that is not shared has no link, so its page opens empty.
+        """
         page = page_named(self.name)
-        if not self.is_shared:
-            return "explorer", {}
         if page.scene:
             visit = Visit(self.name, self.whole_link)
             return page.scene(visit.state, visit.form) or ("explorer", {})

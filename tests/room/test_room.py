@@ -7,9 +7,11 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+import nedelko_core as nk
 from nedelko_app.room import room as limits
 from nedelko_app.room import rooms
 from nedelko_app.room.lecturer import BUTTONS
+from nedelko_app.tools.experiment.links import in_experiment
 
 VOTING = {"page": "kappa", "step": "slide"}
 
@@ -54,6 +56,40 @@ def test_the_lecturers_table_and_homework_are_not_shared(lecturer, join, page):
     lecturer.go(page, secret="my-own-secret")
     assert "not shared" in student.sheet.screen.above[0].text
     assert "my-own-secret" not in str([student.received, lecturer.records])
+    lecturer.press("explore")
+    assert student.sheet.page == page
+    assert "my-own-secret" not in str(student.received)
+
+
+def test_a_twin_that_no_address_holds_is_not_shared(lecturer, join):
+    twin = nk.DataSet(*nk.ManyFeatures(40).sample(300)).standardised().twin()
+    student = join()
+    lecturer.go("experiment", **in_experiment(twin, {"fisher": nk.Fisher()}, 20).link, quiz=1)
+    assert "not shared" in student.sheet.screen.above[0].text
+
+
+@pytest.mark.parametrize(
+    ("page", "link", "key", "value"),
+    [
+        ("svm", {"step": "practice"}, "show_solution", "pressed"),
+        ("svm", {"step": "practice"}, "answer", "0.5"),
+        ("glossary", {}, "search", "margin"),
+        ("explorer", {"edits": "new_1_0_0"}, "clear", "pressed"),
+    ],
+)
+def test_a_passing_private_key_blanks_no_phone(lecturer, join, page, link, key, value):
+    student = join()
+    lecturer.go(page, **link).set(key, value)
+    assert lecturer.sheet.link.keys() & {"solution", "answer", "search", "cleared"}
+    assert student.sheet.page == page
+    assert not student.sheet.link.keys() & {"solution", "answer", "search", "cleared"}
+
+
+def test_showing_the_solution_does_not_end_the_task(lecturer, join):
+    student = join()
+    lecturer.go("svm", step="practice").press("task").set("show_solution")
+    assert "0 of 1 have solved it" in lecturer.strip()
+    assert "solution" not in student.sheet.link
 
 
 def test_only_the_lecturer_has_the_key_and_the_commands(lecturer, join, stranger):

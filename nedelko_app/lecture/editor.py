@@ -1,5 +1,6 @@
 """The draft as text, beside its slides, which can be previewed, moved and removed."""
 
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
@@ -66,9 +67,10 @@ class EditorState:
             button(f"copy_{name}", Button(title), lambda name=name: example(name, form.language))  # type: ignore[misc]
         for number in lecture.numbers:
             others = [other for other in lecture.numbers if other != number]
-            rearranging(f"up_{number}", _("Move up"), _put(number, max(number - 2, 0), others))
-            rearranging(f"down_{number}", _("Move down"), _put(number, number, others))
-            rearranging(f"remove_{number}", _("Remove"), others)
+            up, down, remove = button_keys(lecture, number)
+            rearranging(up, _("Move up"), _put(number, max(number - 2, 0), others))
+            rearranging(down, _("Move down"), _put(number, number, others))
+            rearranging(remove, _("Remove"), others)
         return cls(lecture)
 
     def screen(self) -> Screen:
@@ -91,7 +93,7 @@ class EditorState:
 
     def _row(self, number: int) -> Block:
         label = composed("{number}. {heading}", number=number, heading=self.lecture.sections[number - 1].heading)
-        buttons = [Field(f"{action}_{number}") for action in ("up", "down", "remove")]
+        buttons = map(Field, button_keys(self.lecture, number))
         return Group([PageLink(PAGE_NAME, label, {"slide": str(number)}), *buttons])
 
     def _ways_out(self) -> list[Block]:
@@ -116,6 +118,12 @@ class EditorState:
             save,
             offline,
         ]
+
+
+def button_keys(lecture: Lecture, number: int) -> list[str]:
+    """They go by the slide's heading. A press first sends what was typed, which may give the slide another number."""
+    *earlier, heading = (section.heading for section in lecture.sections[:number])
+    return [f"{action}_{zlib.crc32(heading.encode())}_{earlier.count(heading)}" for action in ("up", "down", "remove")]
 
 
 def _put(number: int, place: int, others: list[int]) -> list[int]:

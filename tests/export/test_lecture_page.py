@@ -10,7 +10,7 @@ from nedelko_app.cli import main
 from nedelko_app.export.standalone import NO_DRAGGING
 from nedelko_app.export.work import result
 from nedelko_app.lecture.document import example, parsed
-from nedelko_app.lecture.editor import EXAMPLES
+from nedelko_app.lecture.editor import EXAMPLES, button_keys
 from nedelko_app.lecture.offline import lecture_file
 from nedelko_app.lecture.page import LASTING_KEYS
 from nedelko_app.ui.blocks import Notice, PageLink, Prose
@@ -51,6 +51,11 @@ Draw a line.
 
 def headings(page):
     return [section.heading for section in parsed(page.controls["draft"].text).sections]
+
+
+def button(page, action, number):
+    keys = button_keys(parsed(page.controls["draft"].text), number)
+    return keys[("up", "down", "remove").index(action)]
 
 
 def test_a_slide_is_its_scene_with_the_lecturers_words(app):
@@ -103,11 +108,19 @@ def test_any_page_can_be_a_scene(name):
     assert sheet.screen.cards == alone.sheet().screen.cards
 
 
+def test_a_button_keeps_to_its_slide_when_typing_has_moved_it(app):
+    page = app("lecture", draft="## A\none\n## B\n## A\ntwo")
+    second_a = button(page, "remove", 3)
+    page.set("draft", "## New\n## A\none\n## B\n## A\ntwo").press(second_a)
+    assert headings(page) == ["New", "A", "B"]
+
+
 def test_the_editor_moves_removes_opens_and_takes_back(app):
     page = app("lecture", draft=DRAFT)
-    assert not page.controls["up_1"].widget.enabled
-    assert headings(page.press("down_1").press("up_5")) == ["Vote", "Tool", "Step", "Only words", "Quiz"]
-    assert headings(page.press("remove_3")) == ["Vote", "Tool", "Only words", "Quiz"]
+    assert not page.controls[button(page, "up", 1)].widget.enabled
+    page.press(button(page, "down", 1))
+    assert headings(page.press(button(page, "up", 5))) == ["Vote", "Tool", "Step", "Only words", "Quiz"]
+    assert headings(page.press(button(page, "remove", 3))) == ["Vote", "Tool", "Only words", "Quiz"]
     assert len(headings(page.press("undo"))) == 5
     page.upload("open", "# Моя лекция\r\n## Слайд\r\n$x^$".encode("utf-8-sig"))
     assert [notice.text for notice in page.blocks(Notice)] == ["Line 3: The formula $x^$ cannot be read."]

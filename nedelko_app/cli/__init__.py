@@ -8,13 +8,23 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from nedelko_core.text import terminal_text
 from nedelko_core.version import __version__
 
-from .output import use_utf8
+from .output import use_utf8, warn
 
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
-COMMAND_MODULES = "study", "fit", "search", "homework", "mark", "export", "site", "lecture"
+# Each has a module of its name, with `add_options` and `run`.
+COMMANDS = {
+    "table": "compute the paper's table, beside the printed values",
+    "study": "run a study file: a table of means, or a map of winners",
+    "fit": "fit the three methods to a table: text, xlsx, xls, ods, ARFF or libsvm",
+    "search": "find the distribution on which a method leads its rivals by most",
+    "homework": "write a variant for each student, with solutions, a key and a Moodle file",
+    "mark": "mark a table of students' answers by a homework's key",
+    "export": "save a scene and its sliders as one HTML file that needs no server",
+    "site": "write the course as static pages, in English and in Russian",
+    "lecture": "turn a lecture's Markdown into one HTML file that needs no server",
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -37,20 +47,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"nedelko {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    # A command that has a module of its own name does not wait for the others' imports.
-    for name in arguments[:1] if arguments[0] in COMMAND_MODULES else COMMAND_MODULES:
-        import_module(f".{name}", __name__).register(commands)
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose)
+        if name == arguments[0]:  # no command waits for the others' imports
+            module = import_module(f".{name}", __name__)
+            module.add_options(command)
     options = parser.parse_args(arguments)
     try:
-        options.run(options)
+        module.run(options)
     except (ValueError, OSError) as error:
-        print(terminal_text(f"nedelko: {error}"), file=sys.stderr)
+        warn(f"nedelko: {error}")
         return 2
     except MemoryError:
-        print("nedelko: this machine has too little memory for that; ask for less", file=sys.stderr)
+        warn("nedelko: this machine has too little memory for that; ask for less")
         return 2
     except KeyboardInterrupt:
-        print("\nnedelko: interrupted", file=sys.stderr)
+        warn("\nnedelko: interrupted")
         return 130
     return 0
 

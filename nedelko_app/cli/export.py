@@ -1,19 +1,20 @@
 """`nedelko export`."""
 
-import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
 
-from nedelko_core.text import terminal_text
-
-from .output import check_outputs, chosen_output, write_whole
+from ..export import summary
+from ..export.addresses import page_and_link
+from ..export.dialog import NO_SLIDER, sliders_among
+from ..export.scene_file import scene_file
+from ..export.work import result
+from ..visits.visit import Visit
+from .output import check_outputs, chosen_output, warn, write_whole
 
 OTHER_FORMATS = (".png", ".svg", ".gif", ".mp4", ".pdf")
 
 
-def register(commands: Any) -> None:
-    parser = commands.add_parser("export", help="save a scene and its sliders as one HTML file that needs no server")
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("link", metavar="LINK", help='whole, or from its path on, as in "/?model=1&n=inf"')
     parser.add_argument(
         "--slider",
@@ -22,17 +23,9 @@ def register(commands: Any) -> None:
         help="a key of the link, such as kappa, or none; it may be given twice (default: the page's main slider)",
     )
     parser.add_argument("--output", type=Path, metavar="FILE", help="default: a new file, named for the scene")
-    parser.set_defaults(run=_export)
 
 
-def _export(options: Namespace) -> None:
-    from ..export import summary
-    from ..export.addresses import page_and_link
-    from ..export.dialog import NO_SLIDER, sliders_among
-    from ..export.scene_file import scene_file
-    from ..export.work import result
-    from ..visits.visit import Visit
-
+def run(options: Namespace) -> None:
     name, link = page_and_link(options.link)
     visit = Visit(name, link)
     if warnings := visit.warnings():
@@ -49,4 +42,4 @@ def _export(options: Namespace) -> None:
     file = result(scene_file(visit, sliders))
     write_whole(path, [file.html])
     report = [f"Wrote {path} ({len(file.html.encode()) / 1e6:.1f} MB).", *file.remarks]
-    print(terminal_text(" ".join(report)), file=sys.stderr)
+    warn(" ".join(report))

@@ -1,23 +1,24 @@
 """`nedelko fit`."""
 
 import json
-import sys
-from argparse import ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from nedelko_core.arrays import Array
 from nedelko_core.formats.spreadsheet import csv_bytes
 from nedelko_core.formats.toml import under
 from nedelko_core.methods import SVM, Fisher, Logistic, Method
-from nedelko_core.text import terminal_text
+from nedelko_core.tables import CodedTable, Doubt, Reading, Role, Table, read_table
+from nedelko_core.tables.fitting import balancing_cost
+from nedelko_core.tables.limits import MAX_BYTES
+from nedelko_core.tables.readers import worksheet_names
+from nedelko_core.tables.readers.delimited import SEPARATORS
 
-from .output import check_outputs, write_whole
-
-if TYPE_CHECKING:
-    from nedelko_core.tables import Reading, Role, Table
+from .fit_report import Report
+from .output import check_outputs, say, warn, write_whole
 
 SVM_KAPPA = 0.2
 BALANCED = "balanced"
@@ -30,10 +31,8 @@ READING: dict[str, dict[str, Any]] = {
 }
 
 
-def register(commands: Any) -> None:
-    parser = commands.add_parser("fit", help="fit the three methods to a table: text, xlsx, xls, ods, ARFF or libsvm")
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE")
-    parser.set_defaults(run=_fit)
 
     group = parser.add_argument_group("reading (by default, all is found from the content)")
     for name, settings in READING.items():
@@ -115,11 +114,7 @@ def _cost(text: str) -> float | str:
         raise ArgumentTypeError(f"give a number, or {BALANCED}") from None
 
 
-def _fit(options: Namespace) -> None:
-    from nedelko_core.tables import CodedTable
-
-    from .fit_report import Report
-
+def run(options: Namespace) -> None:
     if (options.predict is None) != (options.output is None):
         raise ValueError("--predict and --output go together: the new rows, and the file for their classes")
     check_outputs([options.left_out, options.output], filter(None, [options.file, options.test, options.predict]))
@@ -138,18 +133,16 @@ def _fit(options: Namespace) -> None:
     methods, tuned_keys = _methods(options, data.y)
     report = Report(data, methods, tuned_keys, options.standardise, not options.no_cv, test, new_rows)
     for notice in report.notices:
-        print(terminal_text(notice), file=sys.stderr)
+        warn(notice)
     if options.left_out:
         write_whole(options.left_out, [csv_bytes(data.rows_left_out(test))], encoding=None)
     if new_rows:
         write_whole(options.output, [new_rows.scored_csv(report.rules)], encoding=None)
-    print(json.dumps(report.summary, indent=2) if options.json else terminal_text(report.as_text()))
+    say(json.dumps(report.summary, indent=2) if options.json else report.as_text())
 
 
 def _methods(options: Namespace, y: Array) -> tuple[dict[str, Method], list[str]]:
     """By their keys; and the keys of those whose penalty is to be tuned."""
-    from nedelko_core.tables.fitting import balancing_cost
-
     cost = balancing_cost(y) if options.cost == BALANCED else options.cost
     methods = {"fisher": Fisher(cost=cost), "logistic": Logistic(cost=cost), "svm": SVM(SVM_KAPPA, cost=cost)}
     penalties = {"fisher": options.ridge, "logistic": options.logistic_kappa, "svm": options.kappa}
@@ -157,11 +150,7 @@ def _methods(options: Namespace, y: Array) -> tuple[dict[str, Method], list[str]
     return methods, [key for key, given in penalties.items() if options.tune and given is None]
 
 
-def _read(path: Path, options: Namespace, like: "Table | None" = None) -> "Table":
-    from nedelko_core.tables import read_table
-    from nedelko_core.tables.limits import MAX_BYTES
-    from nedelko_core.tables.readers import worksheet_names
-
+def _read(path: Path, options: Namespace, like: Table | None = None) -> Table:
     with path.open("rb") as file:
         content = file.read(MAX_BYTES + 1)
     how = _reading(options, "")
@@ -171,17 +160,14 @@ def _read(path: Path, options: Namespace, like: "Table | None" = None) -> "Table
     return table if like else table.without(_missing(options.missing, table))
 
 
-def _reading(options: Namespace, prefix: str) -> "Reading":
-    from nedelko_core.tables import Reading
-    from nedelko_core.tables.readers.delimited import SEPARATORS
-
+def _reading(options: Namespace, prefix: str) -> Reading:
     given = {name: getattr(options, prefix + name) for name in READING}
     return Reading(
         given["decimal"], given["encoding"], SEPARATORS.get(given["separator"]), given["sheet"], given["header"]
     )
 
 
-def _missing(texts: list[str], table: "Table") -> dict[str, list[str]]:
+def _missing(texts: list[str], table: Table) -> dict[str, list[str]]:
     """The entries that stand for a missing value, for each column."""
     missing: dict[str, list[str]] = {}
     for text in texts:
@@ -191,9 +177,7 @@ def _missing(texts: list[str], table: "Table") -> dict[str, list[str]]:
     return missing
 
 
-def _roles(options: Namespace) -> dict[str, "Role"]:
-    from nedelko_core.tables import Role
-
+def _roles(options: Namespace) -> dict[str, Role]:
     named = {Role.LEFT_OUT: options.leave_out, Role.NUMBER: options.numbers, Role.CATEGORY: options.categories}
     roles: dict[str, Role] = {}
     for role, columns in named.items():
@@ -206,8 +190,6 @@ def _roles(options: Namespace) -> dict[str, "Role"]:
 @contextmanager
 def _naming(path: Path, prefix: str = "") -> Iterator[None]:
     """Name the file in any error, and the option that settles a doubt."""
-    from nedelko_core.tables import Doubt
-
     with under(str(path)):
         try:
             yield

@@ -1,32 +1,27 @@
 """`nedelko homework`."""
 
-from argparse import Namespace, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any
 
 from nedelko_core.formats.toml import under
-from nedelko_core.text import terminal_text
 from nedelko_core.words import LANGUAGES
 
 from ..homework.answer_table import is_blank
 from ..homework.assignment import DEFAULT_KINDS, LOCAL_ADDRESS, MAX_VARIANTS, Homework, new_secret, plain_secret
 from ..homework.bank import FORMAT, KINDS, has_links
+from ..homework.files import BLANK_CSV, BLANK_WORKBOOK, KEY, STUDENT_FILE, STUDENTS, HomeworkFiles
 from ..homework.key import read_key
 from ..homework.roster import changes, kept_numbers, names_in
 from ..homework.task import WAYS
 from .folder import replace_files, restore
-from .output import check_outputs
+from .output import check_outputs, say
 
 
-def register(commands: Any) -> None:
+def add_options(parser: ArgumentParser) -> None:
     kinds = "\n".join(f"  {key:18}{WAYS[kind.way]}: {kind.title}" for key, kind in KINDS.items())
-    parser = commands.add_parser(
-        "homework",
-        help="write a variant for each student, with solutions, a key and a Moodle file",
-        epilog=f"tasks:\n{kinds}",
-        formatter_class=RawDescriptionHelpFormatter,
-    )
+    parser.epilog = f"tasks:\n{kinds}"
+    parser.formatter_class = RawDescriptionHelpFormatter
     parser.add_argument("--output", type=Path, required=True, metavar="FOLDER", help="it is made if need be")
     students = parser.add_mutually_exclusive_group()
     students.add_argument(
@@ -50,12 +45,9 @@ def register(commands: Any) -> None:
     parser.add_argument("--lang", choices=LANGUAGES, default="en", help="default: %(default)s")
     parser.add_argument("--address", default=LOCAL_ADDRESS, help="where students open the app (default: %(default)s)")
     parser.add_argument("--overwrite", action="store_true", help="replace another homework that is in the folder")
-    parser.set_defaults(run=_homework)
 
 
-def _homework(options: Namespace) -> None:
-    from ..homework.files import BLANK_CSV, BLANK_WORKBOOK, KEY, STUDENTS, HomeworkFiles
-
+def run(options: Namespace) -> None:
     folder: Path = options.output
     secret = new_secret() if options.secret is None else plain_secret(options.secret)
     names = _read_names(options.names) if options.names else ()
@@ -84,9 +76,9 @@ def _homework(options: Namespace) -> None:
         print(f"The secret is {secret}. Keep it, to get these variants again.", flush=True)
     replace_files(folder, files, left_over)
 
-    print(terminal_text(f"Homework {homework.code} (format {FORMAT}) is in {folder}. Variants: {homework.count}."))
+    say(f"Homework {homework.code} (format {FORMAT}) is in {folder}. Variants: {homework.count}.")
     if earlier:
-        print(terminal_text("\n".join(changes(homework.students, earlier))))
+        say("\n".join(changes(homework.students, earlier)))
     elif names:
         print("To add a student later, use this folder and secret again: each name then keeps its variant.")
     print(f"For students: sheets.html to print, and {STUDENTS}/ to send.")
@@ -123,7 +115,5 @@ def _has_answers(path: Path) -> bool:
 
 def _left_over(folder: Path, files: Collection[str]) -> list[str]:
     """Another homework's handouts, which would be marked against the wrong key."""
-    from ..homework.files import STUDENT_FILE, STUDENTS
-
     names = [path.name for path in (folder / STUDENTS).iterdir() if STUDENT_FILE.fullmatch(path.name)]
     return [path for name in names if (path := f"{STUDENTS}/{name}") not in files]

@@ -1,35 +1,29 @@
 """`nedelko lecture`."""
 
 import re
-import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
+
+from tqdm import tqdm
 
 from nedelko_core.formats.toml import under
-from nedelko_core.text import terminal_text
 from nedelko_core.words import LANGUAGES
 
-from .output import PROGRESS_BAR, check_outputs, chosen_output, write_whole
+from ..export.work import result
+from ..lecture.document import LARGEST_FILE, parsed, text_of
+from ..lecture.offline import lecture_file
+from .output import PROGRESS_BAR, check_outputs, chosen_output, warn, write_whole
 
 
-def register(commands: Any) -> None:
-    parser = commands.add_parser("lecture", help="turn a lecture's Markdown into one HTML file that needs no server")
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="the lecture: see docs/lectures.md")
     parser.add_argument("--output", type=Path, metavar="FILE", help="default: a new file beside it, ending in .html")
     parser.add_argument(
         "--language", choices=list(LANGUAGES), help="of the scenes (default: ru if a heading is in Cyrillic, else en)"
     )
-    parser.set_defaults(run=_lecture)
 
 
-def _lecture(options: Namespace) -> None:
-    from tqdm import tqdm
-
-    from ..export.work import result
-    from ..lecture.document import LARGEST_FILE, parsed, text_of
-    from ..lecture.offline import lecture_file
-
+def run(options: Namespace) -> None:
     with under(str(options.file)), options.file.open("rb") as source:
         lecture = parsed(text_of(source.read(LARGEST_FILE + 1)))
     path = chosen_output(options.output, options.file.with_suffix(".html"))
@@ -41,4 +35,4 @@ def _lecture(options: Namespace) -> None:
         file = result(lecture_file(lecture, language), lambda share: bar.update(share - bar.n))
     write_whole(path, [file.html])
     for remark in (*file.remarks, f"Wrote {path} ({len(file.html.encode()) / 1e6:.1f} MB)."):
-        print(terminal_text(remark), file=sys.stderr)
+        warn(remark)

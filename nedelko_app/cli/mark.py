@@ -1,35 +1,30 @@
 """`nedelko mark`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
 
 from nedelko_core.formats.spreadsheet import csv_bytes, workbook_bytes
 from nedelko_core.formats.toml import under
-from nedelko_core.text import terminal_text
 from nedelko_core.words import LANGUAGES, joined, translate
 
-from .output import check_outputs, write_whole
+from ..homework.answer_table import read_answers
+from ..homework.key import read_key
+from ..homework.marking import mark
+from .output import check_outputs, say, write_whole
 
 
-def register(commands: Any) -> None:
-    parser = commands.add_parser("mark", help="mark a table of students' answers by a homework's key")
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("key", type=Path, help="the homework's key.csv")
     parser.add_argument("answers", type=Path, help="a CSV file or a workbook, with the columns variant, 1, 2, …")
     parser.add_argument(
         "--output", type=Path, metavar="FILE", help="the marks: a workbook if it ends in .xlsx, or else CSV"
     )
     parser.add_argument("--lang", choices=LANGUAGES, default="en", help="of the remarks (default: %(default)s)")
-    parser.set_defaults(run=_mark)
 
 
-def _mark(options: Namespace) -> None:
-    from ..homework.answer_table import read_answers
-    from ..homework.key import read_key
-    from ..homework.marking import mark
-
-    def say(message: str) -> None:
-        print(terminal_text(translate(message, options.lang)))
+def run(options: Namespace) -> None:
+    def tell(message: str) -> None:
+        say(translate(message, options.lang))
 
     check_outputs([options.output], [options.key, options.answers])
     with under(str(options.key)):
@@ -44,12 +39,12 @@ def _mark(options: Namespace) -> None:
         content = workbook_bytes(rows) if is_workbook else csv_bytes(rows, table.separator)
         write_whole(options.output, [content], encoding=None)
     else:
-        say("variant  score  student")
+        tell("variant  score  student")
         for result in marks.results:
-            say(f"{result.variant:>7}  {'–' if result.score is None else result.score:>5}  {result.student}".rstrip())
-        say("")
-    say("task  right")
+            tell(f"{result.variant:>7}  {'–' if result.score is None else result.score:>5}  {result.student}".rstrip())
+        tell("")
+    tell("task  right")
     for share in marks.shares():
-        say(joined([f"{share.number:>4}  {share.percent:>5} {f'{share.right}/{share.marked}':>8} ", share.title]))
+        tell(joined([f"{share.number:>4}  {share.percent:>5} {f'{share.right}/{share.marked}':>8} ", share.title]))
     for remark in (*marks.remarks, *(result.account() for result in marks.results if result.remarks)):
-        say(remark)
+        tell(remark)

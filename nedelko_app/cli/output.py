@@ -9,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from nedelko_core.text import terminal_text
+
 PROGRESS_BAR: dict[str, Any] = {"total": 1, "leave": False, "bar_format": "{l_bar}{bar}| {elapsed}<{remaining}"}
 
 
@@ -17,6 +19,15 @@ def use_utf8() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def say(text: str) -> None:
+    """Text that may come from a user's file must not steer the terminal."""
+    print(terminal_text(text))
+
+
+def warn(text: str) -> None:
+    print(terminal_text(text), file=sys.stderr)
 
 
 def chosen_output(named: Path | None, default: Path) -> Path:

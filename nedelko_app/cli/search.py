@@ -1,9 +1,8 @@
 """`nedelko search`."""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
 
 from tqdm import tqdm
 
@@ -22,8 +21,7 @@ EFFORT_MEANINGS = {
 SETTINGS = ("n", "dimensions", "heavy_tails", "trail", "family", "seed", *EFFORT_MEANINGS)
 
 
-def register(commands: Any) -> None:
-    parser = commands.add_parser("search", help="find the distribution on which a method leads its rivals by most")
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("method", choices=METHODS)
     parser.add_argument("--rivals", nargs="+", choices=METHODS, metavar="METHOD", help="default: the paper's others")
     parser.add_argument("--trail", action="store_true", help="find where it trails by most instead")
@@ -39,10 +37,9 @@ def register(commands: Any) -> None:
         defaults = f"{getattr(PLANE_EFFORT, name)} in the plane, {getattr(EFFORT, name)} beyond"
         parser.add_argument(f"--{name}", type=int, help=f"{meaning} (default: {defaults})")
     parser.add_argument("--output", type=Path, metavar="FILE", help="write the distribution here, not to the screen")
-    parser.set_defaults(run=_search)
 
 
-def _search(options: Namespace) -> None:
+def run(options: Namespace) -> None:
     check_outputs([options.output])
     rivals = {key: METHODS[key]() for key in options.rivals or default_rivals(options.method) if key != options.method}
     settings = {name: getattr(options, name) for name in SETTINGS}

@@ -1,25 +1,25 @@
 """`nedelko site`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
-from nedelko_core.text import terminal_text
+from joblib import Parallel, delayed
+from tqdm import tqdm
+
 from nedelko_core.words import LANGUAGES
 
+from ..course.contents import LESSONS
+from ..export import scorm, site
+from ..export.documents import MARK
+from ..export.standalone import Surroundings
 from ..export.work import result
-from .output import PROGRESS_BAR, check_outputs, write_whole
-
-if TYPE_CHECKING:
-    from ..export.site import RecordedPage
-    from ..export.standalone import Surroundings
+from .output import PROGRESS_BAR, check_outputs, say, write_whole
 
 MARK_WITHIN = 100  # bytes from the start of a file
 MOST_PAGES_ALONE = 3  # one lesson, with the first page and the glossary, is done before other processes could start
 
 
-def register(commands: Any) -> None:
-    parser = commands.add_parser("site", help="write the course as static pages, in English and in Russian")
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "folder", type=Path, nargs="?", metavar="FOLDER", help="it is made if need be, and keeps its other files"
     )
@@ -28,13 +28,9 @@ def register(commands: Any) -> None:
     parser.add_argument("--language", choices=list(LANGUAGES), default="en", help="of that package's title")
     parser.add_argument("--app", default="", metavar="ADDRESS", help="a live app, to link to for what needs Python")
     parser.add_argument("--jobs", type=int, default=-1, metavar="N", help="processes (default: one for each core)")
-    parser.set_defaults(run=_site)
 
 
-def _site(options: Namespace) -> None:
-    from ..course.contents import LESSONS
-    from ..export import scorm, site
-
+def run(options: Namespace) -> None:
     folder: Path | None = options.folder
     if not folder and not options.scorm:
         raise ValueError("name a FOLDER for the site, before any --lessons, or a package with --scorm FILE")
@@ -50,19 +46,16 @@ def _site(options: Namespace) -> None:
         for path, text in files.items():
             write_whole(folder / path, [text])
         size = sum(len(text.encode()) for text in files.values())
-        print(terminal_text(f"Wrote {len(files)} files ({size / 1e6:.1f} MB). Open {folder / 'index.html'}."))
+        say(f"Wrote {len(files)} files ({size / 1e6:.1f} MB). Open {folder / 'index.html'}.")
     if options.scorm:
         package = result(scorm.zipped(scorm.files_of(around, pages, options.language)))
         write_whole(options.scorm, [package], encoding=None)
-        print(terminal_text(f"Wrote {options.scorm} ({len(package) / 1e6:.1f} MB), a SCORM 1.2 package."))
+        say(f"Wrote {options.scorm} ({len(package) / 1e6:.1f} MB), a SCORM 1.2 package.")
     if not options.app:
         print("What needs Python is left out. To link to it in a live app, give its address with --app.")
 
 
-def _recorded(around: "Surroundings", jobs: int) -> dict[str, "RecordedPage"]:
-    from joblib import Parallel, delayed
-    from tqdm import tqdm
-
+def _recorded(around: Surroundings, jobs: int) -> dict[str, site.RecordedPage]:
     if len(around.pages) <= MOST_PAGES_ALONE:
         jobs = 1
     work = (delayed(_recorded_page)(name, around) for name in around.pages)
@@ -70,16 +63,12 @@ def _recorded(around: "Surroundings", jobs: int) -> dict[str, "RecordedPage"]:
     return dict(tqdm(Parallel(jobs, return_as="generator_unordered")(work), **bar))
 
 
-def _recorded_page(name: str, around: "Surroundings") -> tuple[str, "RecordedPage"]:
-    from ..export.site import recorded_page
-
-    return name, result(recorded_page(name, around))
+def _recorded_page(name: str, around: Surroundings) -> tuple[str, site.RecordedPage]:
+    return name, result(site.recorded_page(name, around))
 
 
 def _prepare(paths: list[Path], package: Path | None) -> None:
     """Refuse before the long work. Only a file of an earlier site may be replaced."""
-    from ..export.documents import MARK
-
     for path in filter(Path.is_file, paths):
         with path.open("rb") as file:
             if MARK.encode() not in file.read(MARK_WITHIN):

@@ -7,6 +7,7 @@ import { lectureButton } from "./lecture.js";
 import { lessonProgressView } from "./progress-views.js";
 
 const PASSING_KEYS = ["lang", "present", "dialog", "room", "turn"];
+/** @param {[string, string]} entry */
 const isLasting = ([key]) => !PASSING_KEYS.includes(key);
 
 /** @param {Player} player */

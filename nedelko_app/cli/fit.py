@@ -92,7 +92,8 @@ def add_options(parser: ArgumentParser) -> None:
     group.add_argument("--test", type=Path, metavar="FILE", help="also score the rules on this table")
     group.add_argument("--predict", type=Path, metavar="FILE", help="classify these rows, which need no label")
     for name, settings in READING.items():
-        group.add_argument(f"--test-{name}", **settings | {"help": None})
+        unexplained: dict[str, Any] = settings | {"help": None}
+        group.add_argument(f"--test-{name}", **unexplained)
 
     group = parser.add_argument_group("output")
     group.add_argument("--json", action="store_true", help="print one JSON object, which also holds the ROC curves")

@@ -19,6 +19,7 @@ MODELS = {number: nk.paper_model(number) for number in range(1, 8)}
 CASES = [  # N, and SVM's two κ
     (30, 1e-4, 0.2),
     (10, 1e-4, 0.2),
+    (200, 1e-4, 0.2),
     (300, 1e-4, 0.2),
     (400, 1e-4, 0.2),
     (3000, 1e-4, 0.2),
@@ -49,7 +50,7 @@ def engine_seconds(n: int, kappas: list[float], seed: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=7)
     rounds = parser.parse_args().rounds
     print("| N | SVM's κ | scikit-learn, ms a sample | Nedelko, µs a sample | Ratio |\n|---|---|---|---|---|")
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):

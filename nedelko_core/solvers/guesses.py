@@ -9,7 +9,7 @@ from .hinge_problem import HingeProblem
 from .linalg import add_diagonal, diagonal, scatter, solve_positive
 
 # The hinge curves about this much less than the squared loss does, so its weights are longer.
-HINGE_CURVATURE = 0.55
+HINGE_CURVATURE = 0.4
 DAMPING = 1e-6  # keeps the guess finite on a flat sample
 # The hinge's kink is first rounded over this range of margins, and at last over this multiple of ∛(d/N).
 FIRST_ROUNDING = 1.1

@@ -35,7 +35,7 @@ def file_name(visit: Visit, ending: str, sliders: Collection[str] = ()) -> str:
 
 def safe_name(words: str, ending: str) -> str:
     """It keeps the letters of every language, and no sign that a system or a shell would trip on."""
-    name = re.sub(r"[^\w.-]+", "+", unicodedata.normalize("NFC", words)).strip("+.-")
+    name = re.sub(r"[^\w.-]+", "_", unicodedata.normalize("NFC", words)).strip("_.-")
     return f"{name[:LONGEST_NAME]}.{ending}"
 
 

@@ -26,6 +26,7 @@ SPACING = [
     (re.compile(r"(?<=<mrow>)<mo(?=>&#x0002C;</mo></mrow>)"), TIGHT),  # {,}
     (re.compile(r"<mo(?=[^>]*>&#x0(221E|002F|2016|007C);)"), TIGHT),  # ∞ / ‖ |
     (re.compile(r"(>&#x0(?:003[CDE]|226[45]|2248|002[8C]);</mo>)<mo(?=>&#x0(2212|002B);)"), rf"\1{TIGHT}"),  # y = −1
+    (re.compile(r"(</m(?:i|n|sub|sup)>)<mi>(&#x000B1;)</mi>(?=<m)"), r"\1<mo>\2</mo>"),  # but it leaves a ± b unpadded
     (re.compile(r"(<mi>ln</mi>)(?=<m[ins])"), r'\1<mspace width="0.17em"/>'),
 ]
 RAISED = re.compile(r"<m(frac|sqrt|root|sup|subsup|table|over|under)")  # without its layout, 10³ would read 103

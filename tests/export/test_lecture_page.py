@@ -125,7 +125,7 @@ def test_the_editor_moves_removes_opens_and_takes_back(app):
     page.upload("open", "# Моя лекция\r\n## Слайд\r\n$x^$".encode("utf-8-sig"))
     assert [notice.text for notice in page.blocks(Notice)] == ["Line 3: The formula $x^$ cannot be read."]
     saved = page.download("markdown")
-    assert (saved["name"], saved["content"].decode()) == ("Моя+лекция.md", "# Моя лекция\n## Слайд\n$x^$")
+    assert (saved["name"], saved["content"].decode()) == ("Моя_лекция.md", "# Моя лекция\n## Слайд\n$x^$")
     assert len(headings(page.press("undo"))) == 5
     assert {"slide": "1", "present": "1"} in [way.link for way in page.blocks(PageLink)]
 

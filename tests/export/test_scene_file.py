@@ -257,7 +257,7 @@ def test_a_long_export_says_how_far_it_is():
 def test_a_files_name_keeps_its_letters(app):
     rows = "\n".join(["a,b,class", *(f"{i % 7},{i * i % 11},{i % 2}" for i in range(20))])
     page = app("data").set("data", "file").upload("file", rows.encode(), name="мои данные/1.csv")
-    assert "мои+данные+1.csv" in page.set("dialog", "export").download("svg")["name"]
+    assert "мои_данные_1.csv" in page.set("dialog", "export").download("svg")["name"]
 
 
 def has_the_lines(png, methods):

@@ -18,6 +18,8 @@ from typing import Any
 import psutil
 from playwright.sync_api import Page
 
+from nedelko_app.room.room import MOST_ACTIVITIES
+
 from .dashboard_speed import header, row
 from .driving import frames_a_second, rest, slider
 from .harness import chromium, serve
@@ -27,6 +29,7 @@ HEARTBEAT = 30  # seconds
 JOINING = 20  # seconds over which the students come in
 VOTING = 5  # and over which they vote
 DRAGS, DRAG_SECONDS = 4, 1.5  # of each student's line
+QUESTIONS = 3  # in a lecture. The run ends before the room is full of them
 SLIDES = range(2, 13)  # of the first lecture. The last has a prediction, and slide 1 is the Explorer
 
 
@@ -172,7 +175,7 @@ def main() -> None:
         page.get_by_text(f"{options.students} students").wait_for(timeout=120_000)
         memory, end = [], time.monotonic() + 60 * options.minutes
         process.cpu_percent()
-        while time.monotonic() < end:
+        while time.monotonic() < end and len(memory) < MOST_ACTIVITIES // QUESTIONS:
             lecture.give()
             memory.append(process.memory_info().rss >> 20)
         header(f"{options.students} students", "Least", "Median", "95%", "Most")

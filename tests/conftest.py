@@ -17,9 +17,13 @@ class App:
     """A page as a player would drive it, with neither Streamlit nor a browser. All long work is run to its end."""
 
     def __init__(self, page="explorer", query="", **link):
-        self.page, self.session = page, Session()
-        link = dict(parse_qsl(query)) | {key: str(value) for key, value in link.items()}
-        self._take(self.session.answer(Request(page, link)))
+        self.session = Session()
+        self.go(page, dict(parse_qsl(query)) | {key: str(value) for key, value in link.items()})
+
+    def go(self, page, link):
+        """In the same tab, with its uploads."""
+        self.page = page
+        return self._take(self.session.answer(Request(page, link)))
 
     def _take(self, reply):
         self.warnings = [notice.text for notice in (*reply["refusals"], *reply["sheet"].warnings)]

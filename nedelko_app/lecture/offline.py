@@ -59,7 +59,7 @@ def _recorded(start: Visit, finisher: Finisher, around: Surroundings) -> Work[Re
     keys = list(scene.sliders) if scene else []
     is_step = bool(scene and menu.page_named(scene.page).guide)
     # Where each stop is an experiment of its own, a slider has to be asked for.
-    if not keys and (is_step or not finisher.lacks_work(start)):
+    if scene and not keys and scene.page != "experiment":
         own = [control.key for control in grid.recordable(start, None)]
         keeps_all = is_step and (state.borrows_words or len(own) <= MOST_CONTROLS)
         keys = own if keeps_all else list(sliders_among(start.own_controls))[:1]

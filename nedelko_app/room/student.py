@@ -119,17 +119,17 @@ class StudentVisit(RoomVisit):
             guide = replace(guide, steps=[], back=None, next=None, more=_staying(guide.more))
             if guide.prediction:
                 guide = replace(guide, prediction=undecided(guide.prediction, but=sheet.link.get("guess", "")))
-        link = without(sheet.link, self.form.private.difference(OWN_KEYS))
-        sheet = replace(only_room_dialog(sheet), screen=screen, guide=guide, link=link, warnings=[], restricted=True)
+        sheet = replace(only_room_dialog(sheet), screen=screen, guide=guide, warnings=[], restricted=True)
         if self.is_hands_on:
             return sheet
+        link = without(sheet.link, self.form.private.difference(OWN_KEYS))  # here those are the lecturer's
         gestures = activity.gestures if activity and activity.stage == "open" else ()
         handles = [handle for handle in screen.handles if handle.key in gestures]
         legend = [key for key in screen.legend if handles or key != handle_key(key.meaning)]
         controls = [control for control in sheet.controls if control.key in (*OWN_KEYS, *gestures)]
         lead = sheet.lead if guide and not sheet.concealed else ""  # any other speaks of controls
         screen = replace(screen, handles=handles, legend=legend)
-        return replace(sheet, screen=screen, controls=controls, lead=lead, zoomable=False)
+        return replace(sheet, link=link, screen=screen, controls=controls, lead=lead, zoomable=False)
 
 
 class WaitingVisit(RoomVisit):

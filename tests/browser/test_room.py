@@ -101,6 +101,22 @@ def test_the_menu_remembers_a_page_but_not_the_room_or_its_turn(visit):
     assert not student.player("player.store.sheet.room")
 
 
+def test_back_returns_an_exploring_student_to_what_they_made_before_they_were_called(visit):
+    lecturer = visit("?model=1")
+    student = visit("?" + started(lecturer).split("?")[1])
+    lecturer.press("Let them explore")
+    shows(student, "explore on your own").slider("κ").press("End")
+    student.page.wait_for_url("**kappa=10*")
+    own_risk = student.settle().risk()
+    lecturer.press("Call them back")
+    shows(student, "following the lecturer")
+    lecturer.press("Let them explore")
+    assert shows(student, "explore on your own").risk() == lecturer.risk() != own_risk
+    student.page.go_back()
+    student.page.wait_for_url("**kappa=10*")
+    assert student.settle().risk() == own_risk
+
+
 def test_a_wrong_code_is_told_in_the_dialog(show):
     tab = show().press("Room")
     tab.page.get_by_label("The room's code").fill("aaa aaa")

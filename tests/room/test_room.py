@@ -12,6 +12,7 @@ from nedelko_app.room import room as limits
 from nedelko_app.room import rooms
 from nedelko_app.room.lecturer import BUTTONS
 from nedelko_app.tools.experiment.links import in_experiment
+from nedelko_app.visits.visit import Visit
 
 VOTING = {"page": "kappa", "step": "slide"}
 
@@ -90,6 +91,17 @@ def test_showing_the_solution_does_not_end_the_task(lecturer, join):
     lecturer.go("svm", step="practice").press("task").set("show_solution")
     assert "0 of 1 have solved it" in lecturer.strip()
     assert "solution" not in student.sheet.link
+
+
+def test_a_student_keeps_a_typed_answer_and_is_not_counted_after_the_solution(lecturer, join):
+    solver, reader = join(), join()
+    lecturer.go("svm", step="practice").press("task")
+    answer = f"{Visit('svm', lecturer.sheet.link).state.task.answer:.6f}"
+    assert "answer" in solver.controls and "answer" in reader.controls
+    assert solver.set("answer", answer).set("check").controls["answer"].text == answer
+    assert solver.sheet.guide.task.solved
+    assert not reader.set("show_solution").set("answer", answer).sheet.guide.task.solved
+    assert "1 of 2 have solved it" in lecturer.strip()
 
 
 def test_only_the_lecturer_has_the_key_and_the_commands(lecturer, join, stranger):

@@ -17,10 +17,18 @@ def test_a_built_distribution_opens_in_the_explorer_and_as_a_file(app):
 
 
 def test_a_file_opens_whole_and_a_bad_one_changes_nothing(app):
-    page = app("build").upload("file", nk.write_distribution(FILE).encode())
+    page = app("build").upload("distribution_file", nk.write_distribution(FILE).encode())
     assert nk.read_distribution(page.reopened().download("file")["content"]) == FILE
     with pytest.raises(ValueError, match="TOML"):
-        page.upload("file", b"[[parts")
+        page.upload("distribution_file", b"[[parts")
+
+
+def test_opening_a_file_leaves_the_table_of_your_data_alone(app):
+    rows = "\n".join(["a,b,class", *(f"{i % 7},{i * i % 11},{i % 2}" for i in range(20))])
+    page = app("data").set("data", "file").upload("file", rows.encode())
+    data_link, cards = page.sheet.link, page.cards
+    page.go("build", {}).upload("distribution_file", nk.write_distribution(FILE).encode())
+    assert page.go("data", data_link).cards == cards
 
 
 def test_a_centre_can_be_typed_or_dragged_and_the_chosen_part_is_on_top(app):
@@ -43,7 +51,7 @@ def test_a_student_part_flips_and_a_test_go_into_the_file_and_on_to_the_explorer
     page.set("test", 1).set("test_balance", 0.3).set("test_shift_1", 1)
     assert "variances" in page.cards["fisher"].note
     risks = [page.cards[key]["risk"] for key in ("bayes", "logistic")]
-    opened = app("build", test_shift_2=2).upload("file", page.download("file")["content"])
+    opened = app("build", test_shift_2=2).upload("distribution_file", page.download("file")["content"])
     explorer = page.follow(page.blocks(PageLink)[0]).set("n", "inf")
     for other in opened, explorer:
         assert [other.cards[key]["risk"] for key in ("bayes", "logistic")] == risks

@@ -6,7 +6,7 @@ import { classes, h, memo } from "./dom.js";
 import { lectureButton } from "./lecture.js";
 import { lessonProgressView } from "./progress-views.js";
 
-const PASSING_KEYS = ["lang", "present", "dialog", "room", "turn"];
+const PASSING_KEYS = ["lang", "present", "dialog", "room"];
 /** @param {[string, string]} entry */
 const isLasting = ([key]) => !PASSING_KEYS.includes(key);
 

@@ -310,11 +310,15 @@ export class Store {
   }
 
   record() {
-    const { page, link, address, restricted } = this.sheet;
-    if (this.recorded === this.sheet) return;
+    const { page, address, restricted } = this.sheet;
+    const { turn, ...link } = this.sheet.link; // whoever comes back to this link does so in the room's turn of then
+    const earlier = this.recorded;
+    if (earlier === this.sheet) return;
     this.recorded = this.sheet;
     if (!restricted) this.memory.set(page, { link, address });
-    this.host.address.write(this.sheet, Boolean(this.continues));
+    // What a student has made stays a step of the history when the lecturer calls them away from it.
+    const isCalledAway = earlier?.room && !earlier.room.led && earlier.link.turn !== turn;
+    this.host.address.write({ ...this.sheet, link }, Boolean(this.continues) && !isCalledAway);
     this.continues = undefined;
   }
 }

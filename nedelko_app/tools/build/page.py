@@ -73,7 +73,7 @@ class BuildState:
         with form.group(_("Noise and test")):
             model = form.parameters(Mixture(parts), [*settings.NOISE_KEYS, "flip"])
             model = settings.read_test(form, model)
-        form.upload("file", FILE, _opened, place="inline", show="parts" not in form.hidden)
+        form.upload("distribution_file", FILE, _opened, place="inline", show="parts" not in form.hidden)
         return cls(scene_plot.reused(model), chosen, form.view() or home_view(start))
 
 
@@ -191,7 +191,7 @@ def _ways_on(model: Mixture) -> Group:
         PageLink("explorer", _("Open in the Explorer"), own | {"model": settings.OWN}),
         PageLink("experiment", _("Open in the experiment"), own | {"model": settings.OWN, "models": settings.OWN}),
         Download("file", _("Save as a file"), "distribution.toml", TOML_MEDIA_TYPE, lambda: write_distribution(model)),
-        Field("file"),
+        Field("distribution_file"),
     ]
     return Group(blocks, given=True)
 

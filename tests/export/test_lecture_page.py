@@ -205,3 +205,9 @@ def test_code_and_prices_stay_as_they_were_typed(recorded):
     html = result(lecture_file(parsed(f"## A\n{words}"), "en")).html
     for shown in recorded(html).at()["guide"]["text"], re.search("<article.*</article>", html, re.DOTALL)[0]:
         assert [text for text in ("$5 and $10", "[a](/svm)", "[b](/?n=5)") if text not in shown] == []
+
+
+@pytest.mark.parametrize(("scene", "sliders"), [("/data?names=1&data=wine", ["kappa"]), ("/experiment?repeats=50", [])])
+def test_an_offline_slide_keeps_its_main_slider_unless_each_stop_is_an_experiment(recorded, scene, sliders):
+    html = result(lecture_file(parsed(f"## A\n[scene]({scene})"), "en")).html
+    assert [control["key"] for control in recorded(html).at()["controls"] if control["type"] == "slider"] == sliders

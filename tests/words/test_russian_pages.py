@@ -216,7 +216,7 @@ def test_a_wrong_encoding_is_explained_in_russian(app):
 
 def test_a_refused_distribution_file_is_explained_in_russian():
     session, content = Session(), "Zm9ybWF0ID0gOQo="  # format = 9
-    upload = {"key": "file", "name": "файл", "size": 11, "start": 0, "data": content}
+    upload = {"key": "distribution_file", "name": "файл", "size": 11, "start": 0, "data": content}
     (refusal,) = session.answer(Request("build", {"lang": "ru"}, upload=upload))["refusals"]
     assert sent({"text": refusal.text}) == ["Не удаётся открыть файл: format: эта версия читает формат 1, а не 9"]
 

@@ -1,10 +1,10 @@
 """Files that need no server: their size and time, their frame rate in Chromium, and a lesson's first plot."""
 
 import argparse
+import subprocess
 import sys
 import tempfile
 import time
-from contextlib import redirect_stdout
 from pathlib import Path
 from statistics import median
 
@@ -76,10 +76,11 @@ def lecture_and_lessons(folder: Path) -> None:
     commands |= {f"The lesson /{name}, for SCORM": ["site", "--lessons", name, "--scorm"] for name in TIMED_LESSONS}
     print("\n| File | Written in, s | MB |\n|---|---|---|")
     for label, command in commands.items():
-        start = time.process_time()
-        with redirect_stdout(sys.stderr):
-            assert nedelko([*command, str(folder / "made")]) == 0
-        seconds = time.process_time() - start
+        start = time.perf_counter()
+        subprocess.run(
+            [Path(sys.executable).with_name("nedelko"), *command, folder / "made"], check=True, capture_output=True
+        )
+        seconds = time.perf_counter() - start
         print(f"| {label} | {seconds:.1f} | {(folder / 'made').stat().st_size / 1e6:.1f} |", flush=True)
 
 

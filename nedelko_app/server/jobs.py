@@ -25,13 +25,18 @@ class Job:
     def finished(self) -> bool:
         return self.latest is not None and not self.latest.unfinished
 
+    @property
+    def _has_picture(self) -> bool:
+        return self.latest is not None and not self.latest.blank
+
     def advance(self) -> bool:
-        """Work for one slice. False if another visitor is doing so."""
+        """Work for one slice, or up to the first picture, which a drag waits for. False if another visitor is at it."""
         if not self._lock.acquire(blocking=False):
             return False
         try:
             end = time.monotonic() + SLICE
-            while time.monotonic() < end and not self.finished:
+            had_picture = self._has_picture
+            while time.monotonic() < end and not self.finished and self._has_picture == had_picture:
                 self.latest = next(self._screens)
             if self.finished:
                 self._screens = iter(())  # and with it goes all that the work needed

@@ -51,6 +51,13 @@ def test_sixty_tabs_that_take_turns_all_finish(monkeypatch):
     assert not waiting
 
 
+def test_the_first_picture_is_sent_without_waiting_for_the_slice_to_end(monkeypatch):
+    monkeypatch.setattr(jobs, "SLICE", 60)
+    session, request = Session(), Request("experiment", {"seed": "61", "repeats": "1000"}, refine=True)
+    first, second = (session.answer(request)["sheet"].screen for _ in range(2))
+    assert (first.blank, first.unfinished, second.unfinished) == (False, True, False)
+
+
 def test_what_is_on_screen_can_be_downloaded_after_others_runs_and_after_a_restart():
     mine = Session()
     sheet = finished(mine, experiment(100))
